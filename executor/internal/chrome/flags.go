@@ -1,0 +1,66 @@
+package chrome
+
+import (
+	"maps"
+	"runtime"
+	"slices"
+	"strings"
+)
+
+// Options say how to start a browser.
+type Options struct {
+	Path      string
+	Headed    bool
+	NoSandbox bool
+	NoImages  bool
+	HostMap   map[string]string
+}
+
+var disabledFeatures = []string{
+	// Both make a new frame for every navigation, which a reused tab only pays for.
+	"RenderDocument", "BackForwardCache",
+	// Tabs of one site would share a process, and one task's loop would stop its neighbours.
+	"ProcessPerSiteUpToMainFrameThreshold",
+	// An http: entry URL must be opened as it was checked.
+	"HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable",
+	// Input is dropped while the previous page's picture is held.
+	"PaintHolding",
+	"Translate", "MediaRouter", "OptimizationHints", "AutofillServerCommunication",
+}
+
+func (o Options) flags(profileDir string) []string {
+	flags := []string{
+		"--remote-debugging-pipe",
+		"--user-data-dir=" + profileDir,
+		"--site-per-process", // the headless shell leaves site isolation off otherwise
+		"--disable-features=" + strings.Join(disabledFeatures, ","),
+
+		"--no-first-run", "--no-default-browser-check", "--no-startup-window",
+		"--disable-background-networking", "--disable-component-update", "--disable-sync",
+		"--disable-default-apps", "--disable-extensions", "--disable-component-extensions-with-background-pages",
+		"--disable-breakpad", "--password-store=basic", "--use-mock-keychain", "--mute-audio",
+
+		// A task must run at full speed whether or not its window can be seen.
+		"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding",
+	}
+	if runtime.GOOS == "linux" {
+		flags = append(flags, "--disable-dev-shm-usage") // a container's /dev/shm is 64 MB
+	}
+	if !o.Headed {
+		flags = append(flags, "--headless", "--disable-gpu", "--hide-scrollbars")
+	}
+	if o.NoSandbox {
+		flags = append(flags, "--no-sandbox")
+	}
+	if o.NoImages {
+		flags = append(flags, "--blink-settings=imagesEnabled=false")
+	}
+	if len(o.HostMap) > 0 {
+		var rules []string
+		for _, host := range slices.Sorted(maps.Keys(o.HostMap)) {
+			rules = append(rules, "MAP "+host+" "+o.HostMap[host])
+		}
+		flags = append(flags, "--host-resolver-rules="+strings.Join(rules, ","))
+	}
+	return flags
+}

@@ -1,0 +1,88 @@
+package chrome
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+const scratchPrefix = "feedwright-browser-"
+
+// scratch is the folder that holds all that one browser writes. Its owner
+// holds a lock in it, which the system releases however the owner ends.
+type scratch struct {
+	dir  string
+	lock *flock.Flock
+}
+
+func scratchParent() string {
+	// Chrome puts a socket some 75 bytes below this folder, and a socket's path ends at 104.
+	if dir := os.TempDir(); len(dir) <= 28 || runtime.GOOS != "linux" {
+		return dir
+	}
+	return "/tmp"
+}
+
+func newScratch(parent string) (*scratch, error) {
+	dir, err := os.MkdirTemp(parent, scratchPrefix)
+	if err != nil {
+		return nil, fmt.Errorf("cannot make the browser's temporary folder: %w. Point TMPDIR at a folder that can be written", err)
+	}
+	s := scratchAt(dir)
+	if err = s.lock.Lock(); err == nil {
+		err = os.Mkdir(s.profileDir(), 0o700)
+	}
+	if err != nil {
+		s.remove()
+		return nil, fmt.Errorf("preparing the browser's temporary folder: %w", err)
+	}
+	return s, nil
+}
+
+func scratchAt(dir string) *scratch {
+	return &scratch{dir: dir, lock: flock.New(filepath.Join(dir, "owner"))}
+}
+
+func (s *scratch) profileDir() string { return filepath.Join(s.dir, "profile") }
+
+// remove tries for a while, since the browser's children take a moment to die and let go.
+func (s *scratch) remove() {
+	_ = s.lock.Close() // Windows cannot delete an open file
+	for range 40 {
+		if os.RemoveAll(s.dir) == nil {
+			return
+		}
+		time.Sleep(50 * time.Millisecond)
+	}
+}
+
+// sweep removes the folders of owners that died.
+func sweep(parent string) {
+	entries, _ := os.ReadDir(parent) // what cannot be listed cannot be swept
+	for _, entry := range entries {
+		if ours, _ := filepath.Match(scratchPrefix+"[0-9]*", entry.Name()); !ours || !entry.IsDir() {
+			continue
+		}
+		s := scratchAt(filepath.Join(parent, entry.Name()))
+		if s.beingMade() {
+			continue
+		}
+		if free, _ := s.lock.TryLock(); free {
+			_ = s.lock.Close()
+			_ = os.RemoveAll(s.dir) // the next start tries again
+		}
+	}
+}
+
+// beingMade reports whether the owner may not have taken the lock yet.
+func (s *scratch) beingMade() bool {
+	if _, err := os.Stat(s.profileDir()); err == nil {
+		return false
+	}
+	info, err := os.Stat(s.dir)
+	return err != nil || time.Since(info.ModTime()) < time.Minute
+}
