@@ -1,0 +1,42 @@
+// ==UserScript==
+// @name         Demo shop: orders
+// @name:zh-CN   演示商店：订单
+// @namespace    feedwright.examples
+// @version      1.0.0
+// @description  Lists the orders of the account that is logged in
+// @description:zh-CN 列出当前登录账号的订单
+// @match        http://shop.feedwright.test/*
+// @run-at       document-idle
+// @grant        none
+// @sellerfeeds-execution-mode page
+// @sellerfeeds-entry-url http://shop.feedwright.test/orders
+// @sellerfeeds-tool {"name":"demo_shop_orders","title":"List my orders","description":"Lists the account's orders, newest first, with totals in yuan. Needs a login. Changes nothing.","inputSchema":{"type":"object","properties":{"status":{"type":"string","title":"Status","description":"Which orders to list.","enum":["any","placed","shipped","delivered"],"default":"any"}},"additionalProperties":false},"outputSchema":{"type":"object","properties":{"orders":{"type":"array","items":{"type":"object"}}},"required":["orders"]}}
+// ==/UserScript==
+
+SellerFeeds.onTask(({ input }) => {
+  // The login page comes with HTTP 200, so only the script can tell that it was turned away.
+  if (document.querySelector('#login')) {
+    throw Object.assign(new Error('Not logged in. Log in to the shop, then run this again.'), { code: 'blocked' });
+  }
+  const table = document.querySelector('#orders');
+  if (!table) {
+    throw new Error(document.querySelector('[role=alert]')?.textContent ?? 'The page has no table of orders.');
+  }
+
+  const orders = Array.from(table.querySelectorAll('.order'), readOrder)
+    .filter((order) => input.status === 'any' || order.status === input.status);
+  return { message: `Found ${orders.length} ${orders.length === 1 ? 'order' : 'orders'}`, data: { orders } };
+});
+
+/** @param {Element} row */
+function readOrder(row) {
+  /** @param {string} selector */
+  const text = (selector) => row.querySelector(selector)?.textContent ?? null;
+  const total = text('.price')?.match(/\d+\.\d\d/)?.[0];
+  return {
+    id: text('.number'), // Stays text: a spreadsheet rounds a number of 16 digits.
+    date: text('.date'),
+    status: text('.status'),
+    total: total ? Number(total) : null,
+  };
+}

@@ -1,0 +1,40 @@
+// ==UserScript==
+// @name         Demo shop: product
+// @name:zh-CN   演示商店：商品查询
+// @namespace    feedwright.examples
+// @version      1.0.0
+// @description  Reads one product's title, price and stock
+// @description:zh-CN 读取一个商品的标题、价格和库存
+// @match        http://shop.feedwright.test/*
+// @run-at       document-idle
+// @grant        none
+// @sellerfeeds-execution-mode page
+// @sellerfeeds-entry-url http://shop.feedwright.test/product/{input.productId}
+// @sellerfeeds-tool {"name":"demo_shop_product","title":"Look up a product","description":"Reads a product's title, price in yuan and stock. Changes nothing.","inputSchema":{"type":"object","properties":{"productId":{"type":"string","title":"Product number","description":"The shop's number for the product, such as A1.","minLength":1}},"required":["productId"],"additionalProperties":false},"outputSchema":{"type":"object","properties":{"id":{"type":"string"},"title":{"type":"string"},"colour":{"type":["string","null"]},"price":{"type":"number"},"stock":{"type":["integer","null"]}},"required":["id","title","price"]}}
+// ==/UserScript==
+
+SellerFeeds.onTask(({ input }) => {
+  const product = document.querySelector('#product');
+  if (!product) {
+    // An unknown number, the robot check and the rate limit each explain themselves here.
+    const notice = document.querySelector('[role=alert]')?.textContent;
+    throw new Error(notice ?? `The page for ${input.productId} shows no product.`);
+  }
+
+  const title = product.querySelector('h1')?.textContent;
+  const price = product.querySelector('.price')?.textContent.match(/\d+\.\d\d/)?.[0];
+  if (!title || !price) throw new Error('The product has no title or no price. Has the page changed?');
+
+  // What the page does not say stays null: an unknown stock is not a stock of 0.
+  const stock = product.querySelector('#stock')?.getAttribute('data-count');
+  return {
+    message: `${title} costs ¥${price}`,
+    data: {
+      id: product.getAttribute('data-id'),
+      title,
+      colour: product.querySelector('#colour')?.textContent ?? null,
+      price: Number(price),
+      stock: stock ? Number(stock) : null,
+    },
+  };
+});
