@@ -1,0 +1,102 @@
+package config
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+)
+
+// Setting describes one thing that a user can set.
+type Setting struct {
+	// Key names the setting in the settings file.
+	Key string
+	// Flag is the name on the command line. It is empty for a secret, which a process list would show.
+	Flag string
+	// Default is written as a user would write it. Where it is empty, Description says what happens.
+	Default string
+	// Description is one sentence. A word in `backquotes` names the flag's value in help.
+	Description string
+
+	// field points into a Config; its type decides how the value is read.
+	field func(*Config) any
+}
+
+// Variable is the setting's name in the environment.
+func (s Setting) Variable() string {
+	return "FEEDWRIGHT_" + strings.ToUpper(strings.ReplaceAll(s.Key, "-", "_"))
+}
+
+// Settings lists every setting, in the order of the reference.
+func Settings() []Setting {
+	return []Setting{{
+		Key: "home", Flag: "home",
+		Description: "keep Feedwright's own data in `DIR` (default: the user's data directory)",
+		field:       func(c *Config) any { return (*path)(&c.Home) },
+	}, {
+		Key: "browser", Flag: "browser",
+		Description: "start the Chrome, Chromium or Edge at `PATH` (default: found on PATH and in the usual places)",
+		field:       func(c *Config) any { return (*path)(&c.Browser) },
+	}, {
+		Key: "cdp-url", Flag: "cdp-url",
+		Description: "use the browser already running at `URL`, with its logins",
+		field:       func(c *Config) any { return &c.CDPURL },
+	}, {
+		Key: "no-sandbox", Flag: "no-sandbox", Default: "false",
+		Description: "turn off Chrome's sandbox, where a container cannot provide it",
+		field:       func(c *Config) any { return &c.NoSandbox },
+	}, {
+		Key: "headed", Flag: "headed", Default: "false",
+		Description: "show the browser's window",
+		field:       func(c *Config) any { return &c.Headed },
+	}, {
+		Key: "insecure", Flag: "insecure", Default: "false",
+		Description: "accept bad TLS certificates",
+		field:       func(c *Config) any { return &c.Insecure },
+	}, {
+		Key: "host-map", Flag: "host-map",
+		Description: "send a host to another address, as `HOST=ADDRESS:PORT`; repeat for more",
+		field:       func(c *Config) any { return &c.HostMap },
+	}, {
+		Key: "block", Flag: "block",
+		Description: "do not load these `KINDS` of resource: image,font,media",
+		field:       func(c *Config) any { return &c.Block },
+	}, {
+		Key: "timeout", Flag: "timeout", Default: "5m",
+		Description: "give the whole task this much `TIME`",
+		field:       func(c *Config) any { return &c.Timeout },
+	}, {
+		Key: "load-timeout", Flag: "load-timeout", Default: "30s",
+		Description: "give the entry page this much `TIME` to load",
+		field:       func(c *Config) any { return &c.LoadTimeout },
+	}, {
+		Key: "out", Flag: "out",
+		Description: "save a task's files and evidence in `DIR` (default: feedwright-out/TASK_ID)",
+		field:       func(c *Config) any { return (*path)(&c.Out) },
+	}}
+}
+
+// AddFileFlag adds --config, which names the settings file.
+func AddFileFlag(flags *pflag.FlagSet) {
+	flags.String(fileFlag, "", "read settings from `FILE` (default: "+FileName+" in the working or the data folder)")
+}
+
+// AddFlags adds the flags of the settings with these keys. It panics on a key that has no flag.
+func AddFlags(flags *pflag.FlagSet, keys ...string) {
+	settings := Settings()
+	for _, key := range keys {
+		i := slices.IndexFunc(settings, func(s Setting) bool { return s.Key == key && s.Flag != "" })
+		if i < 0 {
+			panic(fmt.Sprintf("config: no setting %q has a flag", key))
+		}
+		switch s := settings[i]; s.field(&Config{}).(type) {
+		case *bool:
+			flags.Bool(s.Flag, s.Default == "true", s.Description)
+		case *[]string, *map[string]string:
+			flags.StringArray(s.Flag, nil, s.Description)
+		default:
+			flags.String(s.Flag, s.Default, s.Description)
+		}
+	}
+}

@@ -1,0 +1,132 @@
+package term
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/term"
+)
+
+// Printer writes to one stream. Whatever it is given to print is made [Safe] first.
+// It is safe for concurrent use.
+type Printer struct {
+	w       io.Writer
+	columns func() int // nil unless w is a terminal that understands escape sequences
+	colour  bool
+
+	mu      sync.Mutex
+	err     error
+	bar     string // the progress bar now on the last line
+	drawnAt time.Time
+}
+
+// NewPrinter returns a Printer that uses colour and shows progress only if w is a terminal.
+func NewPrinter(w io.Writer) *Printer {
+	p := &Printer{w: w}
+	if f, ok := terminal(w); ok && os.Getenv("TERM") != "dumb" && enableEscapes(f) {
+		p.colour = os.Getenv("NO_COLOR") == ""
+		p.columns = func() int {
+			if columns, _, err := term.GetSize(int(f.Fd())); err == nil && columns > 0 {
+				return columns
+			}
+			return 80
+		}
+	}
+	return p
+}
+
+func terminal(stream any) (*os.File, bool) {
+	f, ok := stream.(*os.File)
+	return f, ok && term.IsTerminal(int(f.Fd()))
+}
+
+// Styled is text with a style, for [Printer.Printf]. The style shows only where colour does.
+type Styled struct{ code, text string }
+
+// Bold marks a heading or a name.
+func Bold(text string) Styled { return Styled{"1", text} }
+
+// Dim marks detail.
+func Dim(text string) Styled { return Styled{"2", text} }
+
+// Red marks a failure.
+func Red(text string) Styled { return Styled{"31", text} }
+
+// Green marks a success.
+func Green(text string) Styled { return Styled{"32", text} }
+
+// Yellow marks a warning.
+func Yellow(text string) Styled { return Styled{"33", text} }
+
+// Printf is fmt.Printf with every argument made safe. The format must be the program's own text.
+func (p *Printer) Printf(format string, args ...any) {
+	safe := make([]any, len(args))
+	for i, arg := range args {
+		safe[i] = argument{p, arg}
+	}
+	p.write(fmt.Sprintf(format, safe...))
+}
+
+type argument struct {
+	printer *Printer
+	value   any
+}
+
+func (a argument) Format(state fmt.State, verb rune) {
+	styled, ok := a.value.(Styled)
+	if !ok {
+		styled.text = fmt.Sprintf(fmt.FormatString(state, verb), a.value)
+	}
+	_, _ = io.WriteString(state, a.printer.render(styled))
+}
+
+func (p *Printer) render(s Styled) string {
+	if !p.colour || s.code == "" || s.text == "" {
+		return Safe(s.text)
+	}
+	return "\x1b[" + s.code + "m" + Safe(s.text) + "\x1b[0m"
+}
+
+// JSON prints one value: indented on a terminal, on one line elsewhere.
+// Unsafe characters are escaped, which leaves the value as it is.
+func (p *Printer) JSON(value any) error {
+	var b strings.Builder
+	encoder := json.NewEncoder(&b)
+	encoder.SetEscapeHTML(false)
+	if p.columns != nil {
+		encoder.SetIndent("", "  ")
+	}
+	if err := encoder.Encode(value); err != nil {
+		return err
+	}
+	p.write(Safe(b.String()))
+	return nil
+}
+
+// Err returns the first error in writing, so that lost output does not pass for success.
+func (p *Printer) Err() error {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.err
+}
+
+// write puts text above the progress bar.
+func (p *Printer) write(text string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.bar != "" {
+		text = eraseLine + text + p.bar
+	}
+	p.writeLocked(text)
+}
+
+func (p *Printer) writeLocked(text string) {
+	if p.err == nil {
+		_, p.err = io.WriteString(p.w, text)
+	}
+}

@@ -1,0 +1,48 @@
+package term
+
+import (
+	"strconv"
+	"strings"
+	"time"
+)
+
+const (
+	eraseLine      = "\r\x1b[K"
+	barWidth       = 30
+	redrawInterval = 30 * time.Millisecond
+)
+
+// Progress draws a bar on a terminal's last line, and does nothing elsewhere. A total of zero is unknown.
+func (p *Printer) Progress(current, total float64) {
+	if p.columns == nil {
+		return
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.bar = truncate(progressBar(current, total), p.columns()-1)
+	// A script may report each of a million rows; the terminal must not slow it down.
+	if time.Since(p.drawnAt) >= redrawInterval || current == total {
+		p.drawnAt = time.Now()
+		p.writeLocked(eraseLine + p.bar)
+	}
+}
+
+// EndProgress removes the bar.
+func (p *Printer) EndProgress() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.bar != "" {
+		p.bar, p.drawnAt = "", time.Time{}
+		p.writeLocked(eraseLine)
+	}
+}
+
+// progressBar uses ASCII, as block characters are two cells wide in Chinese consoles.
+func progressBar(current, total float64) string {
+	number := func(f float64) string { return strconv.FormatFloat(f, 'g', 10, 64) }
+	if total <= 0 {
+		return number(current) + " done"
+	}
+	filled := int(min(max(current/total, 0), 1) * barWidth)
+	return "[" + strings.Repeat("=", filled) + strings.Repeat(" ", barWidth-filled) + "] " + number(current) + "/" + number(total)
+}
