@@ -1,0 +1,30 @@
+.PHONY: build browser demo test lint cross-compile
+
+build:
+	go build -o bin/ ./cmd/feedwright
+
+browser: build
+	@scripts/ensure-browser.sh bin/feedwright
+
+demo: browser
+	bin/feedwright demo
+
+test: browser
+	go test -race ./...
+
+lint: node_modules
+	go vet ./...
+	golangci-lint run
+	npm run --silent lint
+	npm run --silent types
+
+# vet compiles the tests too, and checks the files that only these systems build.
+cross-compile:
+	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go vet ./...
+	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go build -o bin/windows-amd64/ ./cmd/feedwright
+	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go vet ./...
+	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build -o bin/darwin-arm64/ ./cmd/feedwright
+
+node_modules: package-lock.json
+	npm ci
+	@touch $@

@@ -1,0 +1,32 @@
+// What the peers have in common: their command line, what they read, and how they report it.
+/* global document -- readProduct runs in the page */
+import { parseArgs } from 'node:util';
+
+const { values, positionals } = parseArgs({
+  options: { browser: { type: 'string' }, host: { type: 'string' }, address: { type: 'string' } },
+  allowPositionals: true,
+});
+
+export const executablePath = values.browser;
+export const args = [`--host-resolver-rules=MAP ${values.host} ${values.address}`];
+export const urls = positionals.map((id) => `http://${values.host}/product/${id}`);
+
+/** As in Feedwright, Chrome's sandbox is on for everyone but root. */
+export const sandbox = process.getuid?.() !== 0;
+
+export function readProduct() {
+  const product = document.querySelector('#product');
+  if (!product) throw new Error('The page shows no product.');
+  return {
+    id: product.getAttribute('data-id'),
+    title: product.querySelector('h1')?.textContent,
+    colour: product.querySelector('#colour')?.textContent,
+    price: Number(product.querySelector('.price')?.textContent.match(/\d+\.\d\d/)?.[0]),
+    stock: Number(product.querySelector('#stock')?.getAttribute('data-count')),
+  };
+}
+
+/** @param {ReturnType<typeof readProduct>} data */
+export function report(data) {
+  console.log(JSON.stringify({ data }));
+}

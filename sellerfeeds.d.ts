@@ -1,0 +1,99 @@
+// Types for userscripts. Copy this file beside yours, and put these two lines
+// below its metadata block:
+//
+//   // @ts-check
+//   /// <reference path="sellerfeeds.d.ts" />
+//
+// What is marked "Feedwright only" may be missing from the browser extension.
+
+declare namespace SellerFeeds {
+  /** Registers the function that does the work. Throwing fails the task. */
+  function onTask<Input = Values, Variables = Values>(handler: Handler<Input, Variables>): void;
+
+  /**
+   * Sends a request that CORS does not limit. It rejects if the URL or any
+   * redirect is outside `@match` and `@connect`, but not for an HTTP error status.
+   */
+  function fetch(url: string, options?: FetchOptions): Promise<Reply>;
+
+  /** Adds a line to the task's log. */
+  function log(message: string, data?: unknown): void;
+
+  /** Reports progress. Feedwright only: any other event goes to the log. */
+  function emit<Event extends string>(event: Event, data: Event extends 'task-progress' ? Progress : unknown): void;
+
+  type Values = Record<string, any>;
+
+  /** Feedwright only: a value with none of a result's keys becomes `data`, and no value is a success. */
+  type Handler<Input = Values, Variables = Values> = (task: Task<Input, Variables>) => Returned | Promise<Returned>;
+
+  type Returned = Result | (Values & Result) | unknown[] | string | number | boolean | null | void;
+
+  interface Task<Input = Values, Variables = Values> {
+    taskId: string;
+    /** The `name` of the `@sellerfeeds-tool` to run. */
+    tool: string;
+    /** Valid by the tool's `inputSchema`, with defaults filled in. */
+    input: Input;
+    /** The whole preset that the user chose, or `{}`. */
+    variables: Variables;
+    source: 'manual' | 'batch' | 'scheduled' | 'mcp';
+  }
+
+  interface Result {
+    /** One line that sums the task up. */
+    message?: string;
+    /** Anything that JSON can hold. */
+    data?: unknown;
+    links?: Link[];
+    files?: File[];
+  }
+
+  interface Link {
+    title: string;
+    /** Must be HTTPS. */
+    url: string;
+  }
+
+  interface File {
+    name: string;
+    /** Such as `csv`, `json` or `markdown`. */
+    format: string;
+    content: string;
+    /** Feedwright only: `content` is base64, for a binary file. */
+    encoding?: 'base64';
+  }
+
+  interface Progress {
+    current: number;
+    total: number;
+  }
+
+  interface FetchOptions {
+    /** Default: GET. */
+    method?: string;
+    /** A plain object, not `Headers`. */
+    headers?: Record<string, string>;
+    body?: string;
+  }
+
+  interface Reply {
+    /** Whether `status` is from 200 to 299. */
+    readonly ok: boolean;
+    readonly status: number;
+    json(): Promise<any>;
+
+    /** Feedwright only. */
+    readonly statusText: string;
+    /** Feedwright only: the address after redirects. */
+    readonly url: string;
+    /** Feedwright only. */
+    readonly redirected: boolean;
+    /** Feedwright only. `Set-Cookie` is always null. */
+    readonly headers: { get(name: string): string | null };
+    /** Feedwright only: the body, decoded by the reply's charset. */
+    text(): Promise<string>;
+    /** Feedwright only. */
+    arrayBuffer(): Promise<ArrayBuffer>;
+  }
+}
