@@ -1,0 +1,91 @@
+// Package redact keeps secrets out of logs, errors and reports.
+package redact
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strings"
+)
+
+// Mask stands where a secret was.
+const Mask = "***"
+
+// minSearchLength is the size, in bytes, below which a search would mostly hit innocent text.
+const minSearchLength = 6
+
+// A Redactor masks a fixed set of secrets. It is safe for concurrent use.
+type Redactor struct {
+	secrets   map[string]bool
+	spellings []string
+	fields    []string
+}
+
+// New returns a Redactor for secrets.
+func New(secrets ...string) *Redactor {
+	r := &Redactor{secrets: map[string]bool{}}
+	for _, secret := range secrets {
+		if secret == "" || r.secrets[secret] {
+			continue
+		}
+		r.secrets[secret] = true
+		// A pasted token often has a stray space or line break, which scripts trim.
+		if trimmed := strings.TrimSpace(secret); len(trimmed) >= minSearchLength {
+			r.spellings = append(r.spellings, spellings(trimmed)...)
+		}
+	}
+	return r
+}
+
+// WithFields returns a Redactor for which names are secret names too.
+func (r *Redactor) WithFields(names ...string) *Redactor {
+	return &Redactor{secrets: r.secrets, spellings: r.spellings, fields: slices.Concat(r.fields, names)}
+}
+
+// Text masks each secret that is long enough to search for, whether it is written as it is,
+// in base64, or escaped for a URL, JSON or HTML.
+func (r *Redactor) Text(text string) string {
+	// All are found before any is replaced, so that secrets which overlap leave no remnant.
+	type span struct{ start, end int }
+	var found []span
+	for _, spelling := range r.spellings {
+		for end := 0; ; {
+			i := strings.Index(text[end:], spelling)
+			if i < 0 {
+				break
+			}
+			end += i + len(spelling)
+			found = append(found, span{end - len(spelling), end})
+		}
+	}
+	if len(found) == 0 {
+		return text
+	}
+	slices.SortFunc(found, func(a, b span) int { return cmp.Compare(a.start, b.start) })
+	var out strings.Builder
+	done := 0
+	for _, s := range found {
+		if s.start >= done {
+			out.WriteString(text[done:s.start])
+			out.WriteString(Mask)
+		}
+		done = max(done, s.end)
+	}
+	out.WriteString(text[done:])
+	return out.String()
+}
+
+// JSON applies [Redactor.Text] to value's keys, strings and numbers, and masks a secret of any
+// length that stands in a field with a secret name. The result is valid JSON.
+func (r *Redactor) JSON(value json.RawMessage) json.RawMessage {
+	if len(r.secrets) == 0 {
+		return value
+	}
+	isSecret := func(name string) bool { return IsSecretName(name) || slices.Contains(r.fields, name) }
+	return rewrite(value, isSecret, func(text string, secretField bool) string {
+		if secretField && r.secrets[text] {
+			return Mask
+		}
+		return r.Text(text)
+	})
+}

@@ -1,0 +1,104 @@
+package script
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/feedwright/feedwright/internal/redact"
+	"github.com/feedwright/feedwright/script/internal/jsontree"
+	"github.com/feedwright/feedwright/script/internal/schema"
+)
+
+// A Field is one property of a schema, for help texts and forms.
+type Field struct {
+	Name, Title, Description string
+	// Type is JSON Schema's name for it, null aside; "" if the schema allows several, or any.
+	Type             string
+	Required, Secret bool
+	Default          json.RawMessage // nil if there is none
+	Enum             []json.RawMessage
+	Fields           []Field // an object's own
+}
+
+// Fields lists the tool's input fields in their declared order.
+func (t *Tool) Fields() []Field { return fields(t.input.Root(), false, &schema.Unfolding{}) }
+
+// Fields lists the template's fields in their declared order.
+func (t *Template) Fields() []Field { return fields(t.schema.Root(), false, &schema.Unfolding{}) }
+
+func fields(object schema.Shape, secret bool, walk *schema.Unfolding) []Field {
+	var all []Field
+	walk.Enter(object, func() {
+		required := object.Required()
+		for _, name := range object.Properties() {
+			shape := object.Member(name)
+			f := Field{
+				Name: name, Title: shape.Annotation("title"), Description: shape.Annotation("description"),
+				Required: slices.Contains(required, name), Secret: secret || shape.IsSecret() || redact.IsSecretName(name),
+				Default: shape.Default().JSON(),
+			}
+			if types := slices.DeleteFunc(shape.Types(), func(name string) bool { return name == "null" }); len(types) == 1 {
+				f.Type = types[0]
+			}
+			for _, choice := range shape.Choices() {
+				f.Enum = append(f.Enum, choice.JSON())
+			}
+			f.Fields = fields(shape, f.Secret, walk)
+			all = append(all, f)
+		}
+	})
+	return all
+}
+
+// Assign returns input, which may be empty, with the field at a dotted path set from typed text:
+// a command line's FIELD=VALUE, a form's field or a spreadsheet's cell.
+//
+// The text stays as it is, leading zeros and all, where the schema allows a string or names no
+// type. Otherwise it is read as a number, as true or false (in any case, or 1 or 0), or as JSON
+// for an array or an object. Other rules are left to [Script.Bind].
+func (t *Tool) Assign(input json.RawMessage, path, text string) (json.RawMessage, error) {
+	return assign(t.input.Root(), input, path, text)
+}
+
+// Assign is [Tool.Assign] for a preset's values.
+func (t *Template) Assign(values json.RawMessage, path, text string) (json.RawMessage, error) {
+	return assign(t.schema.Root(), values, path, text)
+}
+
+func assign(shape schema.Shape, input json.RawMessage, path, text string) (json.RawMessage, error) {
+	root, err := parseObject("the input", input)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(text) > MaxInputSize:
+		return nil, errTooLarge(path)
+	case strings.Count(path, ".") >= maxInputDepth:
+		return nil, errorf(CodeInvalidInput, "a field is nested deeper than the limit of %d levels: flatten it", maxInputDepth)
+	case !utf8.ValidString(path + text):
+		return nil, invalidField(path, "type", "is not UTF-8 text: give it in that encoding")
+	}
+
+	object, name := root, path
+	// A declared name may have dots of its own.
+	for !shape.Declares(name) && strings.Contains(name, ".") {
+		parent, rest, _ := strings.Cut(name, ".")
+		if parent == "" || rest == "" {
+			return nil, invalidField(path, "properties", "is not a field's path: write it like filter.min")
+		}
+		if kind := object.Get(parent).Kind(); kind == "" || kind == jsontree.Null {
+			object.Set(parent, jsontree.NewObject())
+		} else if kind != jsontree.Object {
+			return nil, invalidField(path, "type", fmt.Sprintf("cannot be set, since %s is not an object: give %[1]s as a whole", parent))
+		}
+		object, shape, name = object.Get(parent), shape.Member(parent), rest
+	}
+	value, err := shape.Member(name).Convert(text, maxInputDepth)
+	if err != nil {
+		return nil, invalidField(path, "type", err.Error())
+	}
+	object.Set(name, value)
+	return root.JSON(), nil
+}

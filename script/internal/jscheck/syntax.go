@@ -1,0 +1,108 @@
+package jscheck
+
+import (
+	"strings"
+	"sync"
+
+	"github.com/evanw/esbuild/pkg/api"
+	"github.com/tdewolff/parse/v2/js"
+)
+
+// A SyntaxError is why a source is not the body of a function.
+type SyntaxError struct {
+	Line    int
+	Message string // the cause and the remedy
+}
+
+// maxNesting is far beyond what a browser can parse. esbuild recurses without a limit,
+// and a stack overflow would end the whole process.
+const maxNesting = 20_000
+
+// Syntax returns the first error in source, read as the body of a sloppy async function, or nil.
+func Syntax(source string) *SyntaxError {
+	if line := tooDeep(source); line > 0 {
+		return &SyntaxError{line, "the code is nested too deeply: split the statement into smaller ones"}
+	}
+	// A source could close its function and open another. But only , or } can follow a method,
+	// and neither can follow a declaration, so no such source is valid in both.
+	var asMethod, asDeclaration *api.Message
+	var wg sync.WaitGroup
+	wg.Go(func() { asMethod = firstError("({async f(){" + source + "\n}})") })
+	asDeclaration = firstError("async function f(){" + source + "\n}")
+	wg.Wait()
+
+	lastLine := strings.Count(strings.TrimRight(source, " \t\r\n"), "\n") + 1
+	const stray = `a "}" closes nothing: remove it, or add the missing "{" above it`
+	switch {
+	case asDeclaration == nil && asMethod == nil:
+		return nil
+	case asMethod != nil && (asDeclaration == nil || lineOf(asMethod) < lineOf(asDeclaration)):
+		return &SyntaxError{min(lineOf(asMethod), lastLine), stray}
+	case lineOf(asDeclaration) > lastLine:
+		return &SyntaxError{lastLine, "the script ends too early: close every bracket, comment and template"}
+	case asDeclaration.Text == `Unexpected "export"`, strings.HasPrefix(asDeclaration.Location.LineText, "import "):
+		return &SyntaxError{lineOf(asDeclaration), "a userscript is not a module: remove import and export, and load libraries with @require"}
+	default:
+		return &SyntaxError{lineOf(asDeclaration), asDeclaration.Text + ": mend the JavaScript here or just above"}
+	}
+}
+
+func firstError(program string) *api.Message {
+	result := api.Transform(program, api.TransformOptions{LogLevel: api.LogLevelSilent, MinifyWhitespace: true})
+	if len(result.Errors) == 0 {
+		return nil
+	}
+	first := &result.Errors[0]
+	if first.Location == nil {
+		first.Location = &api.Location{Line: 1}
+	}
+	return first
+}
+
+func lineOf(m *api.Message) int { return m.Location.Line }
+
+// tooDeep returns the line on which source may be nested beyond maxNesting, or 0.
+// It counts a level for each open bracket, and each keyword or operator of an unfinished statement.
+func tooDeep(source string) int {
+	var outer []int // the depth just inside each open bracket
+	var previous token
+	depth := 0
+	for t := range tokens(source) {
+		floor := 0
+		if len(outer) > 0 {
+			floor = outer[len(outer)-1]
+		}
+		if startsAfresh(previous, t) {
+			depth = floor
+		}
+		switch t.kind {
+		case js.OpenParenToken, js.OpenBracketToken, js.OpenBraceToken, js.TemplateStartToken:
+			depth++
+			outer = append(outer, depth)
+		case js.CloseParenToken, js.CloseBracketToken, js.CloseBraceToken, js.TemplateEndToken:
+			depth, outer = floor, outer[:max(len(outer)-1, 0)]
+		default:
+			joins := t.kind == js.AddToken && previous.endsValue // esbuild loops over a + b + c
+			if !joins && !t.endsValue {
+				depth++
+			}
+		}
+		if depth > maxNesting {
+			return t.line
+		}
+		previous = t
+	}
+	return 0
+}
+
+// startsAfresh reports whether t begins a new statement, or a new item of a list.
+func startsAfresh(previous, t token) bool {
+	switch {
+	case t.kind == js.ElseToken, t.kind == js.InToken, t.kind == js.InstanceofToken:
+		return false
+	case previous.kind == js.SemicolonToken, previous.kind == js.CommaToken, previous.kind == js.TemplateMiddleToken:
+		return true
+	default:
+		return js.IsIdentifierName(t.kind) && (previous.kind == js.CloseBraceToken || previous.endsValue && t.line > previous.line)
+	}
+}

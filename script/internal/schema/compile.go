@@ -1,0 +1,161 @@
+// Package schema validates, fills in and converts values by a JSON Schema.
+package schema
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dlclark/regexp2/v2"
+	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"github.com/feedwright/feedwright/script/internal/jsontree"
+	"github.com/feedwright/feedwright/script/internal/jsregexp"
+)
+
+// base is the address under which a schema is compiled. Nothing is ever loaded from it.
+const base = "feedwright:///schema.json"
+
+// A Schema is compiled once and then safe for concurrent use. Nil allows everything.
+type Schema struct {
+	// BadDefaults locates each default that breaks its own schema, and so is never applied.
+	BadDefaults []string
+
+	root  *jsonschema.Schema
+	parts map[*jsonschema.Schema]part
+}
+
+// A part is one subschema. The compiled form resolves references; the written one keeps
+// the order of properties and formats such as "password".
+type part struct {
+	*jsonschema.Schema
+	written  *jsontree.Value
+	fallback *jsontree.Value // the default, if it is valid
+	// alternative marks, in a Shape, a part that a value need not satisfy.
+	alternative bool
+}
+
+// Compile checks a schema. The error is worded to follow the schema's name.
+func Compile(written *jsontree.Value) (*Schema, error) {
+	if kind := written.Kind(); kind != jsontree.Object && kind != jsontree.Boolean {
+		return nil, errors.New(`must be a JSON object, such as {"type":"object"}`)
+	}
+	compiler := jsonschema.NewCompiler()
+	compiler.DefaultDraft(jsonschema.Draft2020)
+	compiler.UseLoader(jsonschema.SchemeURLLoader{}) // the default reads files
+	compiler.UseRegexpEngine(compilePattern)
+	if err := compiler.AddResource(base, written.Any()); err != nil {
+		return nil, explain(err)
+	}
+	root, err := compiler.Compile(base)
+	if err != nil {
+		return nil, explain(err)
+	}
+	s := &Schema{root: root, parts: map[*jsonschema.Schema]part{}}
+	if err := s.index(root, written); err != nil {
+		return nil, err
+	}
+	slices.Sort(s.BadDefaults)
+	return s, nil
+}
+
+func explain(err error) error {
+	if outside, ok := errors.AsType[*jsonschema.LoadURLError](err); ok {
+		return errOutside(outside.URL)
+	}
+	if invalid, ok := errors.AsType[*jsonschema.SchemaValidationError](err); ok {
+		if cause, ok := errors.AsType[*jsonschema.ValidationError](invalid.Err); ok {
+			return fmt.Errorf("is not valid JSON Schema: %s", Summary(violations(cause, "it")))
+		}
+	}
+	return fmt.Errorf("is not valid JSON Schema: mend this: %s", strings.ReplaceAll(err.Error(), base, ""))
+}
+
+func errOutside(address string) error {
+	return fmt.Errorf(`refers to %s, which is outside it: copy that part under "$defs", and name only a standard draft in "$schema"`,
+		strings.TrimPrefix(address, "feedwright:///"))
+}
+
+func (s *Schema) index(compiled *jsonschema.Schema, document *jsontree.Value) error {
+	if _, done := s.parts[compiled]; done || compiled == nil {
+		return nil
+	}
+	pointer, inside := strings.CutPrefix(compiled.Location, base+"#")
+	if !inside {
+		return errOutside(compiled.Location) // the drafts' own schemas need no loader
+	}
+	p := part{Schema: compiled, written: resolve(document, pointer)}
+	if fallback := p.written.Get("default"); fallback != nil {
+		if len(validate(compiled, fallback.Any(), "")) == 0 {
+			p.fallback = fallback
+		} else if fallback.Kind() != jsontree.Null { // a common way to say "no default"
+			s.BadDefaults = append(s.BadDefaults, "#"+pointer)
+		}
+	}
+	s.parts[compiled] = p
+
+	additional, _ := compiled.AdditionalProperties.(*jsonschema.Schema)
+	first, rest := p.items()
+	for _, child := range slices.Concat(
+		[]*jsonschema.Schema{compiled.Ref, compiled.Then, compiled.Else, additional, rest},
+		compiled.AllOf, compiled.AnyOf, compiled.OneOf, first,
+		slices.Collect(maps.Values(compiled.Properties)), slices.Collect(maps.Values(compiled.PatternProperties)),
+	) {
+		if err := s.index(child, document); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// items returns the schemas of an array's first items and of the rest, in any draft.
+func (p part) items() (first []*jsonschema.Schema, rest *jsonschema.Schema) {
+	switch items := p.Items.(type) {
+	case *jsonschema.Schema:
+		return nil, items
+	case []*jsonschema.Schema:
+		rest, _ = p.AdditionalItems.(*jsonschema.Schema)
+		return items, rest
+	default:
+		return p.PrefixItems, p.Items2020
+	}
+}
+
+var pointerEscapes = strings.NewReplacer("~1", "/", "~0", "~")
+
+// resolve follows a JSON Pointer that is written as a URL's fragment.
+func resolve(value *jsontree.Value, pointer string) *jsontree.Value {
+	for _, step := range strings.Split(pointer, "/")[1:] {
+		step, _ = url.PathUnescape(step) // the compiler escaped it
+		if i, err := strconv.Atoi(step); err == nil && i >= 0 && i < len(value.Items()) {
+			value = value.Items()[i]
+		} else {
+			value = value.Get(pointerEscapes.Replace(step))
+		}
+	}
+	return value
+}
+
+type pattern struct{ *regexp2.Regexp }
+
+func compilePattern(text string) (jsonschema.Regexp, error) {
+	re, err := jsregexp.Compile(text, regexp2.None)
+	if err != nil {
+		return nil, err
+	}
+	return pattern{re}, nil
+}
+
+// MatchString panics with its receiver on a time-out, for validate to recover. The validator has
+// no other way to stop, and a plain false would pass under "not" and be waited for again and again.
+func (p pattern) MatchString(text string) bool {
+	found, err := p.Regexp.MatchString(text)
+	if err != nil {
+		panic(p)
+	}
+	return found
+}

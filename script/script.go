@@ -1,0 +1,134 @@
+// Package script reads SellerFeeds userscripts and applies their rules: where a script may run
+// and fetch, what input it takes, and what it may return. It does no I/O.
+//
+// [Parse] a source, [Script.Bind] it to a task's input, and hand the [Call] to an executor.
+// A parsed Script is safe for concurrent use, as long as nothing changes its fields.
+package script
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/feedwright/feedwright/script/internal/jscheck"
+)
+
+// Limits, in bytes.
+const (
+	MaxSourceSize = 2 << 20
+	MaxInputSize  = 1 << 20 // of a task's input, and of its variables
+	MaxResultSize = 64 << 20
+)
+
+// Mode is where a script runs.
+type Mode string
+
+// The values of @sellerfeeds-execution-mode.
+const (
+	ModePage      Mode = "page"      // in the entry page
+	ModeOffscreen Mode = "offscreen" // in a sandbox, with no page
+)
+
+// RunAt is the moment in a page's loading at which a script is injected.
+type RunAt string
+
+// The values of @run-at.
+const (
+	DocumentStart RunAt = "document-start"
+	DocumentBody  RunAt = "document-body"
+	DocumentEnd   RunAt = "document-end"
+	DocumentIdle  RunAt = "document-idle"
+)
+
+// A Script is a parsed userscript.
+type Script struct {
+	// Source is run as the body of a sloppy async function, so await and return are legal at its
+	// top level. It has no byte-order mark, and a first line that began with #! begins with //.
+	Source string
+
+	// Name and Namespace together are the script's identity.
+	Name, Namespace      string
+	Version, Description string
+
+	Mode      Mode
+	RunAt     RunAt
+	MainWorld bool   // it runs among the page's own scripts, not in an isolated world
+	EntryURL  string // with its {input.FIELD} placeholders
+
+	// The valid patterns, as written. Excludes holds those of @exclude-match too.
+	Matches, Includes, Excludes, Connects []string
+
+	Requires               []Require
+	UpdateURL, DownloadURL string
+	Tools                  []*Tool
+	Templates              []*Template
+
+	// Problems lists errors and warnings in the order of their lines.
+	Problems []Problem
+
+	scope               scope
+	names, descriptions map[string]string // by locale, in lower case
+	mainWorldLine       int
+}
+
+// Severity says whether a [Problem] stops a script from running.
+type Severity string
+
+// The severities.
+const (
+	SeverityError   Severity = "error"
+	SeverityWarning Severity = "warning"
+)
+
+// A Problem is a mistake in a script. Its message says how to mend it.
+type Problem struct {
+	Severity Severity `json:"severity"`
+	Line     int      `json:"line"`
+	Message  string   `json:"message"`
+}
+
+// A Risk is something to look at before trusting a script.
+type Risk struct {
+	// Kind is main-world, eval, new-function, cookie, storage or navigation.
+	Kind string `json:"kind"`
+	Line int    `json:"line"`
+}
+
+// Risks lists the script's risks in the order of their lines. Comments and strings do not count.
+// It is an aid to review and no guarantee: a script can disguise what it does.
+func (s *Script) Risks() []Risk {
+	var risks []Risk
+	if s.MainWorld {
+		risks = append(risks, Risk{"main-world", s.mainWorldLine})
+	}
+	for _, risk := range jscheck.Risks(s.Source) {
+		risks = append(risks, Risk(risk))
+	}
+	slices.SortStableFunc(risks, func(a, b Risk) int { return cmp.Compare(a.Line, b.Line) })
+	return risks
+}
+
+// Localized returns the name and description for a locale such as zh-CN: those given for it,
+// or for its language, or else the plain ones.
+func (s *Script) Localized(locale string) (name, description string) {
+	locale = foldLocale(locale)
+	return cmp.Or(translation(s.names, locale), s.Name), cmp.Or(translation(s.descriptions, locale), s.Description)
+}
+
+func foldLocale(locale string) string {
+	return strings.ToLower(strings.ReplaceAll(locale, "_", "-"))
+}
+
+func translation(texts map[string]string, locale string) string {
+	language, _, _ := strings.Cut(locale, "-")
+	if text := cmp.Or(texts[locale], texts[language]); text != "" {
+		return text
+	}
+	for _, other := range slices.Sorted(maps.Keys(texts)) {
+		if strings.HasPrefix(other, language+"-") {
+			return texts[other]
+		}
+	}
+	return ""
+}
