@@ -1,0 +1,121 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/spf13/cobra"
+
+	"github.com/feedwright/feedwright/internal/term"
+	"github.com/feedwright/feedwright/script"
+)
+
+// inputFlags say what a task is given.
+type inputFlags struct {
+	tool             string
+	fields           []string
+	input, variables string
+	url              string
+}
+
+func (f *inputFlags) addTo(cmd *cobra.Command, load scriptLoader) {
+	flags := cmd.Flags()
+	flags.StringVar(&f.tool, "tool", "", "run the tool with this `NAME`, if the script has several")
+	flags.StringArrayVarP(&f.fields, "set", "i", nil, "set one input field, as `FIELD=VALUE`; repeat for more")
+	flags.StringVar(&f.input, "input", "", "give the input as `JSON`, @FILE, or - for stdin; -i wins over it")
+	flags.StringVar(&f.variables, "variables", "", "give the script's variables as `JSON`, @FILE, or - for stdin")
+	flags.StringVar(&f.url, "url", "", "open this `URL` in place of the script's entry URL")
+	completeFlag(cmd, "tool", completeTools(load))
+	completeFlag(cmd, "set", completeFields(load, &f.tool))
+	showFieldsInHelp(cmd, load, &f.tool)
+}
+
+// read returns the values of --input and --variables, or nil for one that is not given.
+func (f *inputFlags) read(ctx context.Context, c *cli) (input, variables json.RawMessage, err error) {
+	if f.input == "-" && f.variables == "-" {
+		return nil, nil, errors.New("--input and --variables cannot both read stdin: give one as @FILE")
+	}
+	if input, err = c.readJSON(ctx, f.input); err != nil {
+		return nil, nil, fmt.Errorf("--input: %w", err)
+	}
+	if variables, err = c.readJSON(ctx, f.variables); err != nil {
+		return nil, nil, fmt.Errorf("--variables: %w", err)
+	}
+	return input, variables, nil
+}
+
+// assign returns input with each -i applied to it.
+func (f *inputFlags) assign(tool *script.Tool, input json.RawMessage) (json.RawMessage, error) {
+	for _, field := range f.fields {
+		path, text, ok := strings.Cut(field, "=")
+		if !ok || path == "" {
+			// The text is not quoted back: it may be a password that lacks its name.
+			return nil, errors.New("-i takes FIELD=VALUE, such as -i productId=A1")
+		}
+		var err error
+		if input, err = tool.Assign(input, path, text); err != nil {
+			return nil, err
+		}
+	}
+	return input, nil
+}
+
+// readJSON reads an argument that is literal JSON, @FILE, or - for stdin.
+func (c *cli) readJSON(ctx context.Context, argument string) (json.RawMessage, error) {
+	var text []byte
+	var err error
+	file, isFile := strings.CutPrefix(argument, "@")
+	switch {
+	case argument == "":
+		return nil, nil
+	case argument == "-":
+		text, err = term.Await(ctx, func() ([]byte, error) { return readText(c.stdin, script.MaxInputSize) })
+	case isFile:
+		text, err = readTextFile(file, script.MaxInputSize)
+	default:
+		text = []byte(argument)
+	}
+	if err != nil {
+		return nil, err
+	}
+
+	value, err := parseJSON(text)
+	switch {
+	case err == nil || argument == "-":
+		return value, err
+	case isFile:
+		return nil, fmt.Errorf("%s: %w", file, err)
+	case strings.HasSuffix(strings.ToLower(argument), ".json"):
+		return nil, fmt.Errorf("to read a file, write @%s", argument)
+	case strings.Contains(argument, ":") && !strings.Contains(argument, `"`):
+		return nil, fmt.Errorf("%w; if the shell removed the double quotes, as Windows shells do, use @FILE or -i FIELD=VALUE", err)
+	default:
+		return nil, err
+	}
+}
+
+// parseJSON checks text's syntax. Its errors give a place but quote no value, which may be a secret.
+func parseJSON(text []byte) (json.RawMessage, error) {
+	switch {
+	case len(text) > script.MaxInputSize:
+		return nil, fmt.Errorf("larger than the limit of %d MiB", script.MaxInputSize>>20)
+	case !utf8.Valid(text):
+		return nil, errors.New("not UTF-8 text: save it again with the encoding UTF-8")
+	case len(bytes.TrimSpace(text)) == 0:
+		return nil, errors.New("empty: write a JSON object, such as {}")
+	}
+	var value json.RawMessage
+	err := json.Unmarshal(text, &value)
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		before := text[:syntax.Offset]
+		line := bytes.Count(before, []byte("\n")) + 1
+		column := utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:])
+		return nil, fmt.Errorf("not valid JSON at line %d, column %d: %w", line, column, err)
+	}
+	return value, err
+}

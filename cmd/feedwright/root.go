@@ -1,0 +1,107 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"io"
+	"slices"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/feedwright/feedwright/config"
+	"github.com/feedwright/feedwright/executor"
+	"github.com/feedwright/feedwright/internal/term"
+)
+
+// cli is what the commands of one invocation share.
+type cli struct {
+	stdin          io.Reader
+	stdout, stderr *term.Printer
+	json           bool
+}
+
+// execute runs one command line and returns its exit status.
+func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	c := &cli{stdin: stdin, stdout: term.NewPrinter(stdout), stderr: term.NewPrinter(stderr)}
+	root := newRootCommand(c)
+	root.SetArgs(append([]string{}, args...)) // given nil, cobra reads os.Args
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+
+	parsed := false
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		err := cmd.ValidateFlagGroups()
+		parsed = err == nil
+		return err
+	}
+	cmd, err := root.ExecuteContextC(ctx)
+	if err != nil && !parsed {
+		// Parsing may have stopped before it reached --json.
+		c.json = c.json || slices.Contains(args, "--json")
+		err = withHint(err, func(p *term.Printer) { p.Printf("See '%s --help'.\n", cmd.CommandPath()) })
+	}
+	status := c.conclude(err)
+	if err := c.stdout.Err(); err != nil && !errors.Is(err, syscall.EPIPE) {
+		c.stderr.Printf("%s the output is incomplete: %s\n", term.Red("error:"), err)
+		status = max(status, exitFailed)
+	}
+	return int(status)
+}
+
+func newRootCommand(c *cli) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "feedwright",
+		Short: "Run SellerFeeds userscripts in Chrome, with no extension",
+		Long: `Feedwright runs SellerFeeds userscripts in Chrome, with no extension.
+
+Exit status: 0 success; 1 a task failed, or check found an error; 2 refused
+before any task ran; 3 the machine is at fault; 130 interrupted.`,
+		Example: `  feedwright demo
+  feedwright new my.user.js
+  feedwright run product.user.js -i productId=A1`,
+		Version:       currentBuild().Version,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetVersionTemplate("feedwright {{.Version}}\n")
+
+	flags := root.PersistentFlags()
+	flags.BoolVar(&c.json, "json", false, "print JSON, for programs")
+	config.AddFileFlag(flags)
+	config.AddFlags(flags, "home")
+
+	root.AddCommand(
+		newRunCommand(c), newCheckCommand(c), newNewCommand(c), newDemoCommand(c),
+		newDoctorCommand(c), newVersionCommand(c), newCompletionCommand(),
+	)
+	return root
+}
+
+// addBrowserFlags adds the settings that withExecutor uses.
+func addBrowserFlags(cmd *cobra.Command) {
+	config.AddFlags(cmd.Flags(), "headed", "host-map", "insecure", "block", "load-timeout", "browser", "cdp-url", "no-sandbox")
+	completeFlag(cmd, "block", cobra.FixedCompletions([]string{"image", "font", "media", "image,font,media"}, cobra.ShellCompDirectiveNoFileComp))
+}
+
+// withExecutor lends an executor to use, and leaves no browser behind.
+func (c *cli) withExecutor(cfg config.Config, use func(*executor.Executor) error) error {
+	ex, err := executor.New(executor.Config{
+		Browser: cfg.Browser, CDPURL: cfg.CDPURL, NoSandbox: cfg.NoSandbox, Headed: cfg.Headed,
+		Insecure: cfg.Insecure, HostMap: cfg.HostMap, Block: cfg.Block, LoadTimeout: cfg.LoadTimeout,
+		OnNotice: func(notice string) { c.stderr.Printf("%s\n", term.Dim("note: "+notice)) },
+	})
+	if err != nil {
+		return err
+	}
+	defer func() {
+		if err := ex.Close(); err != nil {
+			c.warn("closing the browser: " + err.Error())
+		}
+	}()
+	return use(ex)
+}
+
+func (c *cli) warn(text string) {
+	c.stderr.Printf("%s %s\n", term.Yellow("warning:"), term.Line(text))
+}

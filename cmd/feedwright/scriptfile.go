@@ -1,0 +1,38 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/feedwright/feedwright/script"
+)
+
+// scriptLoader finds the script that a command's argument names.
+type scriptLoader func(name string) (*script.Script, error)
+
+// loadScript reads and parses a script's file. As with script.Parse, the script is never nil,
+// and its Problems hold the cause of any error.
+func loadScript(file string) (*script.Script, error) {
+	source, err := readTextFile(file, script.MaxSourceSize)
+	if err != nil {
+		return unreadable(err)
+	}
+	s, err := script.Parse(source)
+	if invalid, ok := errors.AsType[*script.Error](err); ok {
+		return s, &script.Error{Code: invalid.Code, Message: file + ": " + invalid.Message, Stack: invalid.Stack}
+	}
+	return s, err
+}
+
+func unreadable(cause error) (*script.Script, error) {
+	s := &script.Script{Problems: []script.Problem{{Severity: "error", Message: cause.Error()}}}
+	return s, &script.Error{Code: script.CodeInvalidScript, Message: cause.Error()}
+}
+
+// position is FILE:LINE, as editors and CI logs link it.
+func position(file string, line int) string {
+	if line <= 0 {
+		return file
+	}
+	return fmt.Sprintf("%s:%d", file, line)
+}
