@@ -20,23 +20,20 @@ func (b *Box[T]) Put(item T) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.items = append(b.items, item)
-	if len(b.items) == 1 {
-		b.ready <- struct{}{}
+	select {
+	case b.ready <- struct{}{}:
+	default:
 	}
 }
 
-// Ready delivers a value while an item waits. Call Take once for each.
+// Ready delivers a value after a Put. The items may have been taken since.
 func (b *Box[T]) Ready() <-chan struct{} { return b.ready }
 
-// Take removes the oldest item.
-func (b *Box[T]) Take() T {
+// Take removes and returns all items, oldest first.
+func (b *Box[T]) Take() []T {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	item := b.items[0]
-	clear(b.items[:1])
-	b.items = b.items[1:]
-	if len(b.items) > 0 {
-		b.ready <- struct{}{}
-	}
-	return item
+	items := b.items
+	b.items = nil
+	return items
 }

@@ -83,9 +83,11 @@ func (c *Conn) write() {
 		case <-c.root.Done():
 			return
 		case <-c.outbox.Ready():
-			if err := c.transport.Write(context.Background(), c.outbox.Take()); err != nil {
-				_ = c.transport.Close() // makes read end the sessions
-				return
+			for _, message := range c.outbox.Take() {
+				if err := c.transport.Write(context.Background(), message); err != nil {
+					_ = c.transport.Close() // makes read end the sessions
+					return
+				}
 			}
 		}
 	}

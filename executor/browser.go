@@ -1,0 +1,143 @@
+package executor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/netip"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	cdpbrowser "github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/target"
+
+	"github.com/feedwright/feedwright/executor/internal/chrome"
+	"github.com/feedwright/feedwright/executor/internal/devtools"
+	"github.com/feedwright/feedwright/script"
+)
+
+// patience is how long the browser process may take over a command that involves no page. Longer means frozen.
+const patience = 10 * time.Second
+
+var errFrozen = fmt.Errorf("it stopped answering: %w", devtools.ErrBrowserGone)
+
+// browser is one running Chrome, with the tabs and identities that were made in it.
+type browser struct {
+	config  *Config
+	guests  *guests
+	process *chrome.Process // nil for a browser that was already running
+	// endpoints are where such a browser takes commands. No script may reach them.
+	endpoints []netip.AddrPort
+	conn      *devtools.Conn
+	info      BrowserInfo
+	userAgent string
+	chores    sync.WaitGroup
+
+	mu         sync.Mutex
+	identities []*identity // the most recently used is last
+	parked     []*tab
+	owners     map[target.ID]*tab // of each tab and pop-up
+}
+
+func openBrowser(ctx context.Context, config *Config, guests *guests) (*browser, error) {
+	ctx, cancel := context.WithTimeout(ctx, config.StartTimeout)
+	defer cancel()
+	b := &browser{config: config, guests: guests, owners: map[target.ID]*tab{}}
+	open := b.launch
+	if config.CDPURL != "" {
+		open = b.dial
+	}
+	if err := open(ctx); err != nil {
+		if b.conn != nil {
+			b.close()
+		}
+		return nil, &script.Error{Code: script.CodeBrowserUnavailable, Message: err.Error()}
+	}
+	return b, nil
+}
+
+func (b *browser) launch(ctx context.Context) (err error) {
+	if b.info.Path, err = chrome.Find(b.config.Browser, b.config.Headed); err != nil {
+		return err
+	}
+	b.info.Sandboxed = !b.config.NoSandbox && !isRoot()
+	b.process, err = chrome.Start(chrome.Options{
+		Path: b.info.Path, Headed: b.config.Headed, NoSandbox: !b.info.Sandboxed,
+		NoImages: slices.Contains(b.config.Block, "image"), HostMap: b.config.HostMap,
+	})
+	if err != nil {
+		return err
+	}
+	b.conn = devtools.NewConn(b.process.Transport, b.watchPopups)
+	if err = b.greet(ctx); err != nil && !errors.Is(ctx.Err(), context.Canceled) {
+		return fmt.Errorf("%s did not start: %s", b.info.Path, b.process.LastWords())
+	}
+	return err
+}
+
+func (b *browser) dial(ctx context.Context) error {
+	endpoint, err := chrome.ParseEndpoint(b.config.CDPURL)
+	if err != nil {
+		return err
+	}
+	transport, endpoints, err := chrome.Dial(ctx, endpoint)
+	if err == nil {
+		b.endpoints, b.conn = endpoints, devtools.NewConn(transport, b.watchPopups)
+		err = b.greet(ctx)
+	}
+	if err != nil {
+		cause := err.Error()
+		if endpoint.RawQuery != "" {
+			cause = strings.ReplaceAll(cause, endpoint.RawQuery, "…") // hosted browsers take a token there
+		}
+		return fmt.Errorf("cannot reach a browser at %s: %s. Start one with --remote-debugging-port=PORT and its own --user-data-dir, or leave out --cdp-url", endpoint.Host, cause)
+	}
+	return nil
+}
+
+func (b *browser) greet(ctx context.Context) error {
+	version, err := devtools.Call(ctx, b.conn.Root(), cdpbrowser.GetVersion, cdp.Empty{})
+	if err != nil {
+		return err
+	}
+	b.info.Product, b.userAgent = version.Product, version.UserAgent
+	return devtools.Do(ctx, b.conn.Root(), target.SetDiscoverTargets, target.SetDiscoverTargetsParams{Discover: true, Filter: target.Filter{{Type: "page"}}})
+}
+
+func (b *browser) alive() bool { return b.conn.Root().Err() == nil }
+
+// ask sends a command to the browser process. No task can cancel it, or what it makes would
+// leak; instead a browser that does not answer is given up.
+func ask[P, R any](b *browser, command cdp.Command[P, R], params P) (result R, err error) {
+	err = b.promptly(func(ctx context.Context) error {
+		result, err = devtools.Call(ctx, b.conn.Root(), command, params)
+		return err
+	})
+	return result, err
+}
+
+func (b *browser) promptly(work func(context.Context) error) error {
+	ctx, cancel := context.WithTimeoutCause(context.Background(), patience, errFrozen)
+	defer cancel()
+	err := work(ctx)
+	if errors.Is(err, errFrozen) {
+		b.conn.Close()
+	}
+	return err
+}
+
+func (b *browser) close() {
+	if b.process != nil {
+		b.process.Stop()
+		b.conn.Close()
+	}
+	b.closeParked(func(*tab) bool { return true })
+	b.conn.Close()
+	b.chores.Wait()
+	for _, id := range b.identities {
+		id.client.Close()
+	}
+}

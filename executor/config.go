@@ -1,0 +1,127 @@
+package executor
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/chromedp/cdproto/network"
+	"golang.org/x/net/idna"
+
+	"github.com/feedwright/feedwright/executor/internal/chrome"
+	"github.com/feedwright/feedwright/profiles"
+)
+
+// Config configures an [Executor]. The zero value starts the installed browser, headless, when it is first needed.
+type Config struct {
+	// Browser is the program to start. Default: the first Chromium, Chrome or Edge that is found.
+	Browser string
+
+	// CDPURL is the debugging address of a running browser, to use in place of starting one.
+	// Tasks without a profile then run with that browser's own logins.
+	CDPURL string
+
+	// Headed shows the browser's windows.
+	Headed bool
+
+	// Insecure accepts bad TLS certificates, in pages and in SellerFeeds.fetch.
+	Insecure bool
+
+	// NoSandbox turns off Chrome's sandbox. As root it is off anyway: Chrome refuses to start with it.
+	NoSandbox bool
+
+	// HostMap sends a host's traffic to another ADDRESS or ADDRESS:PORT. A proxy resolves names itself, and ignores it.
+	HostMap map[string]string
+
+	// Block lists the kinds of resource that pages do not load: "image", "font", "media".
+	Block []string
+
+	// LoadTimeout is how long the entry page may take to load. Default: 30 seconds.
+	LoadTimeout time.Duration
+
+	// StartTimeout is how long a browser may take to answer. Default: 30 seconds.
+	StartTimeout time.Duration
+
+	// IdleTimeout is how long a browser is kept without a task. Default: one minute.
+	IdleTimeout time.Duration
+
+	// RecycleAfter is how many tasks one browser runs before new tasks get a new one, which
+	// bounds what Chrome leaks. Cookies and profiles carry over. Default: 1,000.
+	RecycleAfter int
+
+	// OnNotice is told, once each, of settings that weaken security.
+	OnNotice func(notice string)
+}
+
+// Options are one task's own.
+type Options struct {
+	// TaskID is given to the handler. Default: a random one.
+	TaskID string
+
+	// Source is given to the handler: "manual" (the default), "batch", "scheduled" or "mcp".
+	Source string
+
+	// FileName names the script in stack traces. Default: "script.user.js".
+	FileName string
+
+	// Libraries holds the source of each of the script's @require lines, in order.
+	// Fetching them and checking their hashes is the caller's work.
+	Libraries [][]byte
+
+	// Timeout limits the whole task. Default: five minutes.
+	Timeout time.Duration
+
+	// Profile is the browser identity to use. Without one, a task shares cookies only with
+	// tasks of the same script, until the executor is closed or idle.
+	Profile *profiles.Profile
+
+	// OnEvent is told of logs and progress as they happen, on the goroutine that called Run.
+	OnEvent func(Event)
+}
+
+var blockable = map[string]network.ResourceType{
+	"image": network.ResourceTypeImage,
+	"font":  network.ResourceTypeFont,
+	"media": network.ResourceTypeMedia,
+}
+
+// hostRulePart excludes what would end one of Chrome's resolver rules and begin another.
+var hostRulePart = regexp.MustCompile(`^[\w.:\[\]-]+$`)
+
+// checked returns the configuration with its defaults, or what is wrong with it.
+func (c Config) checked() (Config, error) {
+	c.LoadTimeout = cmp.Or(c.LoadTimeout, 30*time.Second)
+	c.StartTimeout = cmp.Or(c.StartTimeout, 30*time.Second)
+	c.IdleTimeout = cmp.Or(c.IdleTimeout, time.Minute)
+	c.RecycleAfter = cmp.Or(c.RecycleAfter, 1000)
+	if min(c.LoadTimeout, c.StartTimeout, c.IdleTimeout) < 0 || c.RecycleAfter < 0 {
+		return c, errors.New("time-outs and RecycleAfter cannot be negative")
+	}
+	for _, kind := range c.Block {
+		if _, ok := blockable[kind]; !ok {
+			return c, fmt.Errorf("cannot block %q: choose from image, font and media", kind)
+		}
+	}
+	if c.CDPURL != "" {
+		if _, err := chrome.ParseEndpoint(c.CDPURL); err != nil {
+			return c, err
+		}
+		if len(c.HostMap) > 0 {
+			return c, errors.New("--host-map cannot change a browser that is already running: start that browser with --host-resolver-rules, or leave out --cdp-url")
+		}
+	}
+	hosts := map[string]string{}
+	for name, address := range c.HostMap {
+		host, err := idna.ToASCII(strings.ToLower(name))
+		if _, _, portErr := net.SplitHostPort(host); err != nil || portErr == nil || !hostRulePart.MatchString(host) || !hostRulePart.MatchString(address) {
+			return c, fmt.Errorf("cannot map %q to %q: write HOST=ADDRESS:PORT, such as shop.example=127.0.0.1:8080", name, address)
+		}
+		hosts[host] = address
+	}
+	c.HostMap = hosts
+	return c, nil
+}

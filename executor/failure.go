@@ -1,0 +1,147 @@
+package executor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/chromedp/cdproto/page"
+
+	"github.com/feedwright/feedwright/executor/internal/devtools"
+	"github.com/feedwright/feedwright/inject"
+	"github.com/feedwright/feedwright/script"
+)
+
+var (
+	errTaskTimeout = errors.New("the task ran out of time")
+	errLoadTimeout = errors.New("the entry page took too long")
+	errPageMoved   = errors.New("the page moved on before the handler was called")
+	errStaleTab    = errors.New("a reused tab would not leave its page")
+)
+
+func failure(code script.Code, format string, args ...any) *script.Error {
+	return &script.Error{Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+// isLoss reports whether the tab or its browser went away.
+func isLoss(err error) bool {
+	return errors.Is(err, devtools.ErrBrowserGone) || errors.Is(err, devtools.ErrTabCrashed) || errors.Is(err, devtools.ErrTabClosed)
+}
+
+func (t *task) classify(err error) *script.Error {
+	failed, known := errors.AsType[*script.Error](err)
+	switch {
+	case known:
+		failed = new(*failed) // a browser's failure to start is shared between tasks
+	case errors.Is(err, errTaskTimeout), errors.Is(err, context.DeadlineExceeded):
+		failed = t.timedOut()
+	case errors.Is(err, errLoadTimeout):
+		failed = failure(script.CodeNetworkError, "%s did not load within %s: try again, or raise --load-timeout", t.entryURL(), t.config.LoadTimeout)
+	case errors.Is(err, devtools.ErrTabCrashed):
+		failed = failure(script.CodeCrashed, "the tab crashed, as it does when the page or the script runs out of memory")
+	default:
+		failed = failure(script.CodeCrashed, "%v", err)
+	}
+
+	switch failed.Code { //nolint:exhaustive // only the script's own failures can be the status's doing
+	case script.CodeScriptError, script.CodeNoHandler, script.CodeInvalidResult, script.CodeNavigated, script.CodeTimeout:
+		status := t.nav.document.status
+		if code, ok := refusalCodes[status]; ok {
+			failed.Code = code
+			failed.Message += fmt.Sprintf(" (the page answered HTTP %d)", status)
+		}
+	}
+	return failed
+}
+
+var refusalCodes = map[int]script.Code{
+	http.StatusUnauthorized:    script.CodeBlocked,
+	http.StatusForbidden:       script.CodeBlocked,
+	http.StatusTooManyRequests: script.CodeRateLimited,
+}
+
+func (t *task) timedOut() *script.Error {
+	stage := "while its page was loading"
+	if t.result.Started {
+		stage = "while its handler was running"
+	} else if t.injected {
+		stage = "before the script had registered its handler"
+	}
+	return failure(script.CodeTimeout, "the task reached its limit of %s %s: raise --timeout if it needs longer", t.options.Timeout, stage)
+}
+
+func (t *task) thrown(f inject.Failure) *script.Error {
+	failed := &script.Error{Code: script.CodeScriptError, Message: f.Message, Stack: t.program().Stack(f.Stack)}
+	if code := script.Code(f.Code); code == script.CodeBlocked || code == script.CodeRateLimited {
+		failed.Code = code
+	}
+	return failed
+}
+
+func (t *task) navigated() *script.Error {
+	if t.offscreen() {
+		return failure(script.CodeNavigated, "the script tried to leave the offscreen sandbox: use SellerFeeds.fetch, or page mode")
+	}
+	return failure(script.CodeNavigated, "the page went to %s while the handler was running, which ends a script. The handler was not called again", t.nav.document.url)
+}
+
+func (t *task) outOfScope(url string) *script.Error {
+	if t.call.Script.Covers(url) {
+		return failure(script.CodeOutOfScope, "%s is the browser's debugging endpoint, where no script may run", url)
+	}
+	return failure(script.CodeOutOfScope, "the entry page led to %s, which no @match of the script covers. If that is a login page, run with a --profile that is logged in", url)
+}
+
+// notLoaded explains an entry page that never became a document.
+func (t *task) notLoaded(opened page.NavigateResult) *script.Error {
+	answer := t.nav.response
+	if answer.status != 0 {
+		t.nav.document.response = answer
+	}
+	cause := explainNetError(opened.ErrorText)
+	switch {
+	case opened.IsDownload:
+		cause = "it is a download, not a page. SellerFeeds.fetch can read it"
+	case answer.status == http.StatusNoContent || answer.status == http.StatusResetContent:
+		cause = fmt.Sprintf("it answered HTTP %d, which has no page", answer.status)
+	case answer.status == http.StatusProxyAuthRequired:
+		cause = "the proxy refused its user name and password (HTTP 407)"
+	case refusalCodes[answer.status] != "":
+		return failure(refusalCodes[answer.status], "%s answered HTTP %d", answer.url, answer.status)
+	}
+	return failure(script.CodeNetworkError, "%s did not load: %s", t.entryURL(), cause)
+}
+
+func explainNetError(name string) string {
+	for _, known := range []struct{ part, meaning string }{
+		{"NAME_NOT_RESOLVED", "the host's name is unknown. Check the address and this machine's DNS"},
+		{"CONNECTION_REFUSED", "nothing listens at that address"},
+		{"ERR_CERT_", "its certificate is not trusted. For a test server, --insecure accepts it"},
+		{"ERR_SSL_", "no secure connection could be made. Check that the port speaks HTTPS"},
+		{"TOO_MANY_REDIRECTS", "it redirects in a loop, as sites do when a login has expired"},
+		{"PROXY", "the proxy cannot be used. Check its address"},
+		{"TUNNEL", "the proxy would not connect to it. Check the proxy's user name and password"},
+		{"SOCKS", "the proxy would not connect to it"},
+		{"UNSAFE_PORT", "browsers refuse that port"},
+	} {
+		if strings.Contains(name, known.part) {
+			return known.meaning + " (" + name + ")"
+		}
+	}
+	return name
+}
+
+// parseRetryAfter reads seconds or a date. Anything else is no wait.
+func parseRetryAfter(value string, now time.Time) time.Duration {
+	if seconds, err := strconv.ParseUint(strings.TrimSpace(value), 10, 31); err == nil {
+		return time.Duration(seconds) * time.Second //nolint:gosec // 31 bits
+	}
+	if at, err := http.ParseTime(value); err == nil {
+		return max(0, at.Sub(now))
+	}
+	return 0
+}

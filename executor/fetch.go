@@ -1,0 +1,98 @@
+package executor
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/chromedp/cdproto/runtime"
+
+	"github.com/feedwright/feedwright/executor/internal/webclient"
+	"github.com/feedwright/feedwright/inject"
+	"github.com/feedwright/feedwright/script"
+)
+
+const (
+	// maxInFlight is how many of one task's requests are under way at once. The rest wait their turn.
+	maxInFlight = 64
+	// replyPart keeps a large reply from holding up the pipe that all tabs share.
+	replyPart = 3 << 20
+	// fetchGrace lets a request that the script did not await still be sent.
+	fetchGrace = time.Second
+)
+
+// fetches carries out one attempt's calls of SellerFeeds.fetch.
+type fetches struct {
+	ctx    context.Context //nolint:containedctx // requests begin in the task's event loop, and end with the attempt
+	cancel context.CancelFunc
+	client *webclient.Client
+	script *script.Script
+	tab    *tab
+
+	slots      chan struct{}
+	running    sync.WaitGroup
+	abandoned  atomic.Int64
+	retryAfter atomic.Int64
+}
+
+func newFetches(ctx context.Context, client *webclient.Client, s *script.Script, t *tab) *fetches {
+	f := &fetches{client: client, script: s, tab: t, slots: make(chan struct{}, maxInFlight)}
+	f.ctx, f.cancel = context.WithCancel(ctx)
+	return f
+}
+
+func (f *fetches) start(request inject.FetchRequest) {
+	shim := f.tab.shim // the reply is for this document alone
+	f.running.Go(func() {
+		select {
+		case f.slots <- struct{}{}:
+			defer func() { <-f.slots }()
+		case <-f.ctx.Done():
+		}
+		reply, err := f.client.Do(f.ctx, f.script, webclient.Request{URL: request.URL, Method: request.Method, Headers: request.Headers, Body: request.Body})
+		switch {
+		case err != nil && f.ctx.Err() != nil:
+			f.abandoned.Add(1)
+		case err != nil:
+			f.deliver(shim, request.ID, inject.ReplyHead{Error: err.Error()}, nil)
+		default:
+			if wait := parseRetryAfter(reply.Header.Get("Retry-After"), time.Now()); wait > 0 {
+				f.retryAfter.Store(int64(wait))
+			}
+			f.deliver(shim, request.ID, inject.ReplyHead{
+				Status: reply.Status, StatusText: reply.StatusText, URL: reply.URL, Redirected: reply.Redirected,
+				Headers: reply.ReadableHeaders(), Charset: reply.Charset(),
+			}, reply.Body)
+		}
+	})
+}
+
+// deliver gives up if the document has gone: the task learns of that by itself.
+func (f *fetches) deliver(shim runtime.RemoteObjectID, id int, head inject.ReplyHead, body []byte) {
+	for ; len(body) > replyPart; body = body[replyPart:] {
+		if callShim(f.ctx, f.tab.session, shim, "receive", id, body[:replyPart]) != nil {
+			return
+		}
+	}
+	encoded, _ := json.Marshal(head) //nolint:errchkjson // strings and numbers
+	_ = callShim(f.ctx, f.tab.session, shim, "receive", id, append([]byte{}, body...), string(encoded))
+}
+
+// finishFetches ends the requests that are still under way.
+func (t *task) finishFetches(succeeded bool) {
+	f := t.fetches
+	defer f.cancel()
+	if !succeeded {
+		f.cancel()
+	}
+	grace := time.AfterFunc(fetchGrace, f.cancel)
+	defer grace.Stop()
+	f.running.Wait()
+	t.result.RetryAfter = time.Duration(f.retryAfter.Load())
+	if count := f.abandoned.Load(); count > 0 {
+		t.journal.log(LogLine{Time: time.Now(), Message: fmt.Sprintf("the task ended before %d of its SellerFeeds.fetch requests had been answered", count)})
+	}
+}

@@ -1,0 +1,173 @@
+package executor
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"sync"
+
+	cdpbrowser "github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/target"
+
+	"github.com/feedwright/feedwright/executor/internal/webclient"
+	"github.com/feedwright/feedwright/profiles"
+	"github.com/feedwright/feedwright/script"
+)
+
+// keptIdentities is how many identities a browser holds before it drops unused ones.
+const keptIdentities = 8
+
+// identity is one profile's part of a browser, or one script's if its tasks name no profile.
+type identity struct {
+	browser *browser
+	key     identityKey
+	client  *webclient.Client
+	users   int // guarded by browser.mu
+
+	mu sync.Mutex
+	// pages holds the cookies. It stays empty, which means the browser's own, for the owner of a running browser.
+	pages, sandbox cdp.BrowserContextID
+	login          login
+}
+
+type identityKey struct {
+	profile  string
+	settings profiles.Settings
+	// guest is the script whose tasks name no profile.
+	guest string
+}
+
+func scriptKey(s *script.Script) string { return s.Namespace + "\n" + s.Name }
+
+// guests keeps the cookies of tasks without a profile, so that they outlast one browser.
+type guests struct{ stores sync.Map }
+
+func (g *guests) store(script string) profiles.Store {
+	store, _ := g.stores.LoadOrStore(script, profiles.New("", profiles.State{}).Store)
+	return store.(profiles.Store) //nolint:errcheck,forcetypeassert // nothing else is put there
+}
+
+func (g *guests) forget() { g.stores.Clear() }
+
+// assume returns the identity of a profile, or else of a script. It must be left.
+func (b *browser) assume(profile *profiles.Profile, s *script.Script) (*identity, error) {
+	var key identityKey
+	var store profiles.Store
+	switch {
+	case profile != nil:
+		key, store = identityKey{profile: profile.Name, settings: profile.Settings}, profile.Store
+	case b.process != nil:
+		key.guest = scriptKey(s)
+		store = b.guests.store(key.guest)
+	}
+
+	b.mu.Lock()
+	id := &identity{browser: b, key: key, login: login{store: store, storage: profile != nil}}
+	if i := slices.IndexFunc(b.identities, func(known *identity) bool { return known.key == key }); i >= 0 {
+		id = b.identities[i]
+		b.identities = slices.Delete(b.identities, i, i+1)
+	} else {
+		id.client = id.newClient()
+	}
+	id.users++
+	b.identities = append(b.identities, id)
+	b.mu.Unlock()
+
+	if store != nil {
+		if _, err := id.ensureContext(&id.pages, id.proxyServer()); err != nil {
+			id.leave()
+			return nil, err
+		}
+	}
+	return id, nil
+}
+
+func (id *identity) leave() {
+	b := id.browser
+	b.mu.Lock()
+	id.users--
+	i := slices.IndexFunc(b.identities, func(other *identity) bool { return other.users == 0 })
+	if len(b.identities) <= keptIdentities || i < 0 {
+		b.mu.Unlock()
+		return
+	}
+	oldest := b.identities[i]
+	b.identities = slices.Delete(b.identities, i, i+1)
+	b.mu.Unlock()
+	oldest.dispose()
+}
+
+func (id *identity) dispose() {
+	id.browser.closeParked(func(t *tab) bool { return t.kind.identity == id })
+	id.client.Close()
+	for _, context := range []cdp.BrowserContextID{id.pages, id.sandbox} {
+		if context != "" {
+			_, _ = ask(id.browser, target.DisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: context}) // else it goes with the browser
+		}
+	}
+}
+
+// deadProxy is one of the sandbox's two walls: Chrome refuses to connect to port 1, and resolves no name behind a proxy.
+const deadProxy = "http://0.0.0.0:1"
+
+func (id *identity) contextFor(mode script.Mode) (cdp.BrowserContextID, error) {
+	if mode == script.ModeOffscreen {
+		return id.ensureContext(&id.sandbox, deadProxy)
+	}
+	return id.pages, nil
+}
+
+func (id *identity) ensureContext(context *cdp.BrowserContextID, proxy string) (cdp.BrowserContextID, error) {
+	id.mu.Lock()
+	defer id.mu.Unlock()
+	if *context != "" {
+		return *context, nil
+	}
+	params := target.CreateBrowserContextParams{DisposeOnDetach: new(true)}
+	if proxy != "" {
+		params.ProxyServer, params.ProxyBypassList = proxy, "<-loopback>"
+	}
+	made, err := ask(id.browser, target.CreateBrowserContext, params)
+	if err != nil {
+		return "", err
+	}
+	*context = made.BrowserContextID
+	_, err = ask(id.browser, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{Behavior: "deny", BrowserContextID: *context})
+	return *context, err
+}
+
+func (id *identity) proxyServer() string {
+	proxy, _ := id.key.settings.ProxyURL() // validated before any task starts
+	if proxy == nil {
+		return ""
+	}
+	return proxy.Scheme + "://" + proxy.Host
+}
+
+func (id *identity) userAgent() string {
+	own := id.browser.userAgent
+	if id.key.settings.Stealth {
+		own = strings.ReplaceAll(own, "HeadlessChrome", "Chrome")
+	}
+	return cmp.Or(id.key.settings.UserAgent, own)
+}
+
+// languages lists the locale and then its bare language, as a browser set to that locale does.
+func (id *identity) languages() []string {
+	locale := cmp.Or(id.key.settings.Locale, "en-US")
+	language, _, _ := strings.Cut(locale, "-")
+	return slices.Compact([]string{locale, language})
+}
+
+func (id *identity) newClient() *webclient.Client {
+	proxy, _ := id.key.settings.ProxyURL()
+	languages := id.languages()
+	if len(languages) > 1 {
+		languages[1] += ";q=0.9"
+	}
+	return webclient.New(webclient.Config{
+		Jar: jar{id}, UserAgent: id.userAgent(), AcceptLanguage: strings.Join(languages, ","), Proxy: proxy,
+		HostMap: id.browser.config.HostMap, Insecure: id.browser.config.Insecure, Forbidden: id.browser.endpoints,
+	})
+}

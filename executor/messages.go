@@ -1,0 +1,118 @@
+package executor
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+
+	"github.com/feedwright/feedwright/executor/internal/devtools"
+	"github.com/feedwright/feedwright/inject"
+	"github.com/feedwright/feedwright/script"
+)
+
+// scriptRun is what the script has said in one document.
+type scriptRun struct {
+	document int
+	token    string
+	parts    []byte
+	ready    bool
+
+	ended    bool
+	returned []byte
+	err      error
+}
+
+func (r *scriptRun) end(returned []byte, err error) {
+	r.ended, r.returned, r.err = true, returned, err
+}
+
+func (t *task) observe(event devtools.Event) {
+	if t.run.ended {
+		t.nav.observeLeaving(event) // the report is settled, but such a tab must not be reused
+	} else if called, ok := devtools.Decode(event, runtime.BindingCalled); ok {
+		if command, text, ok := inject.Open(called.Payload, t.run.token); ok && t.run.token != "" && called.Name == t.tab.name {
+			t.assemble(command, text)
+		}
+	} else if dialog, ok := devtools.Decode(event, page.JavascriptDialogOpening); ok {
+		verb := map[page.DialogType]string{page.DialogTypeAlert: "closed", page.DialogTypeBeforeunload: "accepted"}[dialog.Type]
+		if verb == "" {
+			verb = "declined"
+		}
+		t.journal.log(LogLine{Time: time.Now(), Message: fmt.Sprintf("%s the page's %s dialog: %s", verb, dialog.Type, dialog.Message)})
+	} else {
+		t.nav.observe(event)
+	}
+}
+
+func (t *task) assemble(command inject.Command, text string) {
+	// JSON spells a character of a request's body in up to six.
+	const maxMessageSize = 6*script.MaxResultSize + 1<<20
+	run := &t.run
+	if run.parts = append(run.parts, text...); len(run.parts) > maxMessageSize {
+		run.end(nil, failure(script.CodeInvalidResult, "the script sent more than the limit of %d MiB", script.MaxResultSize>>20))
+	} else if command != inject.Part {
+		message := run.parts
+		run.parts = nil
+		if err := t.handle(command, message); err != nil {
+			run.end(nil, failure(script.CodeScriptError, "the page or the script has changed built-ins that the runner needs: %v", err))
+		}
+	}
+}
+
+func (t *task) handle(command inject.Command, message []byte) error {
+	switch command {
+	case inject.Ready:
+		t.run.ready = true
+	case inject.Returned:
+		if !t.result.Started {
+			return errors.New("a result came before the handler was called")
+		}
+		t.run.end(message, nil)
+	case inject.Warning:
+		t.warn("%s", cut(string(message), maxLineSize))
+	case inject.Logs:
+		return decodeFor(message, t.journal.logBundle)
+	case inject.Progress:
+		return decodeFor(message, t.journal.report)
+	case inject.Fetch:
+		return decodeFor(message, t.fetches.start)
+	case inject.Stumbled:
+		return decodeFor(message, func(f inject.Failure) { t.warn("the script threw after it had registered its handler: %s", f.Message) })
+	case inject.Threw:
+		return decodeFor(message, func(f inject.Failure) { t.run.end(nil, t.thrown(f)) })
+	case inject.Unencodable:
+		return decodeFor(message, func(f inject.Failure) {
+			t.run.end(nil, failure(script.CodeInvalidResult, "the handler's result cannot be kept as JSON: %s", f.Message))
+		})
+	default:
+		return fmt.Errorf("unknown message %q", command)
+	}
+	return nil
+}
+
+func decodeFor[T any](message []byte, use func(T)) error {
+	var value T
+	if err := json.Unmarshal(message, &value); err != nil {
+		return err
+	}
+	use(value)
+	return nil
+}
+
+// outcome turns the end of the script's run into the task's result.
+func (t *task) outcome() error {
+	if t.run.err != nil {
+		return t.run.err
+	}
+	result, err := t.call.DecodeResult(t.run.returned)
+	if err != nil {
+		return err
+	}
+	result.Warnings = append(t.result.Warnings, result.Warnings...)
+	t.result.Result = result
+	return nil
+}

@@ -1,0 +1,122 @@
+package executor
+
+import (
+	"context"
+	"net/http"
+	"strings"
+
+	"github.com/chromedp/cdproto/debugger"
+	"github.com/chromedp/cdproto/fetch"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/page"
+
+	"github.com/feedwright/feedwright/executor/internal/devtools"
+)
+
+// sandboxURL is never requested. It is HTTPS because crypto.subtle exists only there.
+const sandboxURL = "https://offscreen.invalid/"
+
+var (
+	blankPage   = []byte("<!doctype html>")
+	htmlHeader  = &fetch.HeaderEntry{Name: "Content-Type", Value: "text/html; charset=utf-8"}
+	sandboxWall = []*fetch.HeaderEntry{
+		// Without allow-same-origin a document has no storage, so nothing passes between tasks.
+		{Name: "Content-Security-Policy", Value: "sandbox allow-scripts; default-src 'none'; script-src 'unsafe-eval'; style-src 'unsafe-inline'; img-src data: blob:; worker-src 'none'; form-action 'none'"},
+		{Name: "Connection-Allowlist", Value: "()"},
+		{Name: "X-DNS-Prefetch-Control", Value: "off"},
+	}
+)
+
+// interceptions are the requests at which the tab stops.
+func (t *tab) interceptions() []*fetch.RequestPattern {
+	if t.kind.blank {
+		return []*fetch.RequestPattern{{URLPattern: "*"}}
+	}
+	// A document's status and headers cost far less this way than from the Network domain.
+	patterns := []*fetch.RequestPattern{{ResourceType: network.ResourceTypeDocument, RequestStage: fetch.RequestStageResponse}}
+	for _, kind := range t.browser().config.Block {
+		patterns = append(patterns, &fetch.RequestPattern{ResourceType: blockable[kind]})
+	}
+	return patterns
+}
+
+// listen answers at once whatever would hold the page up, whether or not a task is looking,
+// and leaves the events that a task needs in the mailbox.
+func (t *tab) listen(event devtools.Event) {
+	if request, ok := devtools.Decode(event, fetch.RequestPaused); ok {
+		if !t.intercept(request) {
+			return
+		}
+	} else if challenge, ok := devtools.Decode(event, fetch.AuthRequired); ok {
+		t.authenticate(challenge)
+	} else if dialog, ok := devtools.Decode(event, page.JavascriptDialogOpening); ok && !t.kind.personal {
+		dismiss(t.session, dialog)
+	} else if pause, ok := devtools.Decode(event, debugger.Paused); ok && (len(pause.CallFrames) == 0 || pause.CallFrames[0].FunctionName != t.name) {
+		devtools.Post(t.session, debugger.Resume, debugger.ResumeParams{}) // the page's own debugger statement
+		return
+	}
+	t.events.Put(event)
+}
+
+// intercept lets a request go on or ends it, and reports whether it is the top frame's response.
+func (t *tab) intercept(request fetch.EventRequestPaused) bool {
+	document := request.ResourceType == network.ResourceTypeDocument
+	top := document && request.FrameID == t.frame()
+	switch {
+	case t.kind.blank && top && (!t.kind.sandbox || strings.HasPrefix(request.Request.URL, sandboxURL)):
+		headers := []*fetch.HeaderEntry{htmlHeader}
+		if t.kind.sandbox {
+			headers = append(headers, sandboxWall...)
+		}
+		devtools.Post(t.session, fetch.FulfillRequest, fetch.FulfillRequestParams{RequestID: request.RequestID, ResponseCode: http.StatusOK, ResponseHeaders: headers, Body: blankPage})
+	case t.kind.blank || !document:
+		devtools.Post(t.session, fetch.FailRequest, fetch.FailRequestParams{RequestID: request.RequestID, ErrorReason: network.ErrorReasonBlockedByClient})
+	case top && request.ResponseStatusCode >= 400 && strings.Trim(header(request, "Content-Length"), "0") == "":
+		t.browser().chores.Go(func() { t.fillIfEmpty(request) })
+	default:
+		devtools.Post(t.session, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: request.RequestID})
+	}
+	return top && !t.kind.blank
+}
+
+// fillIfEmpty keeps the full browser from showing its own error page, in which no script runs, for an error without a body.
+func (t *tab) fillIfEmpty(request fetch.EventRequestPaused) {
+	reply, err := devtools.Call(context.Background(), t.session, fetch.GetResponseBody, fetch.GetResponseBodyParams{RequestID: request.RequestID})
+	if err != nil || len(reply.Body) > 0 {
+		devtools.Post(t.session, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: request.RequestID})
+		return
+	}
+	devtools.Post(t.session, fetch.FulfillRequest, fetch.FulfillRequestParams{
+		RequestID: request.RequestID, ResponseCode: request.ResponseStatusCode, ResponsePhrase: "Error",
+		ResponseHeaders: []*fetch.HeaderEntry{htmlHeader}, Body: blankPage,
+	})
+}
+
+// authenticate gives a proxy its password, once. A site's challenge is declined, so that its 401 page is shown.
+func (t *tab) authenticate(challenge fetch.EventAuthRequired) {
+	answer := fetch.AuthChallengeResponse{Response: "CancelAuth"}
+	proxy, _ := t.kind.identity.key.settings.ProxyURL()
+	switch {
+	case challenge.AuthChallenge.Source == "Proxy" && proxy != nil && proxy.User != nil && t.challenged != challenge.RequestID:
+		t.challenged = challenge.RequestID
+		password, _ := proxy.User.Password()
+		answer = fetch.AuthChallengeResponse{Response: "ProvideCredentials", Username: proxy.User.Username(), Password: password}
+	case t.kind.personal:
+		answer.Response = "Default"
+	}
+	devtools.Post(t.session, fetch.ContinueWithAuth, fetch.ContinueWithAuthParams{RequestID: challenge.RequestID, AuthChallengeResponse: &answer})
+}
+
+// dismiss declines every question but "leave this page?".
+func dismiss(session *devtools.Session, dialog page.EventJavascriptDialogOpening) {
+	devtools.Post(session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: dialog.Type == page.DialogTypeBeforeunload})
+}
+
+func header(response fetch.EventRequestPaused, name string) string {
+	for _, entry := range response.ResponseHeaders {
+		if strings.EqualFold(entry.Name, name) {
+			return entry.Value
+		}
+	}
+	return ""
+}

@@ -1,0 +1,57 @@
+package executor
+
+import (
+	"encoding/json"
+	"time"
+
+	"github.com/feedwright/feedwright/script"
+)
+
+// Result is what a task produced, whether or not it succeeded. Secrets are masked in all of it
+// but Data, Links and Files.
+type Result struct {
+	script.Result
+	Logs     []LogLine
+	Progress *Progress
+	// Page is where the task ran or stopped. It is nil in offscreen mode.
+	Page *Page
+	// Evidence is a screenshot and the HTML of a failed task's page, as far as they could be had.
+	Evidence []script.File
+	// RetryAfter is the wait that the site last asked for in a Retry-After header.
+	RetryAfter time.Duration
+	// Started is false only if the handler was certainly not called.
+	Started bool
+}
+
+// Event is one piece of news from a running task. One of its fields is set.
+type Event struct {
+	Log      *LogLine
+	Progress *Progress
+}
+
+// LogLine is a line of a task's log.
+type LogLine struct {
+	Time    time.Time       `json:"time"`
+	Message string          `json:"message"`
+	Data    json.RawMessage `json:"data,omitempty"`
+}
+
+// Progress is a script's own count of its work. Total is zero if it gave none.
+type Progress struct {
+	Current float64 `json:"current"`
+	Total   float64 `json:"total"`
+}
+
+// Page is a document that a task opened. Status is zero if no server answered for it.
+type Page struct {
+	URL    string `json:"url"`
+	Status int    `json:"status,omitempty"`
+}
+
+// BrowserInfo describes the browser in use.
+type BrowserInfo struct {
+	// Path is empty for a browser that was already running.
+	Path      string
+	Product   string
+	Sandboxed bool
+}

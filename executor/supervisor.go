@@ -1,0 +1,160 @@
+package executor
+
+import (
+	"context"
+	"os"
+	"runtime"
+	"sync"
+	"time"
+)
+
+// supervisor starts a browser when one is needed, and replaces or stops it when nobody is hurt by that.
+type supervisor struct {
+	config   Config
+	guests   *guests
+	notices  sync.Once
+	stopping sync.WaitGroup
+
+	mu       sync.Mutex
+	current  *tenancy
+	starting *launch
+	idle     *time.Timer
+}
+
+// tenancy counts the use of one browser.
+type tenancy struct {
+	browser       *browser
+	users, served int
+}
+
+// launch is a start under way. All who wait for it share its failure.
+type launch struct {
+	done chan struct{}
+	err  error
+}
+
+func newSupervisor(config Config) *supervisor {
+	return &supervisor{config: config, guests: &guests{}}
+}
+
+// lend calls use with a browser, which is not stopped until use returns.
+func (s *supervisor) lend(ctx context.Context, use func(*browser) error) error {
+	for ctx.Err() == nil {
+		t, l, mine := s.claim()
+		switch {
+		case t != nil:
+		case mine:
+			t = s.start(ctx, l)
+		default:
+			select {
+			case <-l.done:
+			case <-ctx.Done():
+				return context.Cause(ctx)
+			}
+		}
+		if t != nil {
+			defer s.release(t)
+			return use(t.browser)
+		}
+		if l.err != nil {
+			return l.err
+		}
+	}
+	return context.Cause(ctx)
+}
+
+// claim returns the browser if it is fit. If not it returns a launch, which may be the caller's to carry out.
+func (s *supervisor) claim() (_ *tenancy, _ *launch, mine bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if t := s.current; t != nil && t.browser.alive() && t.served < s.config.RecycleAfter {
+		t.users++
+		t.served++
+		return t, nil, false
+	}
+	s.retire()
+	if mine = s.starting == nil; mine {
+		s.starting = &launch{done: make(chan struct{})}
+	}
+	return nil, s.starting, mine
+}
+
+func (s *supervisor) start(ctx context.Context, l *launch) *tenancy {
+	s.notices.Do(s.giveNotices)
+	b, err := openBrowser(ctx, &s.config, s.guests)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	defer close(l.done)
+	s.starting = nil
+	if err == nil {
+		s.current = &tenancy{browser: b, users: 1, served: 1}
+	} else if ctx.Err() == nil { // one caller's impatience is no failure of the others
+		l.err = err
+	}
+	return s.current
+}
+
+func (s *supervisor) release(t *tenancy) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	switch t.users--; {
+	case t.users > 0:
+	case t != s.current:
+		s.stopping.Go(t.browser.close)
+	default:
+		s.stopIdleTimer()
+		served := t.served
+		s.idle = time.AfterFunc(s.config.IdleTimeout, func() { s.retireIfUnused(t, served) })
+	}
+}
+
+func (s *supervisor) retireIfUnused(t *tenancy, served int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if t == s.current && t.served == served {
+		s.retire()
+		s.guests.forget()
+	}
+}
+
+// retire gives the current browser no more tasks. Its last user stops it.
+func (s *supervisor) retire() {
+	if t := s.current; t != nil && t.users == 0 {
+		s.stopping.Go(t.browser.close)
+	}
+	s.current = nil
+	s.stopIdleTimer()
+}
+
+func (s *supervisor) stopIdleTimer() {
+	if s.idle != nil {
+		s.idle.Stop()
+	}
+}
+
+// close needs every loan to have ended.
+func (s *supervisor) close() {
+	s.mu.Lock()
+	s.retire()
+	s.mu.Unlock()
+	s.stopping.Wait()
+}
+
+func (s *supervisor) giveNotices() {
+	notify := s.config.OnNotice
+	if notify == nil {
+		return
+	}
+	switch {
+	case s.config.CDPURL != "":
+	case s.config.NoSandbox:
+		notify("Chrome's sandbox is off, as set: open only sites that you trust")
+	case isRoot():
+		notify("Chrome's sandbox is off, since Chrome refuses it to root: run as another user to have it")
+	}
+	if s.config.Insecure {
+		notify("--insecure: TLS certificates are not checked")
+	}
+}
+
+func isRoot() bool { return runtime.GOOS == "linux" && os.Geteuid() == 0 }

@@ -1,0 +1,173 @@
+package executor
+
+import (
+	"context"
+	"crypto/rand"
+	"strings"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/fetch"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/cdproto/security"
+	"github.com/chromedp/cdproto/target"
+	"github.com/go-rod/stealth"
+
+	"github.com/feedwright/feedwright/executor/internal/devtools"
+	"github.com/feedwright/feedwright/inject"
+	"github.com/feedwright/feedwright/internal/mailbox"
+	"github.com/feedwright/feedwright/profiles"
+	"github.com/feedwright/feedwright/script"
+)
+
+var defaultViewport = profiles.Viewport{Width: 1280, Height: 720}
+
+// tabKind is all that goes into setting a tab up. A tab is reused only for a task of the same kind.
+type tabKind struct {
+	identity *identity
+	script   string
+	origin   string
+	// pauseAt is the script's @run-at, if that is before document-idle.
+	pauseAt script.RunAt
+	// blank answers every navigation with an empty page, and sandbox walls that page in.
+	blank, sandbox bool
+	// personal leaves dialogs and passwords to the person who looks at it.
+	personal bool
+}
+
+// tab is a page in a window of its own.
+type tab struct {
+	kind    tabKind
+	id      target.ID
+	session *devtools.Session
+	events  *mailbox.Box[devtools.Event]
+	// name, which no page can guess, names the tab's world, binding and pause; mark is what a page may see.
+	name, mark string
+	// shim is the one in the current document, if any.
+	shim runtime.RemoteObjectID
+	// challenged is the request that was last given the proxy's password. Only reflexes touch it.
+	challenged fetch.RequestID
+	expiry     *time.Timer // while parked
+}
+
+func (id *identity) openTab(ctx context.Context, within cdp.BrowserContextID, kind tabKind) (*tab, error) {
+	b := id.browser
+	// In the full browser, a tab behind another gets no animation frames.
+	params := target.CreateTargetParams{URL: "about:blank", BrowserContextID: within, NewWindow: new(true)}
+	made, err := ask(b, target.CreateTarget, params)
+	if err != nil {
+		return nil, err
+	}
+	t := &tab{kind: kind, id: made.TargetID, events: mailbox.New[devtools.Event](), name: "_" + rand.Text(), mark: rand.Text()}
+	b.adopt(t.id, t)
+	err = b.promptly(func(ctx context.Context) (err error) {
+		t.session, err = b.conn.Attach(ctx, t.id, t.listen)
+		return err
+	})
+	if err == nil {
+		err = t.setUp(ctx)
+	}
+	if err != nil {
+		t.close()
+		return nil, err
+	}
+	return t, nil
+}
+
+func (t *tab) browser() *browser { return t.kind.identity.browser }
+
+// frame is the top frame, which shares the tab's id.
+func (t *tab) frame() cdp.FrameID { return cdp.FrameID(t.id) }
+
+func (t *tab) setUp(ctx context.Context) error {
+	var batch devtools.Batch
+	onNewDocument := func(world, source string) {
+		devtools.Add(&batch, t.session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{WorldName: world, Source: source})
+	}
+	devtools.Add(&batch, t.session, page.Enable, page.EnableParams{})
+	devtools.Add(&batch, t.session, fetch.Enable, fetch.EnableParams{Patterns: t.interceptions(), HandleAuthRequests: new(true)})
+	t.emulate(&batch)
+	if t.browser().config.Insecure {
+		devtools.Add(&batch, t.session, security.SetIgnoreCertificateErrors, security.SetIgnoreCertificateErrorsParams{Ignore: true})
+	}
+	if !t.kind.blank {
+		onNewDocument("", inject.Wipe(t.mark))
+		if t.kind.identity.key.settings.Stealth {
+			onNewDocument("", stealth.JS)
+		}
+	}
+	if t.kind.pauseAt != "" {
+		// Without Runtime, the headless shell skips such scripts in pages that have none of their own.
+		devtools.Add(&batch, t.session, runtime.Enable, cdp.Empty{})
+		onNewDocument(t.name+"_pause", inject.Pause(string(t.kind.pauseAt), t.name))
+	}
+	return batch.Wait(ctx)
+}
+
+func (t *tab) emulate(batch *devtools.Batch) {
+	id, b := t.kind.identity, t.browser()
+	settings := id.key.settings
+	if agent := id.userAgent(); agent != b.userAgent || settings.Locale != "" {
+		params := emulation.SetUserAgentOverrideParams{UserAgent: agent}
+		if settings.Locale != "" {
+			params.AcceptLanguage = strings.Join(id.languages(), ",")
+		}
+		devtools.Add(batch, t.session, emulation.SetUserAgentOverride, params)
+	}
+	// These two hold for a whole process, and are refused where a tab of the same identity set them first.
+	if settings.Locale != "" {
+		devtools.Post(t.session, emulation.SetLocaleOverride, emulation.SetLocaleOverrideParams{Locale: settings.Locale})
+	}
+	if settings.Timezone != "" {
+		devtools.Post(t.session, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: settings.Timezone})
+	}
+	if t.kind.blank || t.kind.personal {
+		return
+	}
+	devtools.Add(batch, t.session, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
+	viewport := settings.Viewport
+	if viewport.Width == 0 && b.process != nil && !b.config.Headed {
+		viewport = defaultViewport
+	}
+	if viewport.Width != 0 {
+		devtools.Add(batch, t.session, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{Width: int64(viewport.Width), Height: int64(viewport.Height)})
+	}
+}
+
+// await gives the tab's events to observe until done says so.
+func (t *tab) await(ctx context.Context, nav *navigation, observe func(devtools.Event), done func() bool) error {
+	alarm := time.NewTimer(0)
+	defer alarm.Stop()
+	for {
+		lost := t.session.Err() // read first: what the tab said before it went still counts
+		for _, event := range t.events.Take() {
+			observe(event)
+		}
+		now := time.Now()
+		switch {
+		case done():
+			return nil
+		case lost != nil:
+			return lost
+		case ctx.Err() != nil:
+			return context.Cause(ctx)
+		}
+		alarm.Reset(nav.nextChange(now))
+		select {
+		case <-t.events.Ready():
+		case <-alarm.C:
+		case <-t.session.Done():
+		case <-ctx.Done():
+		}
+	}
+}
+
+// close also ends a tab that is caught in a loop.
+func (t *tab) close() {
+	b := t.browser()
+	for _, id := range append(b.disown(t, true), t.id) {
+		_, _ = ask(b, target.CloseTarget, target.CloseTargetParams{TargetID: id}) // it may be gone already
+	}
+}

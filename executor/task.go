@@ -1,0 +1,180 @@
+package executor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"regexp"
+	"time"
+
+	"github.com/feedwright/feedwright/inject"
+	"github.com/feedwright/feedwright/internal/redact"
+	"github.com/feedwright/feedwright/script"
+)
+
+// task is one call of Run.
+type task struct {
+	config   *Config
+	call     *script.Call
+	options  Options
+	redactor *redact.Redactor
+	journal  journal
+	result   Result
+
+	// injected is set once any of the script's code may have run. After that there is no second attempt.
+	injected bool
+	freshTab bool
+
+	// These belong to the current attempt.
+	tab     *tab
+	nav     navigation
+	run     scriptRun
+	fetches *fetches
+}
+
+func newTask(config *Config, call *script.Call, options Options) *task {
+	t := &task{config: config, call: call, options: options, redactor: redact.New(call.Secrets()...)}
+	t.journal = journal{redactor: t.redactor, onEvent: options.OnEvent}
+	return t
+}
+
+func (t *task) check() error {
+	if want := len(t.call.Script.Requires); want != len(t.options.Libraries) {
+		return failure(script.CodeInvalidScript, "the script has %d @require lines, and Options.Libraries holds %d", want, len(t.options.Libraries))
+	}
+	if p := t.options.Profile; p != nil {
+		if p.Name == "" || p.Store == nil {
+			return failure(script.CodeInvalidInput, "a profile needs a name and a store: make it with profiles.New")
+		}
+		if err := p.Settings.Validate(); err != nil {
+			return failure(script.CodeInvalidInput, "profile %q: %v", p.Name, err)
+		}
+	}
+	return nil
+}
+
+func (t *task) offscreen() bool { return t.call.Script.Mode == script.ModeOffscreen }
+
+func (t *task) entryURL() string {
+	if t.offscreen() {
+		return sandboxURL
+	}
+	return t.call.URL
+}
+
+// attempt takes the task through one tab, and leaves the browser as the next task needs it.
+func (t *task) attempt(ctx context.Context, b *browser) error {
+	id, err := b.assume(t.options.Profile, t.call.Script)
+	if err != nil {
+		return err
+	}
+	defer id.leave()
+	if err := id.pull(ctx); err != nil {
+		return err
+	}
+	reused, err := t.takeTab(ctx, id)
+	if err != nil {
+		return err
+	}
+	t.nav, t.run = navigation{frame: t.tab.frame()}, scriptRun{}
+	t.fetches = newFetches(ctx, id.client, t.call.Script, t.tab)
+
+	err = t.drive(ctx, reused)
+
+	t.finishFetches(err == nil)
+	cancelled := errors.Is(ctx.Err(), context.Canceled)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), patience)
+	defer cancel()
+	if err == nil {
+		t.saveLogin(ctx, id, t.tab)
+		t.releaseTab(b)
+		return nil
+	}
+	if !t.offscreen() && !cancelled && t.nav.documents > 0 {
+		t.gatherEvidence(ctx)
+	}
+	t.tab.close()
+	t.saveLogin(ctx, id, nil)
+	return err
+}
+
+func (t *task) takeTab(ctx context.Context, id *identity) (reused bool, err error) {
+	s := t.call.Script
+	kind := tabKind{identity: id, script: scriptKey(s), blank: t.offscreen(), sandbox: t.offscreen()}
+	if u, err := url.Parse(t.entryURL()); err == nil {
+		kind.origin = u.Scheme + "://" + u.Host
+	}
+	if !t.offscreen() && s.RunAt != script.DocumentIdle {
+		kind.pauseAt = s.RunAt
+	}
+	if !t.freshTab {
+		if t.tab = id.browser.reuse(ctx, kind, t.entryURL()); t.tab != nil {
+			return true, nil
+		}
+	}
+	within, err := id.contextFor(s.Mode)
+	if err == nil {
+		t.tab, err = id.openTab(ctx, within, kind)
+	}
+	return false, err
+}
+
+// releaseTab parks the tab unless it holds what a wipe would miss: another origin's session storage.
+func (t *task) releaseTab(b *browser) {
+	if origins := t.nav.origins; t.nav.leaving() || len(origins) > 1 || (len(origins) == 1 && origins[0] != t.tab.kind.origin) {
+		t.tab.close()
+	} else {
+		b.park(t.tab)
+	}
+}
+
+func (t *task) saveLogin(ctx context.Context, id *identity, answering *tab) {
+	origins := t.nav.origins
+	if t.offscreen() {
+		origins = nil
+	}
+	if err := id.push(ctx, origins, answering); err != nil && t.options.Profile != nil && t.injected {
+		t.warn("changes to the login of profile %q were not saved: %v", t.options.Profile.Name, err)
+	}
+}
+
+func (t *task) warn(format string, args ...any) {
+	t.result.Warnings = append(t.result.Warnings, fmt.Sprintf(format, args...))
+}
+
+// namedOnGlobal finds window.SellerFeeds and its kin. In the main world the page would see such
+// a property too, so only a script that looks for one gets it.
+var namedOnGlobal = regexp.MustCompile("[.'\"`]SellerFeeds\\b")
+
+func (t *task) program() inject.Program {
+	program := inject.Program{{Name: t.options.FileName, Source: []byte(t.call.Script.Source)}}
+	for i, source := range t.options.Libraries {
+		program = append(program, inject.File{Name: t.call.Script.Requires[i].Location, Source: source})
+	}
+	return program
+}
+
+// conclude masks what is left to mask, and gives the error its code.
+func (t *task) conclude(err error) (*Result, error) {
+	result := &t.result
+	result.Logs, result.Progress = t.journal.lines(), t.journal.progress
+	result.Message = t.redactor.Text(result.Message)
+	if page := t.nav.document.response; page.url != "" && !t.offscreen() {
+		result.Page = &Page{URL: t.redactor.Text(page.url), Status: page.status}
+		if page.status >= 400 {
+			t.warn("the entry page answered HTTP %d", page.status)
+		}
+		result.RetryAfter = max(result.RetryAfter, parseRetryAfter(page.retryAfter, time.Now()))
+	}
+	for i, warning := range result.Warnings {
+		result.Warnings[i] = t.redactor.Text(warning)
+	}
+	if err == nil || errors.Is(err, context.Canceled) {
+		return result, err
+	}
+	failed := t.classify(err)
+	failed.Message = cut(t.redactor.Text(failed.Message), maxLineSize)
+	failed.Stack = cut(t.redactor.Text(failed.Stack), maxLineSize)
+	return result, failed
+}

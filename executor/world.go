@@ -1,0 +1,159 @@
+package executor
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+
+	"github.com/feedwright/feedwright/executor/internal/devtools"
+	"github.com/feedwright/feedwright/inject"
+	"github.com/feedwright/feedwright/script"
+)
+
+// worldPolicy replaces the page's CSP and Trusted Types in the isolated world, and only there.
+const worldPolicy = "default-src * data: blob: 'unsafe-inline' 'unsafe-eval'"
+
+// inject puts the shim and the script into the current document.
+func (t *task) inject(ctx context.Context) error {
+	s, tab := t.call.Script, t.tab
+	isolated := !s.MainWorld && !t.offscreen()
+	t.run = scriptRun{document: t.nav.documents, token: rand.Text()}
+
+	// The shim holds nothing, and may land anywhere. The script goes only to the shim, addressed
+	// by its object: Chrome reuses the numbers of contexts, also for another site's.
+	err := tab.installShim(ctx, isolated)
+	if t.catchUp(); t.moved() || t.nav.leaving() {
+		return errPageMoved
+	}
+	if err != nil {
+		return t.movedOr(ctx, err)
+	}
+
+	setup, err := arguments(inject.Setup{
+		Binding: tab.name, Token: t.run.token, Mark: tab.mark, Sandbox: t.offscreen(),
+		Global:  !s.MainWorld || namedOnGlobal.MatchString(s.Source),
+		MaxSize: script.MaxResultSize, KeptLines: keptLines,
+		Script: map[string]string{"name": s.Name, "namespace": s.Namespace, "version": s.Version, "description": s.Description},
+	})
+	if err != nil {
+		return err
+	}
+	t.injected = true
+	program := t.program()
+	loaded, err := devtools.Call(ctx, tab.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
+		ObjectID: tab.shim, FunctionDeclaration: program.Function(), Arguments: setup,
+	})
+	t.resume()
+	if err != nil {
+		return t.movedOr(ctx, err)
+	}
+	if thrown := loaded.ExceptionDetails; thrown != nil {
+		return failure(script.CodeInvalidScript, "%s: %s", program.Locate(int(thrown.LineNumber)+1), describe(thrown))
+	}
+	return nil
+}
+
+// movedOr tells a command that failed because its document was going from one that failed for good.
+func (t *task) movedOr(ctx context.Context, err error) error {
+	if !isRefusal(err) {
+		t.catchUp() // for the logs
+		return err
+	}
+	if waitErr := t.awaitWithin(ctx, leaveDelay, t.moved); waitErr != nil {
+		return waitErr
+	}
+	if t.moved() {
+		return errPageMoved
+	}
+	return err
+}
+
+func (t *tab) installShim(ctx context.Context, isolated bool) error {
+	evaluate := runtime.EvaluateParams{Expression: inject.Shim()}
+	binding := runtime.AddBindingParams{Name: t.name}
+	if isolated {
+		world, err := devtools.Call(ctx, t.session, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{
+			FrameID: t.frame(), WorldName: t.name, ContentSecurityPolicy: worldPolicy,
+		})
+		if err != nil {
+			return err
+		}
+		evaluate.ContextID, binding.ExecutionContextName = world.ExecutionContextID, t.name
+	}
+	// While Runtime is not enabled, a binding reaches only the contexts that exist, so it is added for each document.
+	pending := devtools.Send(t.session, runtime.Evaluate, evaluate)
+	bindErr := devtools.Do(ctx, t.session, runtime.AddBinding, binding)
+	shim, err := pending.Wait(ctx)
+	if err != nil || bindErr != nil {
+		return errors.Join(err, bindErr)
+	}
+	if shim.ExceptionDetails != nil {
+		return failure(script.CodeScriptError, "the page does not let the script in: %s", describe(shim.ExceptionDetails))
+	}
+	t.shim = shim.Result.ObjectID
+	return nil
+}
+
+// start calls the handler. How it ends comes as a message.
+func (t *task) start() error {
+	task, err := json.Marshal(inject.Task{
+		TaskID: t.options.TaskID, Tool: t.call.Tool.Name, Input: t.call.Input, Variables: t.call.Variables, Source: t.options.Source,
+	})
+	if err != nil {
+		return err
+	}
+	call, err := shimCall(t.tab.shim, "start", string(task))
+	if err != nil {
+		return err
+	}
+	t.result.Started = true
+	devtools.Post(t.tab.session, runtime.CallFunctionOn, call)
+	return nil
+}
+
+func (t *tab) callShim(ctx context.Context, method string, args ...any) error {
+	return callShim(ctx, t.session, t.shim, method, args...)
+}
+
+func callShim(ctx context.Context, session *devtools.Session, shim runtime.RemoteObjectID, method string, args ...any) error {
+	call, err := shimCall(shim, method, args...)
+	if err != nil {
+		return err
+	}
+	done, err := devtools.Call(ctx, session, runtime.CallFunctionOn, call)
+	if err == nil && done.ExceptionDetails != nil {
+		return fmt.Errorf("the shim's %s: %s", method, describe(done.ExceptionDetails))
+	}
+	return err
+}
+
+func shimCall(shim runtime.RemoteObjectID, method string, values ...any) (runtime.CallFunctionOnParams, error) {
+	args, err := arguments(values...)
+	// Strict, or a function of the page could read the arguments off the stack.
+	declaration := "function (a, b, c) { 'use strict'; this." + method + "(a, b, c) }\n//# sourceURL=feedwright-shim\n"
+	return runtime.CallFunctionOnParams{ObjectID: shim, FunctionDeclaration: declaration, Arguments: args}, err
+}
+
+func arguments(values ...any) ([]*runtime.CallArgument, error) {
+	args := make([]*runtime.CallArgument, len(values))
+	for i, value := range values {
+		encoded, err := json.Marshal(value)
+		if err != nil {
+			return nil, err
+		}
+		args[i] = &runtime.CallArgument{Value: encoded}
+	}
+	return args, nil
+}
+
+func describe(thrown *runtime.ExceptionDetails) string {
+	if thrown.Exception != nil && thrown.Exception.Description != "" {
+		return thrown.Exception.Description
+	}
+	return thrown.Text
+}

@@ -1,0 +1,110 @@
+/* exported openFetch */
+/* global parse, stringify, typeName */
+
+/**
+ * @typedef {object} ReplyHead
+ * @property {string} [error]
+ * @property {number} status
+ * @property {string} statusText
+ * @property {string} url
+ * @property {boolean} redirected
+ * @property {[string, string][]} headers
+ * @property {string} charset
+ */
+
+/**
+ * The page's half of SellerFeeds.fetch. The runner checks and sends each request.
+ * @param {Send} send
+ * @param {number} limit The largest body, in bytes.
+ */
+function openFetch(send, limit) {
+  /** @type {Map<number, {parts: string[], settle: (head: ReplyHead) => void}>} */
+  const waiting = new Map();
+  let lastId = 0;
+
+  /**
+   * @param {string | URL} url
+   * @param {{method?: string, headers?: HeadersInit, body?: unknown} | null} [options]
+   */
+  async function fetch(url, options) {
+    const { method, headers, body } = options ?? {};
+    if (body !== undefined && body !== null && typeof body !== 'string') {
+      throw new TypeError(`SellerFeeds.fetch: body must be a string, not ${typeName(body)}. Use JSON.stringify(body), or String(body) for URLSearchParams`);
+    }
+    if (body && body.length > limit) throw new RangeError(`SellerFeeds.fetch: the body is larger than the limit of ${limit >> 20} MiB`);
+    const id = ++lastId;
+    const request = stringify({ id, url: absolute(url), method: String(method ?? 'GET'), headers: pairs(headers), body });
+    /** @type {string[]} */
+    const parts = [];
+    /** @type {ReplyHead} */
+    const head = await new Promise((settle) => {
+      waiting.set(id, { parts, settle });
+      send('fetch', request);
+    });
+    if (head.error) throw new TypeError(`SellerFeeds.fetch: ${head.error}`);
+    return reply(head, parts);
+  }
+
+  /**
+   * @param {number} id
+   * @param {string} part Of the body, in base64.
+   * @param {string} head A ReplyHead in JSON, with the last part.
+   */
+  function receive(id, part, head) {
+    const request = waiting.get(id);
+    request?.parts.push(atob(part));
+    if (!head) return;
+    waiting.delete(id);
+    request?.settle(parse(head));
+  }
+
+  return { fetch, receive };
+}
+
+/**
+ * Resolves url against the page. The sandbox has no page, and leaves it for the runner to refuse.
+ * @param {string | URL} url
+ */
+function absolute(url) {
+  try {
+    return new URL(url, origin === 'null' ? undefined : document.baseURI).href;
+  } catch {
+    return String(url);
+  }
+}
+
+/**
+ * @param {HeadersInit | undefined | null} headers
+ * @returns {string[][]}
+ */
+function pairs(headers) {
+  if (typeof (headers ?? {}) !== 'object') throw new TypeError('SellerFeeds.fetch: headers must be a plain object, such as {Accept: "text/html"}');
+  const entries = headers instanceof Headers || Array.isArray(headers) ? [...headers] : Object.entries(headers ?? {});
+  return entries.map(([name, value]) => [String(name), String(value)]);
+}
+
+/**
+ * @param {ReplyHead} head
+ * @param {string[]} parts The body, one character a byte.
+ */
+function reply({ status, statusText, url, redirected, headers, charset }, parts) {
+  async function arrayBuffer() {
+    const bytes = new Uint8Array(parts.reduce((length, part) => length + part.length, 0));
+    let at = 0;
+    for (const part of parts) for (let i = 0; i < part.length; i++) bytes[at++] = part.charCodeAt(i);
+    return bytes.buffer;
+  }
+
+  const text = async () => new TextDecoder(charset).decode(await arrayBuffer());
+
+  async function json() {
+    const body = await text();
+    try {
+      return parse(body);
+    } catch (cause) {
+      throw new SyntaxError(`the reply from ${new URL(url).host} (HTTP ${status}) is not JSON: it begins ${stringify(body.slice(0, 80))}`, { cause });
+    }
+  }
+
+  return { ok: status >= 200 && status < 300, status, statusText, url, redirected, headers: new Headers(headers), arrayBuffer, text, json };
+}

@@ -1,0 +1,95 @@
+package inject
+
+import (
+	"encoding/json"
+	"strings"
+)
+
+// Setup is the argument of [Program.Function].
+type Setup struct {
+	// Binding names the DevTools binding, and Token must begin every message sent through it.
+	Binding string `json:"binding"`
+	Token   string `json:"token"`
+	// Mark is the one given to [Wipe].
+	Mark string `json:"mark"`
+	// Global makes SellerFeeds a property of the global object too.
+	Global bool `json:"global"`
+	// Sandbox removes what an offscreen script must not have.
+	Sandbox   bool              `json:"sandbox"`
+	MaxSize   int               `json:"maxSize"`
+	KeptLines int               `json:"keptLines"`
+	Script    map[string]string `json:"script"`
+}
+
+// Task is what the handler gets.
+type Task struct {
+	TaskID    string          `json:"taskId"`
+	Tool      string          `json:"tool"`
+	Input     json.RawMessage `json:"input"`
+	Variables json.RawMessage `json:"variables"`
+	Source    string          `json:"source"`
+}
+
+// Command says what a message from the shim is.
+type Command string
+
+// The commands, each with the text that follows it.
+const (
+	Part        Command = "part"        // the beginning of the next message's text
+	Ready       Command = "ready"       // nothing: a handler is registered
+	Logs        Command = "logs"        // a LogBundle
+	Progress    Command = "progress"    // {current, total}
+	Warning     Command = "warning"     // plain text
+	Fetch       Command = "fetch"       // a FetchRequest
+	Stumbled    Command = "stumbled"    // a Failure of the code that follows onTask
+	Threw       Command = "threw"       // a Failure, which ends the task
+	Unencodable Command = "unencodable" // a Failure: why JSON cannot hold the result
+	Returned    Command = "returned"    // the handler's value in JSON, or nothing
+)
+
+// Open splits a binding's payload. It reports false for one that the token's shim did not send.
+func Open(payload, token string) (command Command, text string, ok bool) {
+	rest, ok := strings.CutPrefix(payload, token+" ")
+	if !ok {
+		return "", "", false
+	}
+	name, text, ok := strings.Cut(rest, " ")
+	return Command(name), text, ok
+}
+
+// LogBundle is some lines of the log, which follow Dropped lines that were never sent.
+type LogBundle struct {
+	Dropped int `json:"dropped"`
+	Lines   []struct {
+		UnixMilli int64           `json:"time"`
+		Message   string          `json:"message"`
+		Data      json.RawMessage `json:"data"`
+	} `json:"lines"`
+}
+
+// Failure is a thrown value.
+type Failure struct {
+	Message string `json:"message"`
+	Stack   string `json:"stack"`
+	Code    string `json:"code"`
+}
+
+// FetchRequest is a call of SellerFeeds.fetch.
+type FetchRequest struct {
+	ID      int         `json:"id"`
+	URL     string      `json:"url"`
+	Method  string      `json:"method"`
+	Headers [][2]string `json:"headers"`
+	Body    *string     `json:"body"`
+}
+
+// ReplyHead answers a [FetchRequest], after its body.
+type ReplyHead struct {
+	Error      string      `json:"error,omitempty"`
+	Status     int         `json:"status"`
+	StatusText string      `json:"statusText"`
+	URL        string      `json:"url"`
+	Redirected bool        `json:"redirected"`
+	Headers    [][2]string `json:"headers"`
+	Charset    string      `json:"charset"`
+}

@@ -1,0 +1,23 @@
+/* exported pauseAt */
+
+/**
+ * Stops the page at an early @run-at time. The runner checks where the page is before it
+ * injects anything, so no other site's document ever holds the script.
+ * @param {string} runAt
+ * @param {() => void} pause Runs a debugger statement.
+ */
+function pauseAt(runAt, pause) {
+  if (window !== top) return;
+  if (runAt === 'document-start') {
+    pause();
+  } else if (runAt === 'document-end') {
+    addEventListener('DOMContentLoaded', (event) => event.isTrusted && pause(), { capture: true });
+  } else {
+    const observer = new MutationObserver(() => {
+      if (!document.body) return;
+      observer.disconnect();
+      pause();
+    });
+    observer.observe(document, { childList: true, subtree: true });
+  }
+}
