@@ -1,0 +1,94 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/feedwright/feedwright/executor"
+	"github.com/feedwright/feedwright/internal/demoshop"
+)
+
+// A lab is what the contenders share: one browser program, one shop, and a fresh build of Feedwright.
+type lab struct {
+	options
+	browserVersion string
+	shop           *demoshop.Server
+	scratch        string
+}
+
+func (l *lab) open(ctx context.Context) (err error) {
+	if _, err := os.Stat("node_modules/playwright-core"); err != nil {
+		return fmt.Errorf("%w. Run 'npm ci' and then the benchmark, both in the repository's root", err)
+	}
+	if l.scratch, err = os.MkdirTemp("", "feedwright-bench-"); err != nil {
+		return err
+	}
+	build := exec.CommandContext(ctx, "go", "build", "-o", l.scratch, "./cmd/feedwright")
+	if output, err := build.CombinedOutput(); err != nil {
+		return fmt.Errorf("build feedwright: %w\n%s", err, output)
+	}
+	if l.shop, err = demoshop.Start(demoshop.Config{}); err != nil {
+		return err
+	}
+
+	ex, err := executor.New(executor.Config{Browser: l.browser})
+	if err != nil {
+		return err
+	}
+	found, err := ex.Start(ctx)
+	l.browser, l.browserVersion = found.Path, found.Product
+	return errors.Join(err, ex.Close())
+}
+
+func (l *lab) close() error {
+	err := os.RemoveAll(l.scratch)
+	if l.shop != nil {
+		err = errors.Join(err, l.shop.Close())
+	}
+	return err
+}
+
+// describe prints what a reader needs to know to repeat a result.
+func (l *lab) describe(ctx context.Context) error {
+	peers, err := exec.CommandContext(ctx, "node", "--print",
+		"`Node.js ${process.version}, ` + ['playwright-core', 'puppeteer-core'].map((p) => `${p} ${require(`${p}/package.json`).version}`).join(', ')",
+	).Output()
+	if err != nil {
+		return fmt.Errorf("ask Node.js for the peers' versions: %w", err)
+	}
+	fmt.Printf("%s/%s, %d cores; %s (%s); %s; %s.\nMedians of %d rounds, with the range.\n\n",
+		runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), l.browserVersion, filepath.Base(l.browser),
+		runtime.Version(), strings.TrimSpace(string(peers)), l.rounds)
+	return nil
+}
+
+// feedwright returns a command that prints JSON reports, and that the user's own settings do not reach.
+func (l *lab) feedwright(ctx context.Context, command, scriptFile string, args ...string) *exec.Cmd {
+	root, _ := os.Getwd() // open has already read from it
+	cmd := interruptible(ctx, filepath.Join(l.scratch, "feedwright"), command, filepath.Join(root, scriptFile),
+		"--json", "--home", l.scratch, "--browser", l.browser, "--host-map", demoshop.Host+"="+l.shop.Addr)
+	cmd.Args = append(cmd.Args, args...)
+	cmd.Dir = l.scratch
+	for _, variable := range os.Environ() {
+		if !strings.HasPrefix(variable, "FEEDWRIGHT_") {
+			cmd.Env = append(cmd.Env, variable)
+		}
+	}
+	return cmd
+}
+
+// peer returns the contender bench/peers/LIBRARY.mjs, which opens a new tab for each task.
+func (l *lab) peer(library string) contender {
+	return contender{library, func(ctx context.Context, ids []string, deliver func(product)) error {
+		cmd := interruptible(ctx, "node", "bench/peers/"+strings.ToLower(library)+".mjs",
+			"--browser", l.browser, "--host", demoshop.Host, "--address", l.shop.Addr)
+		cmd.Args = append(cmd.Args, ids...)
+		return readReports(cmd, deliver)
+	}}
+}

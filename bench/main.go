@@ -1,0 +1,72 @@
+// Bench measures Feedwright against Playwright and Puppeteer, in the same
+// browser and on the demo shop. docs/performance.md gives the method.
+//
+//	go run ./bench [flags] NAME
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"maps"
+	"os"
+	"os/signal"
+	"slices"
+)
+
+var benchmarks = map[string]struct {
+	about string
+	run   func(context.Context, *lab) error
+}{
+	"start":     {"time from starting a process to its first result, and idle memory", benchmarkStart},
+	"offscreen": {"tasks a second: an offscreen script against a new tab for each task", benchmarkOffscreen},
+}
+
+type options struct {
+	rounds, tasks int
+	browser       string
+}
+
+func main() {
+	var o options
+	flag.IntVar(&o.rounds, "rounds", 7, "measured runs of each contender")
+	flag.IntVar(&o.tasks, "tasks", 100, "timed tasks in a run that measures a rate")
+	flag.StringVar(&o.browser, "browser", "", "the browser's program (default: the one that Feedwright finds)")
+	flag.Usage = usage
+	flag.Parse()
+
+	benchmark, known := benchmarks[flag.Arg(0)]
+	if !known || flag.NArg() != 1 || o.rounds < 1 || o.tasks < 1 {
+		usage()
+		os.Exit(2)
+	}
+	if err := run(o, benchmark.run); err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func run(o options, benchmark func(context.Context, *lab) error) (err error) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+
+	l := &lab{options: o}
+	defer func() { err = errors.Join(err, l.close()) }()
+	if err := l.open(ctx); err != nil {
+		return err
+	}
+	if err := l.describe(ctx); err != nil {
+		return err
+	}
+	return benchmark(ctx, l)
+}
+
+func usage() {
+	fmt.Fprint(os.Stderr, "Usage: go run ./bench [flags] NAME\n\n")
+	for _, name := range slices.Sorted(maps.Keys(benchmarks)) {
+		fmt.Fprintf(os.Stderr, "  %-12s%s\n", name, benchmarks[name].about)
+	}
+	fmt.Fprint(os.Stderr, "\nFlags:\n")
+	flag.PrintDefaults()
+}
