@@ -86,6 +86,10 @@ func (m mention) isGlobal() bool {
 	}
 }
 
+func (m mention) followsNew() bool {
+	return m.at(-1).kind == js.NewToken || m.at(-1).isDot() && m.at(-3).kind == js.NewToken
+}
+
 func (m mention) isCalled() bool { return m.at(1).kind == js.OpenParenToken }
 
 func (m mention) isAssigned() bool {
@@ -96,7 +100,7 @@ func (m mention) risk() string {
 	switch name := m.at(0).text; {
 	case name == "eval" && m.isGlobal():
 		return "eval"
-	case name == "Function" && m.isGlobal() && (m.isCalled() || m.at(-1).kind == js.NewToken):
+	case name == "Function" && m.isGlobal() && (m.isCalled() || m.followsNew()):
 		return "new-function"
 	case name == "cookie" && (m.owner() == "document" || strings.HasSuffix(m.owner(), "Document")),
 		name == "cookieStore" && m.isGlobal():

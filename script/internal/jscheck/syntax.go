@@ -1,6 +1,8 @@
 package jscheck
 
 import (
+	"cmp"
+	"regexp"
 	"strings"
 	"sync"
 
@@ -17,6 +19,8 @@ type SyntaxError struct {
 // maxNesting is far beyond what a browser can parse. esbuild recurses without a limit,
 // and a stack overflow would end the whole process.
 const maxNesting = 20_000
+
+var moduleLine = regexp.MustCompile(`^\s*(import|export)[\s{*"']`)
 
 // Syntax returns the first error in source, read as the body of a sloppy async function, or nil.
 func Syntax(source string) *SyntaxError {
@@ -37,10 +41,10 @@ func Syntax(source string) *SyntaxError {
 	case asDeclaration == nil && asMethod == nil:
 		return nil
 	case asMethod != nil && (asDeclaration == nil || lineOf(asMethod) < lineOf(asDeclaration)):
-		return &SyntaxError{min(lineOf(asMethod), lastLine), stray}
+		return &SyntaxError{cmp.Or(strayBrace(source), min(lineOf(asMethod), lastLine)), stray}
 	case lineOf(asDeclaration) > lastLine:
 		return &SyntaxError{lastLine, "the script ends too early: close every bracket, comment and template"}
-	case asDeclaration.Text == `Unexpected "export"`, strings.HasPrefix(asDeclaration.Location.LineText, "import "):
+	case moduleLine.MatchString(asDeclaration.Location.LineText):
 		return &SyntaxError{lineOf(asDeclaration), "a userscript is not a module: remove import and export, and load libraries with @require"}
 	default:
 		return &SyntaxError{lineOf(asDeclaration), asDeclaration.Text + ": mend the JavaScript here or just above"}
@@ -60,6 +64,23 @@ func firstError(program string) *api.Message {
 }
 
 func lineOf(m *api.Message) int { return m.Location.Line }
+
+// strayBrace returns the line of the first } that has no {, or 0.
+// The parser objects only to what follows it, which may be lines away.
+func strayBrace(source string) int {
+	open := 0
+	for t := range tokens(source) {
+		switch {
+		case t.kind == js.OpenBraceToken:
+			open++
+		case t.kind == js.CloseBraceToken && open == 0:
+			return t.line
+		case t.kind == js.CloseBraceToken:
+			open--
+		}
+	}
+	return 0
+}
 
 // tooDeep returns the line on which source may be nested beyond maxNesting, or 0.
 // It counts a level for each open bracket, and each keyword or operator of an unfinished statement.

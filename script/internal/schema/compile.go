@@ -10,11 +10,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/dlclark/regexp2/v2"
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/feedwright/feedwright/script/internal/jsontree"
-	"github.com/feedwright/feedwright/script/internal/jsregexp"
 )
 
 // base is the address under which a schema is compiled. Nothing is ever loaded from it.
@@ -138,24 +136,4 @@ func resolve(value *jsontree.Value, pointer string) *jsontree.Value {
 		}
 	}
 	return value
-}
-
-type pattern struct{ *regexp2.Regexp }
-
-func compilePattern(text string) (jsonschema.Regexp, error) {
-	re, err := jsregexp.Compile(text, regexp2.None)
-	if err != nil {
-		return nil, err
-	}
-	return pattern{re}, nil
-}
-
-// MatchString panics with its receiver on a time-out, for validate to recover. The validator has
-// no other way to stop, and a plain false would pass under "not" and be waited for again and again.
-func (p pattern) MatchString(text string) bool {
-	found, err := p.Regexp.MatchString(text)
-	if err != nil {
-		panic(p)
-	}
-	return found
 }

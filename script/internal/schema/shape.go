@@ -54,8 +54,7 @@ func (s Shape) Member(name string) Shape {
 		}
 		rule, _ := p.AdditionalProperties.(*jsonschema.Schema)
 		for names, schema := range p.PatternProperties {
-			// A time-out is for validation to report.
-			if found, _ := names.(pattern).Regexp.MatchString(name); found {
+			if names, ok := names.(*pattern); ok && names.describes(name) {
 				member.add(p.alternative, schema)
 				rule = nil
 			}

@@ -47,7 +47,7 @@ func validate(schema *jsonschema.Schema, value any, name string) (found []Violat
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:
-		case pattern:
+		case *pattern:
 			found = []Violation{{Keyword: "pattern", Message: fmt.Sprintf(
 				"%s takes too long to check against the pattern %s: shorten the value, or simplify the pattern", name, cause)}}
 		default:

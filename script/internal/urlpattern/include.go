@@ -89,11 +89,8 @@ func (g glob) Home() (URL, bool) {
 	if !ok {
 		return URL{}, false
 	}
-	if site.subdomains {
-		site.host = "www." + site.host // unlike a match pattern, *.host does not cover host
-	}
 	u, ok := site.home(g.path)
-	return u, ok && g.Covers(u)
+	return u, ok && g.Covers(u) // unlike a match pattern, *.host does not cover host
 }
 
 type expression struct {

@@ -1,0 +1,93 @@
+package redact
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestIsSecretName(t *testing.T) {
+	for want, names := range map[bool]string{
+		true:  "token apiKey base_token APIKey API_KEY x-auth-user Cookie password2 飞书token appSecretID",
+		false: "keyword author monkey tokenizer KEYWORD tableId 密码",
+	} {
+		for name := range strings.FieldsSeq(names) {
+			if got := IsSecretName(name); got != want {
+				t.Errorf("IsSecretName(%q) = %t", name, got)
+			}
+		}
+	}
+}
+
+func TestSecretFields(t *testing.T) {
+	value := []byte(`{"id": 12345678901234567890, "auth": {"user": "ann", "pins": [12, ""], "on": true}, "list": [{"apiKey": "k\"1"}]}`)
+	if got, want := Secrets(value), []string{"ann", "12", `k"1`}; !slices.Equal(got, want) {
+		t.Errorf("Secrets = %q, want %q", got, want)
+	}
+	want := `{"id": 12345678901234567890, "auth": {"user": "***", "pins": ["***", ""], "on": true}, "list": [{"apiKey": "***"}]}`
+	if got := MaskFields(value); string(got) != want {
+		t.Errorf("MaskFields = %s", got)
+	}
+}
+
+func TestTextMasksEverySpelling(t *testing.T) {
+	r := New(`p@ss "w/<密>&'`)
+	for _, spelling := range []string{
+		`p@ss "w/<密>&'`,
+		`p%40ss%20%22w%2F%3C%E5%AF%86%3E%26'`,
+		`p%40ss+%22w%2F%3C%E5%AF%86%3E%26%27`,
+		`p%40ss%20%22w%2f%3c%e5%af%86%3e%26%27`,
+		`p@ss \"w/<密>&'`,
+		`p@ss "w/&lt;密&gt;&amp;'`,
+		`p@ss &#34;w/&lt;密&gt;&amp;&#39;`,
+	} {
+		if got := r.Text("a " + spelling + " z"); got != "a *** z" {
+			t.Errorf("%s became %s", spelling, got)
+		}
+	}
+}
+
+func TestText(t *testing.T) {
+	r := New("abcdefgh", "efghijkl", "42", "", " padded-token\n")
+	for text, want := range map[string]string{
+		"<abcdefghijkl>":       "<***>",
+		"abcdefgh, abcdefgh":   "***, ***",
+		"page 42":              "page 42",
+		"Bearer padded-token.": "Bearer ***.",
+	} {
+		if got := r.Text(text); got != want {
+			t.Errorf("Text(%q) = %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestJSON(t *testing.T) {
+	r := New("long-secret", "42", "20260101").WithFields("pin")
+	for value, want := range map[string]string{
+		`{"key":"42","pin":42,"page":42}`:    `{"key":"***","pin":"***","page":42}`,
+		`{"sortKey":"price"}`:                `{"sortKey":"price"}`,
+		`{"long-secret":["a long-secret!"]}`: `{"***":["a ***!"]}`,
+		`[20260101, "\u006cong-secret"]`:     `["***", "***"]`,
+		`{"cut":"long-sec`:                   `"***"`,
+		``:                                   ``,
+	} {
+		if got := r.JSON([]byte(value)); string(got) != want {
+			t.Errorf("JSON(%s) = %s, want %s", value, got, want)
+		}
+	}
+}
+
+func FuzzJSON(f *testing.F) {
+	f.Add(`{"token":"abcdef","n":[1,{"a":"xabcdefx"}]}`, "abcdef")
+	f.Fuzz(func(t *testing.T, value, secret string) {
+		if !json.Valid([]byte(value)) {
+			return
+		}
+		for _, masked := range []json.RawMessage{New(secret).JSON([]byte(value)), MaskFields([]byte(value))} {
+			if !json.Valid(masked) {
+				t.Errorf("%s became %s", value, masked)
+			}
+		}
+	})
+}

@@ -1,0 +1,85 @@
+package script_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/feedwright/feedwright/script"
+)
+
+// withCode parses a script whose code begins on line 5.
+func withCode(code string) (*script.Script, error) {
+	return script.Parse([]byte(header(shop) + code))
+}
+
+func TestValidSyntax(t *testing.T) {
+	for _, code := range []string{
+		"await 1; return 2 // no line end",
+		"with (a) { var let, yield = 010; delete b } function f() {} function f() {}",
+		"for await (const a of b) c ??= class { static #d = /[/}]/v }",
+		"const a = 1; a = 2",
+		// Long is not deep.
+		strings.Repeat("a.b(c)\n", 11_000),
+		strings.Repeat("function a(){}", 7_000),
+		"a = [" + strings.Repeat("{b:-1},", 11_000) + "]",
+		"a = b" + strings.Repeat("+c", 21_000),
+	} {
+		if _, err := withCode(code); err != nil {
+			t.Errorf("%.60s: %v", code, err)
+		}
+	}
+}
+
+func TestSyntaxErrors(t *testing.T) {
+	for code, says := range map[string]string{
+		"a;\nlet = = 1;\nb;":                "line 6: syntax error: Unexpected",
+		"a;\r\n'open\r\nb;":                 "line 6: syntax error: Unterminated",
+		"let a;\nlet a;":                    "line 6: syntax error: The symbol",
+		"f(() => {\n  a;\n":                 "line 6: syntax error: the script ends too early",
+		"if (a) {\n  b;":                    "line 6: syntax error: the script ends too early",
+		"a;\n}\nb;\nc;":                     `line 6: syntax error: a "}" closes nothing`,
+		"import a from 'a';":                "@require",
+		"export default 1;":                 "@require",
+		"}); outside(); (async function(){": "line 5: syntax error",
+		"} outside(); {":                    "closes nothing",
+		"}, [outside()]() {":                "line 5: syntax error",
+		"}, outside(), async function(){":   "line 5: syntax error",
+	} {
+		_, err := withCode(code)
+		failsWith(t, err, script.CodeInvalidScript, says)
+	}
+}
+
+func TestEndlessNestingIsRefused(t *testing.T) {
+	for _, unit := range []string{"(", "[", "{", "!", "a=", "a=>", "a?b:", "a:", "`${", "new ", "await ", "if(a)\n", "if(a);else ", ".a", "a()"} {
+		_, err := withCode("a" + strings.Repeat(unit, 100_000))
+		failsWith(t, err, script.CodeInvalidScript, "nested too deeply")
+	}
+}
+
+func TestRisks(t *testing.T) {
+	for want, codes := range map[string][]string{
+		"eval":         {"eval(a)", "window.eval(a)", "(0, eval)(a)", "`${eval(a)}`", "a = b / eval(c) / d", "a = /'/; eval(b); eval(c)", "a = 010; eval(b)"},
+		"new-function": {"new Function('a')", "Function('a')()", "new globalThis.Function"},
+		"cookie":       {"document.cookie", "document?.cookie", "window.document['cookie']", "cookieStore.get('a')"},
+		"storage":      {"localStorage.a", "window['sessionStorage']", "a ? localStorage : b"},
+		"navigation":   {"location.href = a", "window.location = a", "location.replace(a)", "location.reload()", "window.open(a)", "history.back()"},
+		"": {
+			"// eval(a)", "/* document.cookie */", "'localStorage'", "`eval(a) ${b} eval(c)`", "/eval(a)/", "if (a) /eval(b)/.test(c)",
+			"a.eval(b)", "a = {eval: 1}", "a instanceof Function", "input.cookie", "a = location.href", "location.href === a",
+			"const location = a", "shop.location = a", "link.href = a", "location.href.replace(a, b)", "xhr.open(a)", "a = ['localStorage']",
+		},
+	} {
+		for _, code := range codes {
+			s, _ := withCode("/*\r\n*/ `\n`;\n" + code)
+			var risks []script.Risk
+			if want != "" {
+				risks = []script.Risk{{Kind: want, Line: 8}}
+			}
+			t.Run(code, func(t *testing.T) { equal(t, s.Risks(), risks) })
+		}
+	}
+	for _, line := range []string{"@grant unsafeWindow", "@inject-into page"} {
+		equal(t, parse(t, shop, line).Risks(), []script.Risk{{Kind: "main-world", Line: 4}})
+	}
+}
