@@ -97,3 +97,6 @@ declare namespace SellerFeeds {
     arrayBuffer(): Promise<ArrayBuffer>;
   }
 }
+
+/** Feedwright only: the page's own `window`, for a script with `@grant unsafeWindow`. */
+declare const unsafeWindow: Window & typeof globalThis & Record<string, any>;
