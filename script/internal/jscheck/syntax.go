@@ -44,7 +44,7 @@ func Syntax(source string) *SyntaxError {
 		return &SyntaxError{cmp.Or(strayBrace(source), min(lineOf(asMethod), lastLine)), stray}
 	case lineOf(asDeclaration) > lastLine:
 		return &SyntaxError{lastLine, "the script ends too early: close every bracket, comment and template"}
-	case moduleLine.MatchString(asDeclaration.Location.LineText):
+	case asDeclaration.Text == `Unexpected "export"`, moduleLine.MatchString(asDeclaration.Location.LineText):
 		return &SyntaxError{lineOf(asDeclaration), "a userscript is not a module: remove import and export, and load libraries with @require"}
 	default:
 		return &SyntaxError{lineOf(asDeclaration), asDeclaration.Text + ": mend the JavaScript here or just above"}
