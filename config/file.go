@@ -59,7 +59,7 @@ func readFile(name string) (map[string]any, error) {
 }
 
 func parseFile(text []byte) (map[string]any, error) {
-	const syntax = `write one "key: value" a line, in UTF-8, with a space after the colon and a Windows path in single quotes`
+	const syntax = `write one "key: value" a line, in UTF-8, with a space after the colon, no tabs, and a Windows path in single quotes`
 	values := map[string]any{}
 	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
 		var document yaml.Node

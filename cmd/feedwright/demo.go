@@ -25,8 +25,8 @@ func newDemoCommand(c *cli) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "demo [EXAMPLE]",
 		Short: "Run an example against a built-in shop, offline",
-		Long: `Start a small shop on this machine and run an example script against it. Nothing
-leaves the machine. With no arguments, it looks up one product.
+		Long: `Start a small shop on this machine and run an example script against it.
+With no arguments, it looks up one product, and needs no network.
 
 EXAMPLE is one of ` + strings.Join(exampleNames(), ", ") + `,
 or your own script's file for http://` + demoshop.Host + `/.
@@ -79,7 +79,7 @@ func (r *runner) tour(ctx context.Context, cfg config.Config) error {
 	if r.input == "" && len(r.fields) == 0 {
 		r.fields = []string{"productId=A1"}
 	}
-	r.stderr.Printf("%s\n", term.Dim("Running the example product"+scriptSuffix+" against a built-in shop."))
+	r.stderr.Printf("%s\n", term.Dim("Running the example product.user.js against a built-in shop."))
 	if err := r.run(ctx, cfg, "product"); err != nil {
 		return err
 	}
@@ -117,12 +117,12 @@ func (c *cli) serveShop(ctx context.Context, address string) error {
 	return exitInterrupted
 }
 
-// loadExample prefers the user's own file, which may be an edited copy of an example.
+// loadExample reads the user's own file only if name is that file's: a short name is always built in.
 func loadExample(name string) (*script.Script, error) {
-	if info, err := os.Stat(name); err == nil && !info.IsDir() && strings.HasSuffix(name, ".js") {
+	if _, err := os.Stat(name); err == nil && strings.HasSuffix(name, ".js") {
 		return loadScript(name)
 	}
-	source, err := examples.FS.ReadFile(strings.TrimSuffix(name, scriptSuffix) + scriptSuffix)
+	source, err := examples.FS.ReadFile(scriptFileOf(name))
 	if err != nil {
 		return unreadable(fmt.Errorf("no example or script's file is named %q: the examples are %s", name, strings.Join(exampleNames(), ", ")))
 	}

@@ -37,7 +37,9 @@ contacted. Each problem comes with its remedy, and an error makes the exit statu
 				return err
 			}
 			findings := []finding{{"settings", healthy, cmp.Or(cfg.File, "no "+config.FileName+"; none is needed")}, examineHome(cfg.Home)}
-			err = c.withExecutor(cfg, func(ex *executor.Executor) error {
+			settings := c.executorConfig(cfg)
+			settings.OnNotice = func(string) {} // the findings say it
+			err = c.withExecutor(settings, func(ex *executor.Executor) error {
 				findings = append(findings, examineBrowser(cmd.Context(), ex, cfg)...)
 				return cmd.Context().Err()
 			})
@@ -157,7 +159,7 @@ func (c *cli) printDiagnosis(findings []finding) error {
 
 func (d diagnosis) print(p *term.Printer) {
 	labels := map[health]term.Styled{healthy: term.Green("ok     "), doubtful: term.Yellow("warning"), broken: term.Red("error  ")}
-	p.Printf("%s\n", term.Bold("feedwright "+d.build.String()))
+	p.Printf("%s\n", term.Bold("feedwright "+d.String()))
 	for _, f := range d.Checks {
 		p.Printf("  %s  %-11s  %s\n", labels[f.Status], f.Name, strings.ReplaceAll(f.Detail, "\n", "\n"+strings.Repeat(" ", 24)))
 	}

@@ -14,8 +14,9 @@ import (
 )
 
 // exitStatus is also an error: the one that a command returns when it has printed its outcome itself.
-type exitStatus int
+type exitStatus int //nolint:errname // a status first, an error second
 
+//nolint:errname // as above
 const (
 	exitOK          exitStatus = 0
 	exitFailed      exitStatus = 1
@@ -73,7 +74,7 @@ func (c *cli) conclude(err error) exitStatus {
 	if !ok {
 		failure = &script.Error{Code: script.CodeInvalidInput, Message: strings.TrimSpace(err.Error())}
 	}
-	c.stderr.Printf("%s %s\n", term.Red("error:"), failure.Message)
+	c.stderr.Printf("%s %s\n", term.Red("error:"), hang(failure.Message))
 	if hinted, ok := errors.AsType[hintedError](err); ok {
 		hinted.hint(c.stderr)
 	}

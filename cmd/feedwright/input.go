@@ -115,7 +115,31 @@ func parseJSON(text []byte) (json.RawMessage, error) {
 		before := text[:syntax.Offset]
 		line := bytes.Count(before, []byte("\n")) + 1
 		column := utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:])
-		return nil, fmt.Errorf("not valid JSON at line %d, column %d: %w", line, column, err)
+		return nil, fmt.Errorf("not valid JSON at line %d, column %d: %s", line, column, jsonMistake(text, syntax))
 	}
 	return value, err
+}
+
+// jsonMistake puts the commonest syntax errors in a typist's words.
+func jsonMistake(text []byte, syntax *json.SyntaxError) string {
+	if !strings.HasPrefix(syntax.Error(), "invalid character") {
+		return "it ends too soon: close each quote and bracket"
+	}
+	at := syntax.Offset - 1
+	switch found, _ := utf8.DecodeRune(text[at:]); {
+	case strings.ContainsRune("]}", found) && bytes.HasSuffix(bytes.TrimSpace(text[:at]), []byte(",")):
+		return fmt.Sprintf("remove the comma before %c", found)
+	case strings.Contains(syntax.Error(), "escape"):
+		return `write each backslash twice, as in "C:\\shop"`
+	case found == '/':
+		return "JSON has no comments: remove it"
+	case found == '`':
+		return "remove the ``` lines around it"
+	case found == '\'':
+		return "use double quotes, not single ones"
+	case found >= utf8.RuneSelf:
+		return fmt.Sprintf(`%q is out of place: put text in straight double quotes, and type , : and spaces in ASCII`, found)
+	default:
+		return syntax.Error()
+	}
 }

@@ -17,14 +17,13 @@ import (
 	whatwg "github.com/nlnwa/whatwg-url/url"
 	"github.com/spf13/cobra"
 
+	"github.com/feedwright/feedwright/internal/demoshop"
 	"github.com/feedwright/feedwright/internal/term"
 	"github.com/feedwright/feedwright/script"
 )
 
 //go:embed templates
 var templates embed.FS
-
-const scriptSuffix = ".user.js"
 
 func newNewCommand(c *cli) *cobra.Command {
 	var mode, site string
@@ -39,10 +38,10 @@ makes requests and parses the replies.`,
   feedwright new prices.user.js --mode offscreen --url https://shop.example/prices`,
 		Args: takes(1, 1),
 		RunE: func(_ *cobra.Command, args []string) error {
-			file, err := scriptFileName(args[0])
-			if err != nil {
-				return err
+			if _, name := filepath.Split(args[0]); strings.Trim(name, ". ") == "" {
+				return fmt.Errorf("%q names no file: write one such as my.user.js", args[0])
 			}
+			file := scriptFileOf(args[0])
 			source, err := starterScript(file, script.Mode(mode), site)
 			if err != nil {
 				return err
@@ -54,9 +53,13 @@ makes requests and parses the replies.`,
 				return c.stdout.JSON(map[string]string{"file": file, "mode": mode})
 			}
 			c.stdout.Printf("Wrote %s\n", term.Bold(file))
+			run := "feedwright run " + shellWord(file)
+			if strings.Contains(site, demoshop.Host) {
+				run = "feedwright demo " + shellWord(file)
+			}
 			c.suggest([][]string{
-				{"feedwright run " + shellWord(file), "run it"},
-				{"feedwright run " + shellWord(file) + " --watch", "run it again on each save"},
+				{run, "run it"},
+				{run + " --watch", "run it again on each save"},
 				{"feedwright check " + shellWord(file), "find mistakes without running it"},
 			})
 			return nil
@@ -66,19 +69,6 @@ makes requests and parses the replies.`,
 	cmd.Flags().StringVar(&site, "url", "https://example.com/", "write a script that reads this `URL`")
 	completeFlag(cmd, "mode", cobra.FixedCompletions([]string{"page", "offscreen"}, cobra.ShellCompDirectiveNoFileComp))
 	return cmd
-}
-
-// scriptFileName completes a name that has no extension.
-func scriptFileName(argument string) (string, error) {
-	_, name := filepath.Split(argument)
-	switch {
-	case strings.Trim(name, ". ") == "":
-		return "", fmt.Errorf("%q names no file: write one such as my%s", argument, scriptSuffix)
-	case filepath.Ext(name) == "":
-		return argument + scriptSuffix, nil
-	default:
-		return argument, nil
-	}
 }
 
 func starterScript(file string, mode script.Mode, site string) ([]byte, error) {

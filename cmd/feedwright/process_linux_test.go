@@ -21,7 +21,7 @@ type process struct {
 
 func (w *workspace) spawn(env []string, args ...string) *process {
 	w.t.Helper()
-	temp, err := os.MkdirTemp("/tmp", "fw") //nolint:usetesting // t.TempDir is too long for Chrome's socket
+	temp, err := os.MkdirTemp("/tmp", "fw") // t.TempDir is too long for Chrome's socket
 	if err != nil {
 		w.t.Fatal(err)
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -39,7 +40,12 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 	if err != nil && !parsed {
 		// Parsing may have stopped before it reached --json.
 		c.json = c.json || slices.Contains(args, "--json")
-		err = withHint(err, func(p *term.Printer) { p.Printf("See '%s --help'.\n", cmd.CommandPath()) })
+		err = withHint(err, func(p *term.Printer) {
+			if cmd == root && strings.HasSuffix(args[0], ".js") {
+				p.Printf("To run that script: feedwright run %s\n", shellWord(args[0]))
+			}
+			p.Printf("See '%s --help'.\n", cmd.CommandPath())
+		})
 	}
 	status := c.conclude(err)
 	if err := c.stdout.Err(); err != nil && !errors.Is(err, syscall.EPIPE) {
@@ -78,19 +84,23 @@ before any task ran; 3 the machine is at fault; 130 interrupted.`,
 	return root
 }
 
-// addBrowserFlags adds the settings that withExecutor uses.
+// addBrowserFlags adds the settings that executorConfig uses.
 func addBrowserFlags(cmd *cobra.Command) {
 	config.AddFlags(cmd.Flags(), "headed", "host-map", "insecure", "block", "load-timeout", "browser", "cdp-url", "no-sandbox")
 	completeFlag(cmd, "block", cobra.FixedCompletions([]string{"image", "font", "media", "image,font,media"}, cobra.ShellCompDirectiveNoFileComp))
 }
 
-// withExecutor lends an executor to use, and leaves no browser behind.
-func (c *cli) withExecutor(cfg config.Config, use func(*executor.Executor) error) error {
-	ex, err := executor.New(executor.Config{
+func (c *cli) executorConfig(cfg config.Config) executor.Config {
+	return executor.Config{
 		Browser: cfg.Browser, CDPURL: cfg.CDPURL, NoSandbox: cfg.NoSandbox, Headed: cfg.Headed,
 		Insecure: cfg.Insecure, HostMap: cfg.HostMap, Block: cfg.Block, LoadTimeout: cfg.LoadTimeout,
 		OnNotice: func(notice string) { c.stderr.Printf("%s\n", term.Dim("note: "+notice)) },
-	})
+	}
+}
+
+// withExecutor lends an executor to use, and leaves no browser behind.
+func (c *cli) withExecutor(settings executor.Config, use func(*executor.Executor) error) error {
+	ex, err := executor.New(settings)
 	if err != nil {
 		return err
 	}

@@ -71,10 +71,14 @@ func (r *runner) run(ctx context.Context, cfg config.Config, name string) error 
 		}
 	}
 	request := app.Request{
-		FileName: filepath.Base(name), Tool: r.tool, Input: input, Variables: variables, URL: r.url,
+		FileName: scriptFileOf(filepath.Base(name)), Tool: r.tool, Input: input, Variables: variables, URL: r.url,
 		Source: task.Manual, Timeout: cfg.Timeout, Strict: r.strict, Out: cfg.Out, OnEvent: r.printEvent,
 	}
-	return r.withExecutor(cfg, func(ex *executor.Executor) error {
+	settings := r.executorConfig(cfg)
+	if r.watch {
+		settings.IdleTimeout = watchIdleTimeout
+	}
+	return r.withExecutor(settings, func(ex *executor.Executor) error {
 		once := func() error { return r.runOnce(ctx, app.New(ex), name, request) }
 		if r.watch {
 			return r.watchFile(ctx, name, once)

@@ -113,6 +113,10 @@ func TestRunRefusesBeforeItNeedsABrowser(t *testing.T) {
 	}
 }
 
+func TestAScriptIsNoCommand(t *testing.T) {
+	setup(t).run(exitRefused, "my shop.user.js").stderr.has(t, "To run that script: feedwright run ")
+}
+
 func TestNoBrowserIsTheMachinesFault(t *testing.T) {
 	w := setup(t)
 	c := w.run(exitMachine, "run", w.script(w.site(http.StatusOK, ""), `() => {}`), "--json", "--browser", w.path("no-browser"))
@@ -129,6 +133,22 @@ func TestHelpAndCompletionKnowAScriptsFields(t *testing.T) {
 	w.run(exitOK, "__complete", "run", file, "--tool", "").stdout.has(t, "lookup")
 	for _, shell := range []string{"bash", "zsh", "fish", "powershell"} {
 		w.run(exitOK, "completion", shell).stdout.has(t, "__complete")
+	}
+}
+
+func TestJSONMistakesAreNamed(t *testing.T) {
+	for text, want := range map[string]string{
+		"{\"a\": 1,\n}":    "line 2, column 1: remove the comma before }",
+		`{"a": "C:\shop"}`: "each backslash twice",
+		"// note\n{}":      "no comments",
+		"```json\n{}\n```": "remove the ```",
+		`{'a': 1}`:         "use double quotes",
+		`{"灯"：1}`:          "column 5: '：' is out of place",
+		`{"a": [1`:         "ends too soon",
+	} {
+		if _, err := parseJSON([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %s", text, err, want)
+		}
 	}
 }
 

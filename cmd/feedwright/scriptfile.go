@@ -3,9 +3,20 @@ package main
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 
 	"github.com/feedwright/feedwright/script"
 )
+
+const scriptSuffix = ".user.js"
+
+// scriptFileOf completes a name that has no extension.
+func scriptFileOf(name string) string {
+	if filepath.Ext(name) == "" {
+		return name + scriptSuffix
+	}
+	return name
+}
 
 // scriptLoader finds the script that a command's argument names.
 type scriptLoader func(name string) (*script.Script, error)

@@ -12,11 +12,14 @@ import (
 // Polling sees what change notifications miss: editors that save by renaming, Docker mounts, network drives.
 const watchInterval = 100 * time.Millisecond
 
+// watchIdleTimeout keeps the browser, and any login made in it, while the author thinks.
+const watchIdleTimeout = 24 * time.Hour
+
 // watchFile calls run now and after each save of file, until ctx ends.
 // A save during a run waits for that run, since a script may be halfway through writing somewhere.
 func (c *cli) watchFile(ctx context.Context, file string, run func() error) error {
 	for seen := stampOf(file); seen != (stamp{}); seen = nextSave(ctx, file, seen) {
-		c.conclude(run())
+		_ = c.conclude(run()) // the next save may mend it
 		if ctx.Err() == nil {
 			c.stderr.Printf("\n%s\n", term.Dim("Watching "+file+" for changes; Ctrl-C stops."))
 		}
