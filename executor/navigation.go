@@ -146,4 +146,6 @@ func (n *navigation) observeLeaving(event devtools.Event) {
 
 func (n *navigation) leaveWithin(d time.Duration) { n.leavingUntil = time.Now().Add(d) }
 
-func (n *navigation) leaveNoSooner(d time.Duration) { n.leaveWithin(max(d, time.Until(n.leavingUntil))) }
+func (n *navigation) leaveNoSooner(d time.Duration) {
+	n.leaveWithin(max(d, time.Until(n.leavingUntil)))
+}

@@ -34,6 +34,10 @@ func (t *tab) interceptions() []*fetch.RequestPattern {
 	}
 	// A document's status and headers cost far less this way than from the Network domain.
 	patterns := []*fetch.RequestPattern{{ResourceType: network.ResourceTypeDocument, RequestStage: fetch.RequestStageResponse}}
+	if proxy, _ := t.kind.identity.key.settings.ProxyURL(); proxy != nil && proxy.User != nil {
+		// Chrome asks for a password only if it stopped before sending. It then remembers it for other requests.
+		patterns = append(patterns, &fetch.RequestPattern{ResourceType: network.ResourceTypeDocument})
+	}
 	for _, kind := range t.browser().config.Block {
 		patterns = append(patterns, &fetch.RequestPattern{ResourceType: blockable[kind]})
 	}
@@ -76,7 +80,7 @@ func (t *tab) intercept(request fetch.EventRequestPaused) bool {
 	default:
 		devtools.Post(t.session, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: request.RequestID})
 	}
-	return top && !t.kind.blank
+	return top && (request.ResponseStatusCode != 0 || request.ResponseErrorReason != "")
 }
 
 // fillIfEmpty keeps the full browser from showing its own error page, in which no script runs, for an error without a body.

@@ -93,7 +93,7 @@ func (t *tab) setUp(ctx context.Context) error {
 		devtools.Add(&batch, t.session, security.SetIgnoreCertificateErrors, security.SetIgnoreCertificateErrorsParams{Ignore: true})
 	}
 	if !t.kind.blank {
-		onNewDocument("", inject.Wipe(t.mark))
+		onNewDocument("", inject.Prepare(t.mark))
 		if t.kind.identity.key.settings.Stealth {
 			onNewDocument("", stealth.JS)
 		}

@@ -34,7 +34,7 @@ type task struct {
 }
 
 func newTask(config *Config, call *script.Call, options Options) *task {
-	t := &task{config: config, call: call, options: options, redactor: redact.New(call.Secrets()...)}
+	t := &task{config: config, call: call, options: options, redactor: redact.New(call.Secrets()...).WithFields(call.SecretFields()...)}
 	t.journal = journal{redactor: t.redactor, onEvent: options.OnEvent}
 	return t
 }

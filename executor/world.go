@@ -34,7 +34,7 @@ func (t *task) inject(ctx context.Context) error {
 		return t.movedOr(ctx, err)
 	}
 
-	setup, err := arguments(inject.Setup{
+	setup, err := argument(inject.Setup{
 		Binding: tab.name, Token: t.run.token, Mark: tab.mark, Sandbox: t.offscreen(),
 		Global:  !s.MainWorld || namedOnGlobal.MatchString(s.Source),
 		MaxSize: script.MaxResultSize, KeptLines: keptLines,
@@ -74,7 +74,7 @@ func (t *task) movedOr(ctx context.Context, err error) error {
 }
 
 func (t *tab) installShim(ctx context.Context, isolated bool) error {
-	evaluate := runtime.EvaluateParams{Expression: inject.Shim()}
+	evaluate := runtime.EvaluateParams{Expression: inject.Shim(t.mark)}
 	binding := runtime.AddBindingParams{Name: t.name}
 	if isolated {
 		world, err := devtools.Call(ctx, t.session, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{
@@ -133,22 +133,15 @@ func callShim(ctx context.Context, session *devtools.Session, shim runtime.Remot
 }
 
 func shimCall(shim runtime.RemoteObjectID, method string, values ...any) (runtime.CallFunctionOnParams, error) {
-	args, err := arguments(values...)
+	args, err := argument(values) // as one list, since an empty argument would be left out
 	// Strict, or a function of the page could read the arguments off the stack.
-	declaration := "function (a, b, c) { 'use strict'; this." + method + "(a, b, c) }\n//# sourceURL=feedwright-shim\n"
+	declaration := "function (args) { 'use strict'; this." + method + "(args[0], args[1], args[2]) }\n//# sourceURL=feedwright-shim\n"
 	return runtime.CallFunctionOnParams{ObjectID: shim, FunctionDeclaration: declaration, Arguments: args}, err
 }
 
-func arguments(values ...any) ([]*runtime.CallArgument, error) {
-	args := make([]*runtime.CallArgument, len(values))
-	for i, value := range values {
-		encoded, err := json.Marshal(value)
-		if err != nil {
-			return nil, err
-		}
-		args[i] = &runtime.CallArgument{Value: encoded}
-	}
-	return args, nil
+func argument(value any) ([]*runtime.CallArgument, error) {
+	encoded, err := json.Marshal(value)
+	return []*runtime.CallArgument{{Value: encoded}}, err
 }
 
 func describe(thrown *runtime.ExceptionDetails) string {

@@ -19,10 +19,10 @@ const (
 	scriptURL = "feedwright-script"
 )
 
-// expression returns code that evaluates call in a scope of its own, which holds the named files.
-func expression(call string, names ...string) string {
+// function returns a strict function that evaluates call in a scope of its own, which holds the named files.
+func function(parameters, call string, names ...string) string {
 	var b strings.Builder
-	b.WriteString("(() => { 'use strict';\n")
+	fmt.Fprintf(&b, "(function (%s) { 'use strict';\n", parameters)
 	for _, name := range names {
 		source, err := files.ReadFile(name + ".js")
 		if err != nil {
@@ -30,25 +30,32 @@ func expression(call string, names ...string) string {
 		}
 		b.Write(source)
 	}
-	fmt.Fprintf(&b, "return %s;\n})()\n//# sourceURL=%s", call, shimURL)
+	fmt.Fprintf(&b, "return %s;\n})", call)
 	return b.String()
 }
 
+const shimTrailer = ";\n//# sourceURL=" + shimURL
+
 var shim = sync.OnceValue(func() string {
-	return expression("createShim()", "bridge", "values", "journal", "fetch", "wipe", "shim")
+	return function("JSON", "createShim()", "bridge", "values", "journal", "fetch", "wipe", "shim")
 })
 
-// Shim evaluates to an object with the methods load, start, receive and retire. It holds nothing of any task.
-func Shim() string { return shim() }
+// Shim evaluates to an object with the methods load, start, receive and retire. It holds nothing
+// of any task. The mark, of letters and digits, is the tab's.
+func Shim(mark string) string {
+	return shim() + fmt.Sprintf("(typeof _%[1]s === 'undefined' ? JSON : _%[1]s)", mark) + shimTrailer
+}
 
-// Wipe, run at the start of each document, clears what the tab's last task left.
-func Wipe(mark string) string {
-	return expression(fmt.Sprintf("wipeIfMarked(%q)", mark), "wipe")
+// Prepare, run at the start of each document, clears what the tab's last task left, and keeps
+// the real JSON functions for a shim in the main world. A page cannot list such a constant.
+func Prepare(mark string) string {
+	return fmt.Sprintf("const _%s = Object.freeze({ parse: JSON.parse, stringify: JSON.stringify });\n", mark) +
+		function("", fmt.Sprintf("wipeIfMarked(%q)", mark), "wipe") + "()" + shimTrailer
 }
 
 // Pause, run at the start of each document, stops at runAt in a function called name.
 func Pause(runAt, name string) string {
-	return expression(fmt.Sprintf("pauseAt(%q, function %s() { debugger; })", runAt, name), "pause")
+	return function("", fmt.Sprintf("pauseAt(%q, function %s() { debugger; })", runAt, name), "pause") + "()" + shimTrailer
 }
 
 // File is a script or one of its libraries.

@@ -10,7 +10,7 @@ type Setup struct {
 	// Binding names the DevTools binding, and Token must begin every message sent through it.
 	Binding string `json:"binding"`
 	Token   string `json:"token"`
-	// Mark is the one given to [Wipe].
+	// Mark is the one given to [Prepare].
 	Mark string `json:"mark"`
 	// Global makes SellerFeeds a property of the global object too.
 	Global bool `json:"global"`

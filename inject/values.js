@@ -1,7 +1,23 @@
-/* exported describeError, encodeResult, loggable, toText */
+/* exported describeError, encodeResult, loggable, parse, toText */
 
-// Taken before the script or its libraries can replace them.
-const { parse, stringify } = JSON;
+// Taken before the script can replace them. The runner binds JSON to a copy from before the page could.
+const { parse, stringify: nativeStringify } = JSON;
+
+/**
+ * JSON.stringify, deaf to the toJSON that some old libraries put on every array or object.
+ * @param {unknown} value
+ * @param {(this: unknown, key: string, item: any) => unknown} [replace]
+ * @returns {string}
+ */
+function stringify(value, replace) {
+  const polluted = 'toJSON' in Array.prototype;
+  if (!polluted) return nativeStringify(value, replace);
+  return nativeStringify(value, function (key, converted) {
+    const own = this[key];
+    const item = Array.isArray(own) || own?.toJSON === Reflect.get({}, 'toJSON') ? own : converted;
+    return replace ? replace.call(this, key, item) : item;
+  });
+}
 
 /**
  * @param {unknown} value

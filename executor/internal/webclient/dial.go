@@ -81,14 +81,10 @@ func (g guard) dial(ctx context.Context, network, address string) (net.Conn, err
 			return g.check(host, to)
 		}
 	}
-	if mapped, ok := g.config.HostMap[host]; ok {
-		if address = mapped; !hasPort(mapped) {
-			address = net.JoinHostPort(strings.Trim(mapped, "[]"), port)
-		}
-	} else if strings.HasSuffix(host, ".localhost") {
+	if _, mapped := g.config.HostMap[host]; !mapped && strings.HasSuffix(host, ".localhost") {
 		address = net.JoinHostPort("localhost", port) // as in a browser
 	}
-	return dialer.DialContext(ctx, network, address)
+	return dialer.DialContext(ctx, network, netaddr.Mapped(g.config.HostMap, address))
 }
 
 func (g guard) check(host string, to netip.AddrPort) error {
@@ -140,9 +136,4 @@ func portOf(scheme, port string) uint16 {
 		return 443
 	}
 	return 80
-}
-
-func hasPort(address string) bool {
-	_, _, err := net.SplitHostPort(address)
-	return err == nil
 }

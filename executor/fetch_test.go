@@ -1,0 +1,155 @@
+package executor_test
+
+import (
+	"fmt"
+	"net"
+	"net/http"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/feedwright/feedwright/script"
+)
+
+func TestFetchSharesThePagesCookies(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, routes{
+		"/":       reply(200, "", "Set-Cookie", "sid=1; HttpOnly; SameSite=Strict"),
+		"/set":    reply(200, "", "Set-Cookie", `cart={"名":1}`),
+		"/logout": reply(200, "", "Set-Cookie", "sid=; Max-Age=0"),
+	})
+	probe{url: s.URL, body: `const set = await SellerFeeds.fetch('/set'); await SellerFeeds.fetch('/logout'); await SellerFeeds.fetch('/after');
+		return { data: [set.headers.get('set-cookie'), document.cookie] };`}.gives(t, `[null,"cart={\"名\":1}"]`)
+	if before, after := s.to("/set")[0].Header.Get("Cookie"), s.to("/after")[0].Header.Get("Cookie"); before != "sid=1" || after != `cart={"名":1}` {
+		t.Errorf("sent %q, then %q", before, after)
+	}
+}
+
+func TestFetchCarriesManyAndLargeReplies(t *testing.T) {
+	t.Parallel()
+	var arrived atomic.Int64
+	all := make(chan struct{})
+	s := newSite(t, routes{"/big": strings.Repeat("灯", 3<<20), "/echo": http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if arrived.Add(1) == 50 {
+			close(all)
+		}
+		<-all
+		fmt.Fprint(w, r.URL.RawQuery)
+	})})
+	probe{url: s.URL, meta: []string{offscreen}, body: `const get = (path) => SellerFeeds.fetch('` + s.URL + `' + path);
+		const numbers = await Promise.all(Array.from({ length: 200 }, async (_, i) => (await get('/echo?' + i)).json()));
+		return { data: [numbers.every((n, i) => n === i), await (await get('/big')).text() === '灯'.repeat(3 << 20)] };`}.gives(t, `[true,true]`)
+}
+
+func TestFetchRejectionsNameTheCause(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, nil)
+	for call, words := range map[string]string{
+		`'https://other.example/'`:                   "@connect other.example",
+		`'file:///etc/hostname'`:                     "not an http or https URL",
+		`'/', { method: 'POST', body: {} }`:          "JSON.stringify",
+		`'/', { headers: { 'X-A': 'a\r\nX-B: b' } }`: "X-A",
+		`'/').then((reply) => reply.json()`:          "(HTTP 200) is not JSON",
+	} {
+		probe{url: s.URL, body: "await SellerFeeds.fetch(" + call + ");"}.fails(t, script.CodeScriptError, words)
+	}
+}
+
+func TestARequestThatIsNotAwaitedIsSentAndItsReplyIgnored(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, routes{"/late": silence})
+	result := probe{url: s.URL, body: "SellerFeeds.fetch('/late', { method: 'POST' }); return { data: 1 };"}.gives(t, "1")
+	if len(s.to("/late")) != 1 || !strings.Contains(fmt.Sprint(result.Logs), "before 1 of its") {
+		t.Errorf("%d requests; logs %s", len(s.to("/late")), result.Logs)
+	}
+}
+
+func TestTheSandboxHasNoWayOut(t *testing.T) {
+	t.Parallel()
+	const html = "document.body.innerHTML = "
+	for name, code := range map[string]string{
+		"fetch":         "await fetch(out, { mode: 'no-cors' })",
+		"XHR":           "const x = new XMLHttpRequest(); x.open('GET', out); x.send()",
+		"beacon":        "navigator.sendBeacon(out)",
+		"EventSource":   "new EventSource(out)",
+		"WebSocket":     "new WebSocket(out.replace('http', 'ws'))",
+		"WebTransport":  "await new WebTransport(out.replace('http', 'https')).ready",
+		"import":        "await import(out)",
+		"image":         "new Image().src = out",
+		"style":         html + "`<style>@import url(${out});</style>`",
+		"frame":         html + "`<iframe src=${out}></iframe>`",
+		"form":          html + "`<form action=${out} method=post></form>`; document.forms[0].submit()",
+		"worker":        "new Worker(URL.createObjectURL(new Blob([`fetch('${out}')`])))",
+		"preconnect":    html + "`<link rel=preconnect href=${out}><link rel=prefetch href=${out}>`",
+		"pop-up":        "open(out)",
+		"navigation":    "location = out",
+		"refresh":       html + "`<meta http-equiv=refresh content='0;url=${out}'>`",
+		"WebRTC":        "await call(RTCPeerConnection)",
+		"framed WebRTC": "await call(document.body.appendChild(document.createElement('iframe')).contentWindow.RTCPeerConnection)",
+		"nested WebRTC": html + "`<iframe srcdoc=\"<script>const out = '${out}'; (${call})(RTCPeerConnection)</script>\"></iframe>`",
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			address, touched := tripwire(t)
+			_, err := probe{url: "http://" + address, meta: []string{offscreen}, body: `const out = 'http://` + address + `/';
+				const call = async (Connection) => { const c = new Connection({ iceServers: [{ urls: out.replace('http://', 'stun:').slice(0, -1) }] }); c.createDataChannel(''); await c.setLocalDescription(); };
+				(async () => { ` + code + ` })().catch(() => {}); await sleep(300);`}.run(t)
+			if err != nil {
+				wantFailure(t, err, script.CodeNavigated, "sandbox")
+			}
+			if touched() {
+				t.Error("it reached the network")
+			}
+		})
+	}
+	t.Run("but SellerFeeds.fetch", func(t *testing.T) {
+		t.Parallel()
+		address, touched := tripwire(t)
+		probe{url: "http://" + address, meta: []string{offscreen}, body: "await SellerFeeds.fetch('http://" + address + "').catch(() => {});"}.succeeds(t)
+		if !touched() {
+			t.Error("the tripwire notices nothing")
+		}
+	})
+}
+
+// tripwire notices any TCP connection or UDP packet.
+func tripwire(t *testing.T) (address string, touched func() bool) {
+	t.Helper()
+	var config net.ListenConfig
+	tcp, err := config.Listen(t.Context(), "tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = tcp.Close() })
+	udp, err := config.ListenPacket(t.Context(), "udp", tcp.Addr().String())
+	if err != nil {
+		return tripwire(t) // that port is taken for UDP
+	}
+	t.Cleanup(func() { _ = udp.Close() })
+	var connected atomic.Bool
+	go func() {
+		if conn, err := tcp.Accept(); err == nil {
+			connected.Store(true)
+			_ = conn.Close()
+		}
+	}()
+	return tcp.Addr().String(), func() bool {
+		_ = udp.SetReadDeadline(time.Now().Add(50 * time.Millisecond))
+		_, _, err := udp.ReadFrom(make([]byte, 1))
+		return err == nil || connected.Load()
+	}
+}
+
+func TestTheSandboxHasThePlatformAndNoMemory(t *testing.T) {
+	t.Parallel()
+	p := probe{url: "https://shop.example", meta: []string{offscreen}, body: `
+		const refused = (use) => { try { use(); return false; } catch { return true; } };
+		const seen = [globalThis.mark ?? null, [].mark ?? null, window.name, history.state, typeof chrome, eval('1'),
+			refused(() => localStorage), refused(() => document.cookie), refused(() => indexedDB.open('a')),
+			new DOMParser().parseFromString('<b>灯</b>', 'text/html').body.textContent, (await crypto.subtle.digest('SHA-1', new Uint8Array())).byteLength];
+		globalThis.mark = Array.prototype.mark = window.name = 'x'; history.replaceState('x', ''); return { data: seen };`}
+	for range 3 {
+		p.gives(t, `[null,null,"",null,"undefined",1,true,true,true,"灯",20]`)
+	}
+}
