@@ -107,6 +107,9 @@ func (b *browser) greet(ctx context.Context) error {
 	return devtools.Do(ctx, b.conn.Root(), target.SetDiscoverTargets, target.SetDiscoverTargetsParams{Discover: true, Filter: target.Filter{{Type: "page"}}})
 }
 
+// isHeadlessShell goes by the product: the full browser calls itself Chrome even when headless.
+func (b *browser) isHeadlessShell() bool { return strings.HasPrefix(b.info.Product, "HeadlessChrome/") }
+
 func (b *browser) alive() bool { return b.conn.Root().Err() == nil }
 
 // ask sends a command to the browser process. No task can cancel it, or what it makes would

@@ -24,6 +24,9 @@ func (j jar) Cookies() ([]profiles.Cookie, error) {
 		if c.PartitionKeyOpaque {
 			continue // it dies with the frame that set it
 		}
+		if c.Value == "" && c.Size > int64(len(c.Name)) {
+			continue // not UTF-8, which DevTools gives as empty
+		}
 		cookie := profiles.Cookie{
 			Name: c.Name, Value: c.Value, Domain: c.Domain, Path: c.Path,
 			HTTPOnly: c.HTTPOnly, Secure: c.Secure, SameSite: string(c.SameSite),

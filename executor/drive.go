@@ -19,6 +19,8 @@ const (
 	handlerDelay = 5 * time.Second
 	// commitDelay is how long a reused tab may cling to its last page once the next has arrived.
 	commitDelay = 5 * time.Second
+	// partingDelay is how long a navigation that the handler left behind may take to be answered.
+	partingDelay = 3 * time.Second
 )
 
 // drive opens the entry page, follows it until it stays, and sees the handler through.
@@ -34,7 +36,7 @@ func (t *task) drive(ctx context.Context, reused bool) error {
 			err = t.inject(ctx)
 		}
 		if err == nil {
-			err = t.awaitHandler(ctx)
+			err = t.awaitHandler(ctx, loading)
 		}
 		if err == nil {
 			return t.callHandler(ctx)
@@ -65,7 +67,10 @@ func (t *task) catchUp() {
 }
 
 func (t *task) open(ctx context.Context, reused bool) error {
-	if !t.offscreen() && t.tab.kind.identity.client.Forbids(ctx, t.call.URL) {
+	if t.offscreen() {
+		return t.openSandbox(ctx, reused)
+	}
+	if t.tab.kind.identity.client.Forbids(ctx, t.call.URL) {
 		return t.outOfScope(t.call.URL)
 	}
 	if t.tab.kind.pauseAt != "" {
@@ -109,9 +114,11 @@ func (t *task) awaitRunAt(ctx context.Context) error {
 		if nav.document.paused && (nav.leaving() || nav.document.unreachable || !inScope()) {
 			t.resume() // a login page may yet send the tab back
 		}
-		return nav.documents > maxDocuments || (!nav.leaving() && (nav.document.paused || nav.idle()))
+		return nav.proxyRefused || nav.documents > maxDocuments || (!nav.leaving() && (nav.document.paused || nav.idle()))
 	})
 	switch {
+	case nav.proxyRefused:
+		return failure(script.CodeNetworkError, "%s did not load: %s", t.entryURL(), proxyRefusal)
 	case errors.Is(err, errLoadTimeout) && nav.documents > 0 && !nav.leaving() && !inScope():
 		return t.outOfScope(nav.document.url)
 	case err != nil:
@@ -134,12 +141,12 @@ func (t *task) resume() {
 }
 
 // awaitHandler returns when the handler can be called.
-func (t *task) awaitHandler(ctx context.Context) error {
+func (t *task) awaitHandler(ctx, loading context.Context) error {
 	settled := func() bool { return t.run.ready || t.run.ended || t.moved() }
 	err := t.awaitWithin(ctx, handlerDelay, settled)
 	if err == nil {
 		// The script's own first lines may have sent the page elsewhere.
-		err = t.await(ctx, func() bool { return t.moved() || !t.nav.leaving() })
+		err = t.await(loading, func() bool { return t.moved() || !t.nav.leaving() })
 	}
 	switch {
 	case err != nil:
@@ -169,6 +176,18 @@ func (t *task) callHandler(ctx context.Context) error {
 		return err
 	default:
 		return t.navigated()
+	}
+}
+
+// awaitParting lets a form that the handler submitted as its last act reach the server, and
+// the answer set its cookies. Closing the tab at once would lose both.
+func (t *task) awaitParting(ctx context.Context) {
+	if t.offscreen() {
+		return
+	}
+	err := t.awaitWithin(ctx, partingDelay, func() bool { return t.run.parted || !t.nav.leaving() })
+	if err != nil || (!t.run.parted && t.nav.awaitsServer()) {
+		t.warn("the handler returned while its page was going elsewhere, and the site had not answered %s later", partingDelay)
 	}
 }
 

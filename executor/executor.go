@@ -22,7 +22,7 @@ type Executor struct {
 	supervisor *supervisor
 
 	mu      sync.Mutex
-	life    context.Context //nolint:containedctx // ends with Close, and belongs to no one call
+	life    context.Context // ends with Close, and belongs to no one call
 	end     context.CancelCauseFunc
 	running sync.WaitGroup
 }

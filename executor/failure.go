@@ -23,6 +23,8 @@ var (
 	errStaleTab    = errors.New("a reused tab would not leave its page")
 )
 
+const proxyRefusal = "the proxy wants another user name and password (HTTP 407): check the profile's --proxy"
+
 func failure(code script.Code, format string, args ...any) *script.Error {
 	return &script.Error{Code: code, Message: fmt.Sprintf(format, args...)}
 }
@@ -104,12 +106,12 @@ func (t *task) notLoaded(opened page.NavigateResult) *script.Error {
 	}
 	cause := explainNetError(opened.ErrorText)
 	switch {
-	case opened.IsDownload:
+	case opened.IsDownload || answer.pdf:
 		cause = "it is a download, not a page. SellerFeeds.fetch can read it"
 	case answer.status == http.StatusNoContent || answer.status == http.StatusResetContent:
 		cause = fmt.Sprintf("it answered HTTP %d, which has no page", answer.status)
-	case answer.status == http.StatusProxyAuthRequired:
-		cause = "the proxy refused its user name and password (HTTP 407)"
+	case t.nav.proxyRefused || answer.status == http.StatusProxyAuthRequired:
+		cause = proxyRefusal
 	case refusalCodes[answer.status] != "":
 		return failure(refusalCodes[answer.status], "%s answered HTTP %d", answer.url, answer.status)
 	}
@@ -138,7 +140,7 @@ func explainNetError(name string) string {
 // parseRetryAfter reads seconds or a date. Anything else is no wait.
 func parseRetryAfter(value string, now time.Time) time.Duration {
 	if seconds, err := strconv.ParseUint(strings.TrimSpace(value), 10, 31); err == nil {
-		return time.Duration(seconds) * time.Second //nolint:gosec // 31 bits
+		return time.Duration(seconds) * time.Second // 31 bits
 	}
 	if at, err := http.ParseTime(value); err == nil {
 		return max(0, at.Sub(now))

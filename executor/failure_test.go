@@ -106,7 +106,7 @@ func TestCancelAndClose(t *testing.T) {
 	ctx, cancel := context.WithCancelCause(t.Context())
 	closed := make(chan error, 1)
 	for _, c := range []struct {
-		ctx  context.Context //nolint:containedctx // a table
+		ctx  context.Context
 		stop func()
 	}{{ctx, func() { cancel(errors.New("the user's wish")) }}, {t.Context(), func() { go func() { closed <- ex.Close() }() }}} {
 		result, err := ex.Run(c.ctx, call, executor.Options{OnEvent: func(executor.Event) { c.stop() }})

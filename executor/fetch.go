@@ -26,7 +26,7 @@ const (
 
 // fetches carries out one attempt's calls of SellerFeeds.fetch.
 type fetches struct {
-	ctx    context.Context //nolint:containedctx // requests begin in the task's event loop, and end with the attempt
+	ctx    context.Context // requests begin in the task's event loop, and end with the attempt
 	cancel context.CancelFunc
 	client *webclient.Client
 	script *script.Script
@@ -77,7 +77,7 @@ func (f *fetches) deliver(shim runtime.RemoteObjectID, id int, head inject.Reply
 			return
 		}
 	}
-	encoded, _ := json.Marshal(head) //nolint:errchkjson // strings and numbers
+	encoded, _ := json.Marshal(head) // strings and numbers
 	_ = callShim(f.ctx, f.tab.session, shim, "receive", id, append([]byte{}, body...), string(encoded))
 }
 

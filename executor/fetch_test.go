@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/feedwright/feedwright/executor"
 	"github.com/feedwright/feedwright/script"
 )
 
@@ -69,25 +70,26 @@ func TestTheSandboxHasNoWayOut(t *testing.T) {
 	t.Parallel()
 	const html = "document.body.innerHTML = "
 	for name, code := range map[string]string{
-		"fetch":         "await fetch(out, { mode: 'no-cors' })",
-		"XHR":           "const x = new XMLHttpRequest(); x.open('GET', out); x.send()",
-		"beacon":        "navigator.sendBeacon(out)",
-		"EventSource":   "new EventSource(out)",
-		"WebSocket":     "new WebSocket(out.replace('http', 'ws'))",
-		"WebTransport":  "await new WebTransport(out.replace('http', 'https')).ready",
-		"import":        "await import(out)",
-		"image":         "new Image().src = out",
-		"style":         html + "`<style>@import url(${out});</style>`",
-		"frame":         html + "`<iframe src=${out}></iframe>`",
-		"form":          html + "`<form action=${out} method=post></form>`; document.forms[0].submit()",
-		"worker":        "new Worker(URL.createObjectURL(new Blob([`fetch('${out}')`])))",
-		"preconnect":    html + "`<link rel=preconnect href=${out}><link rel=prefetch href=${out}>`",
-		"pop-up":        "open(out)",
-		"navigation":    "location = out",
-		"refresh":       html + "`<meta http-equiv=refresh content='0;url=${out}'>`",
-		"WebRTC":        "await call(RTCPeerConnection)",
-		"framed WebRTC": "await call(document.body.appendChild(document.createElement('iframe')).contentWindow.RTCPeerConnection)",
-		"nested WebRTC": html + "`<iframe srcdoc=\"<script>const out = '${out}'; (${call})(RTCPeerConnection)</script>\"></iframe>`",
+		"fetch":          "await fetch(out, { mode: 'no-cors' })",
+		"XHR":            "const x = new XMLHttpRequest(); x.open('GET', out); x.send()",
+		"beacon":         "navigator.sendBeacon(out)",
+		"EventSource":    "new EventSource(out)",
+		"WebSocket":      "new WebSocket(out.replace('http', 'ws'))",
+		"WebTransport":   "await new WebTransport(out.replace('http', 'https')).ready",
+		"import":         "await import(out)",
+		"image":          "new Image().src = out",
+		"style":          html + "`<style>@import url(${out});</style>`",
+		"frame":          html + "`<iframe src=${out}></iframe>`",
+		"form":           html + "`<form action=${out} method=post></form>`; document.forms[0].submit()",
+		"worker":         "new Worker(URL.createObjectURL(new Blob([`fetch('${out}')`])))",
+		"preconnect":     html + "`<link rel=preconnect href=${out}><link rel=prefetch href=${out}>`",
+		"pop-up":         "open(out)",
+		"navigation":     "location = out",
+		"top navigation": "top.location = out",
+		"refresh":        html + "`<meta http-equiv=refresh content='0;url=${out}'>`",
+		"WebRTC":         "await call(RTCPeerConnection)",
+		"framed WebRTC":  "await call(document.body.appendChild(document.createElement('iframe')).contentWindow.RTCPeerConnection)",
+		"nested WebRTC":  html + "`<iframe srcdoc=\"<script>const out = '${out}'; (${call})(RTCPeerConnection)</script>\"></iframe>`",
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -146,10 +148,27 @@ func TestTheSandboxHasThePlatformAndNoMemory(t *testing.T) {
 	p := probe{url: "https://shop.example", meta: []string{offscreen}, body: `
 		const refused = (use) => { try { use(); return false; } catch { return true; } };
 		const seen = [globalThis.mark ?? null, [].mark ?? null, window.name, history.state, typeof chrome, eval('1'),
-			refused(() => localStorage), refused(() => document.cookie), refused(() => indexedDB.open('a')),
+			refused(() => parent.document), parent.length, refused(() => localStorage), refused(() => document.cookie), refused(() => indexedDB.open('a')),
 			new DOMParser().parseFromString('<b>灯</b>', 'text/html').body.textContent, (await crypto.subtle.digest('SHA-1', new Uint8Array())).byteLength];
-		globalThis.mark = Array.prototype.mark = window.name = 'x'; history.replaceState('x', ''); return { data: seen };`}
+		globalThis.mark = Array.prototype.mark = window.name = 'x'; history.pushState('x', ''); onpagehide = () => { window.name = 'late'; };
+		document.head.innerHTML = '<meta http-equiv="Content-Security-Policy" content="script-src none">';
+		await new Promise(requestAnimationFrame); return { data: seen };`}
 	for range 3 {
-		p.gives(t, `[null,null,"",null,"undefined",1,true,true,true,"灯",20]`)
+		p.gives(t, `[null,null,"",null,"undefined",1,true,1,true,true,true,"灯",20]`)
+	}
+}
+
+func TestLeavingTheSandboxFailsTheTaskAndNotTheNext(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, nil)
+	p := probe{url: s.URL, meta: []string{offscreen}, options: executor.Options{Timeout: 15 * time.Second}}
+	for _, leave := range []string{"location.reload()", "location = '" + s.URL + "'", "location = 'about:blank?'"} {
+		p.body = leave + "; await new Promise(() => {});"
+		p.fails(t, script.CodeNavigated, "sandbox")
+	}
+	for _, trap := range []string{"onpagehide = () => { for (;;); }", "setTimeout(() => { location.reload(); })", ""} {
+		p.body = trap + "; return { data: 1 };"
+		t.Log(trap)
+		p.gives(t, "1")
 	}
 }

@@ -45,7 +45,7 @@ type guests struct{ stores sync.Map }
 
 func (g *guests) store(script string) profiles.Store {
 	store, _ := g.stores.LoadOrStore(script, profiles.New("", profiles.State{}).Store)
-	return store.(profiles.Store) //nolint:errcheck,forcetypeassert // nothing else is put there
+	return store.(profiles.Store) //nolint:errcheck // nothing else is put there
 }
 
 func (g *guests) forget() { g.stores.Clear() }

@@ -48,7 +48,7 @@ func (j *journal) log(line LogLine) {
 		if json.Unmarshal(line.Data, &text) != nil {
 			text = string(line.Data)
 		}
-		line.Data, _ = json.Marshal(cut(text, room)) //nolint:errchkjson // a string always encodes
+		line.Data, _ = json.Marshal(cut(text, room)) // a string always encodes
 	}
 
 	if len(j.head) < keptLines {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 
@@ -24,6 +25,8 @@ type scriptRun struct {
 	ended    bool
 	returned []byte
 	err      error
+	// parted is set if, after the end, the page has gone elsewhere and been answered.
+	parted bool
 }
 
 func (r *scriptRun) end(returned []byte, err error) {
@@ -31,10 +34,16 @@ func (r *scriptRun) end(returned []byte, err error) {
 }
 
 func (t *task) observe(event devtools.Event) {
-	if t.run.ended {
-		t.nav.observeLeaving(event) // the report is settled, but such a tab must not be reused
+	if t.run.ended && t.result.Started {
+		// The report is settled, and keeps the page on which the handler ran.
+		t.nav.observeLeaving(event)
+		if answer, ok := devtools.Decode(event, fetch.RequestPaused); ok && !isRedirect(answer) {
+			t.run.parted = true
+		} else if committed, ok := devtools.Decode(event, page.FrameNavigated); ok && committed.Frame.ID == t.nav.frame {
+			t.run.parted = true
+		}
 	} else if called, ok := devtools.Decode(event, runtime.BindingCalled); ok {
-		if command, text, ok := inject.Open(called.Payload, t.run.token); ok && t.run.token != "" && called.Name == t.tab.name {
+		if command, text, ok := inject.Open(called.Payload, t.run.token); ok && t.run.token != "" && !t.run.ended && called.Name == t.tab.name {
 			t.assemble(command, text)
 		}
 	} else if dialog, ok := devtools.Decode(event, page.JavascriptDialogOpening); ok {

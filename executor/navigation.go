@@ -40,6 +40,8 @@ type navigation struct {
 	origins   []string
 	// response is the last answer of a server. It may not have become a document yet.
 	response response
+	// proxyRefused means that whatever the tab shows next is the proxy's page, not the site's.
+	proxyRefused bool
 	// leavingUntil is in the future while another document is on its way.
 	leavingUntil time.Time
 	// deadline, if set, is one more time at which a waiter wants to look.
@@ -50,6 +52,7 @@ type response struct {
 	url        string
 	status     int
 	retryAfter string
+	pdf        bool
 }
 
 type document struct {
@@ -67,6 +70,8 @@ func (n *navigation) idle() bool {
 
 func (n *navigation) leaving() bool { return time.Now().Before(n.leavingUntil) }
 
+func (n *navigation) awaitsServer() bool { return time.Until(n.leavingUntil) > leaveDelay }
+
 // nextChange is how long after now an answer may change though no event came.
 func (n *navigation) nextChange(now time.Time) time.Duration {
 	wait := never
@@ -82,14 +87,20 @@ func (n *navigation) observe(event devtools.Event) {
 	if e, ok := devtools.Decode(event, page.FrameNavigated); ok && e.Frame.ID == n.frame {
 		n.commit(e.Frame)
 	} else if e, ok := devtools.Decode(event, fetch.RequestPaused); ok {
-		n.response = response{url: e.Request.URL, status: int(e.ResponseStatusCode), retryAfter: header(e, "Retry-After")}
-		if header(e, "Location") == "" || e.ResponseStatusCode/100 != 3 {
+		n.response = response{url: e.Request.URL, status: int(e.ResponseStatusCode), retryAfter: header(e, "Retry-After"), pdf: isPDF(e)}
+		if !isRedirect(e) {
 			n.leaveWithin(leaveDelay)
 		}
+	} else if event.Method == fetch.AuthRequired.Method {
+		n.proxyRefused = true
 	} else if n.documents > 0 {
 		n.observeLoading(event)
 		n.observeLeaving(event)
 	}
+}
+
+func isRedirect(answer fetch.EventRequestPaused) bool {
+	return answer.ResponseStatusCode/100 == 3 && header(answer, "Location") != ""
 }
 
 func (n *navigation) commit(frame *cdp.Frame) {
@@ -139,7 +150,7 @@ func (n *navigation) observeLeaving(event devtools.Event) {
 		if strings.HasPrefix(e.URL, "http") && !strings.Contains(strings.ToLower(string(e.NavigationType)), "samedocument") {
 			n.leaveWithin(never) // until the server answers
 		}
-	} else if e, ok := devtools.Decode(event, page.NavigatedWithinDocument); ok && e.FrameID == n.frame && time.Until(n.leavingUntil) <= leaveDelay && e.NavigationType != "historyApi" {
+	} else if e, ok := devtools.Decode(event, page.NavigatedWithinDocument); ok && e.FrameID == n.frame && !n.awaitsServer() && e.NavigationType != "historyApi" {
 		n.leavingUntil = time.Time{} // what was announced was a move to a fragment
 	}
 }

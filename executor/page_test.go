@@ -18,7 +18,7 @@ func TestRunAt(t *testing.T) {
 		"/bare": `<body><p>end</p>`,
 		"/slow": http.HandlerFunc(func(http.ResponseWriter, *http.Request) { time.Sleep(50 * time.Millisecond) }),
 	})
-	const code = `const seen = [!!document.documentElement?.dataset.head, !!document.body, !!document.querySelector('p'), document.readyState === 'loading'];
+	const code = `const seen = [!!document.documentElement.dataset.head, !!document.body, !!document.querySelector('p'), document.readyState === 'loading'];
 		SellerFeeds.onTask(() => ({ data: seen }));`
 	for runAt, want := range map[string]string{
 		"document-start": `[false,false,false,true]`,

@@ -16,6 +16,9 @@ const (
 // park keeps a tab for the next task of its kind.
 func (b *browser) park(t *tab) {
 	b.closePopups(t)
+	if t.kind.sandbox {
+		t.emptied = t.emptySandbox()
+	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.parked = append(b.parked, t)
@@ -55,11 +58,20 @@ func (b *browser) reuse(ctx context.Context, kind tabKind, url string) *tab {
 	}
 	ctx, cancel := context.WithTimeout(ctx, responsive)
 	defer cancel()
-	if err := t.callShim(ctx, "retire", url); err != nil { // the page has moved on, or hangs
+	if err := t.retire(ctx, url); err != nil { // the page has moved on, or hangs
 		t.close()
 		return nil
 	}
 	b.closePopups(t)
 	t.events.Take()
 	return t
+}
+
+// retire makes sure that the next task, at url, finds nothing of the last.
+func (t *tab) retire(ctx context.Context, url string) error {
+	if t.kind.sandbox {
+		_, err := t.emptied.Wait(ctx)
+		return err
+	}
+	return t.callShim(ctx, "retire", url)
 }

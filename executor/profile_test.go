@@ -1,9 +1,6 @@
 package executor_test
 
 import (
-	"encoding/base64"
-	"fmt"
-	"net/http"
 	"strings"
 	"testing"
 
@@ -53,24 +50,4 @@ func TestProfileSettings(t *testing.T) {
 	}
 	p.meta, p.body = []string{offscreen}, "return { data: new Date(0).getHours() };"
 	p.gives(t, "9")
-}
-
-func TestAProxyWithAPassword(t *testing.T) {
-	t.Parallel()
-	check := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.Header.Get("Proxy-Authorization") != "Basic "+base64.StdEncoding.EncodeToString([]byte("li:p@ss")) {
-			reply(407, "who?", "Proxy-Authenticate", `Basic realm="proxy"`)(w, r)
-			return
-		}
-		reply(200, r.RequestURI)(w, r)
-	})
-	proxy := newSite(t, routes{"/": check})
-	with := func(password string) probe {
-		profile := profiles.New(t.Name(), profiles.State{})
-		profile.Settings.Proxy = fmt.Sprintf("http://li:%s@%s", password, proxy.Listener.Addr())
-		return probe{url: "http://shop.test", options: executor.Options{Profile: profile},
-			body: "return { data: [document.body.textContent, await (await SellerFeeds.fetch('/?api')).text()] };"}
-	}
-	with("p%40ss").gives(t, `["http://shop.test/","http://shop.test/?api"]`)
-	with("wrong").fails(t, script.CodeNetworkError, "proxy")
 }

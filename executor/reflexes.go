@@ -13,18 +13,9 @@ import (
 	"github.com/feedwright/feedwright/executor/internal/devtools"
 )
 
-// sandboxURL is never requested. It is HTTPS because crypto.subtle exists only there.
-const sandboxURL = "https://offscreen.invalid/"
-
 var (
-	blankPage   = []byte("<!doctype html>")
-	htmlHeader  = &fetch.HeaderEntry{Name: "Content-Type", Value: "text/html; charset=utf-8"}
-	sandboxWall = []*fetch.HeaderEntry{
-		// Without allow-same-origin a document has no storage, so nothing passes between tasks.
-		{Name: "Content-Security-Policy", Value: "sandbox allow-scripts; default-src 'none'; script-src 'unsafe-eval'; style-src 'unsafe-inline'; img-src data: blob:; worker-src 'none'; form-action 'none'"},
-		{Name: "Connection-Allowlist", Value: "()"},
-		{Name: "X-DNS-Prefetch-Control", Value: "off"},
-	}
+	blankPage  = []byte("<!doctype html>")
+	htmlHeader = &fetch.HeaderEntry{Name: "Content-Type", Value: "text/html; charset=utf-8"}
 )
 
 // interceptions are the requests at which the tab stops.
@@ -34,8 +25,9 @@ func (t *tab) interceptions() []*fetch.RequestPattern {
 	}
 	// A document's status and headers cost far less this way than from the Network domain.
 	patterns := []*fetch.RequestPattern{{ResourceType: network.ResourceTypeDocument, RequestStage: fetch.RequestStageResponse}}
-	if proxy, _ := t.kind.identity.key.settings.ProxyURL(); proxy != nil && proxy.User != nil {
-		// Chrome asks for a password only if it stopped before sending. It then remembers it for other requests.
+	if proxy, _ := t.kind.identity.key.settings.ProxyURL(); proxy != nil || !t.browser().isHeadlessShell() {
+		// Chrome reports a challenge only if it stopped before sending. The shell declines one
+		// unasked, so it is spared that stop unless a proxy may want a password.
 		patterns = append(patterns, &fetch.RequestPattern{ResourceType: network.ResourceTypeDocument})
 	}
 	for _, kind := range t.browser().config.Block {
@@ -52,7 +44,9 @@ func (t *tab) listen(event devtools.Event) {
 			return
 		}
 	} else if challenge, ok := devtools.Decode(event, fetch.AuthRequired); ok {
-		t.authenticate(challenge)
+		if !t.authenticate(challenge) {
+			return
+		}
 	} else if dialog, ok := devtools.Decode(event, page.JavascriptDialogOpening); ok && !t.kind.personal {
 		dismiss(t.session, dialog)
 	} else if pause, ok := devtools.Decode(event, debugger.Paused); ok && (len(pause.CallFrames) == 0 || pause.CallFrames[0].FunctionName != t.name) {
@@ -75,6 +69,8 @@ func (t *tab) intercept(request fetch.EventRequestPaused) bool {
 		devtools.Post(t.session, fetch.FulfillRequest, fetch.FulfillRequestParams{RequestID: request.RequestID, ResponseCode: http.StatusOK, ResponseHeaders: headers, Body: blankPage})
 	case t.kind.blank || !document:
 		devtools.Post(t.session, fetch.FailRequest, fetch.FailRequestParams{RequestID: request.RequestID, ErrorReason: network.ErrorReasonBlockedByClient})
+	case top && isPDF(request) && !t.kind.personal: // the full browser's viewer would pass for an empty page
+		devtools.Post(t.session, fetch.FailRequest, fetch.FailRequestParams{RequestID: request.RequestID, ErrorReason: network.ErrorReasonAborted})
 	case top && request.ResponseStatusCode >= 400 && strings.Trim(header(request, "Content-Length"), "0") == "":
 		t.browser().chores.Go(func() { t.fillIfEmpty(request) })
 	default:
@@ -97,7 +93,8 @@ func (t *tab) fillIfEmpty(request fetch.EventRequestPaused) {
 }
 
 // authenticate gives a proxy its password, once. A site's challenge is declined, so that its 401 page is shown.
-func (t *tab) authenticate(challenge fetch.EventAuthRequired) {
+// It reports whether the proxy has turned the top frame away.
+func (t *tab) authenticate(challenge fetch.EventAuthRequired) bool {
 	answer := fetch.AuthChallengeResponse{Response: "CancelAuth"}
 	proxy, _ := t.kind.identity.key.settings.ProxyURL()
 	switch {
@@ -109,11 +106,17 @@ func (t *tab) authenticate(challenge fetch.EventAuthRequired) {
 		answer.Response = "Default"
 	}
 	devtools.Post(t.session, fetch.ContinueWithAuth, fetch.ContinueWithAuthParams{RequestID: challenge.RequestID, AuthChallengeResponse: &answer})
+	return challenge.AuthChallenge.Source == "Proxy" && answer.Response == "CancelAuth" &&
+		challenge.FrameID == t.frame() && challenge.ResourceType == network.ResourceTypeDocument
 }
 
 // dismiss declines every question but "leave this page?".
 func dismiss(session *devtools.Session, dialog page.EventJavascriptDialogOpening) {
 	devtools.Post(session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: dialog.Type == page.DialogTypeBeforeunload})
+}
+
+func isPDF(response fetch.EventRequestPaused) bool {
+	return response.ResponseStatusCode == http.StatusOK && strings.HasPrefix(strings.ToLower(header(response, "Content-Type")), "application/pdf")
 }
 
 func header(response fetch.EventRequestPaused, name string) string {

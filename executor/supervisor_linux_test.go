@@ -162,13 +162,16 @@ func TestARunningBrowserLendsItsLoginsAndKeepsItsTabs(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	dir := t.TempDir()
-	args := []string{"--headless", "--remote-debugging-port=0", "--user-data-dir=" + dir, "--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync", s.URL + "/own"}
+	dir, err := os.MkdirTemp("", "own") //nolint:usetesting // t.TempDir is too long for the path of Chrome's socket
+	if err != nil {
+		t.Fatal(err)
+	}
+	args := []string{"--headless", "--remote-debugging-port=0", "--user-data-dir=" + dir, "--no-first-run", "--password-store=basic", "--disable-background-networking", "--disable-component-update", "--disable-sync", s.URL + "/own"}
 	if !info.Sandboxed {
 		args = append(args, "--no-sandbox")
 	}
 	own := exec.Command(info.Path, args...) //nolint:noctx // its whole group is killed below
-	own.SysProcAttr, own.Env = &syscall.SysProcAttr{Setpgid: true}, append(os.Environ(), "TMPDIR="+t.TempDir())
+	own.SysProcAttr, own.Env = &syscall.SysProcAttr{Setpgid: true}, append(os.Environ(), "TMPDIR="+dir)
 	if err := own.Start(); err != nil {
 		t.Fatal(err)
 	}

@@ -3,6 +3,7 @@ package executor
 import (
 	"context"
 	"crypto/rand"
+	"encoding/json"
 	"strings"
 	"time"
 
@@ -47,9 +48,13 @@ type tab struct {
 	name, mark string
 	// shim is the one in the current document, if any.
 	shim runtime.RemoteObjectID
+	// sandboxDocument is that of the current offscreen task's frame.
+	sandboxDocument runtime.RemoteObjectID
 	// challenged is the request that was last given the proxy's password. Only reflexes touch it.
 	challenged fetch.RequestID
-	expiry     *time.Timer // while parked
+	// These are set while the tab is parked.
+	expiry  *time.Timer
+	emptied *devtools.Pending[runtime.EvaluateResult]
 }
 
 func (id *identity) openTab(ctx context.Context, within cdp.BrowserContextID, kind tabKind) (*tab, error) {
@@ -95,7 +100,7 @@ func (t *tab) setUp(ctx context.Context) error {
 	if !t.kind.blank {
 		onNewDocument("", inject.Prepare(t.mark))
 		if t.kind.identity.key.settings.Stealth {
-			onNewDocument("", stealth.JS)
+			onNewDocument("", stealthScript(t.kind.identity.languages()))
 		}
 	}
 	if t.kind.pauseAt != "" {
@@ -104,6 +109,12 @@ func (t *tab) setUp(ctx context.Context) error {
 		onNewDocument(t.name+"_pause", inject.Pause(string(t.kind.pauseAt), t.name))
 	}
 	return batch.Wait(ctx)
+}
+
+// stealthScript fills in the one option of stealth.JS that would contradict a profile: left empty, it means English.
+func stealthScript(languages []string) string {
+	list, _ := json.Marshal(languages)
+	return strings.Replace(stealth.JS, "languages:[]", "languages:"+string(list), 1)
 }
 
 func (t *tab) emulate(batch *devtools.Batch) {

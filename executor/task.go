@@ -82,6 +82,9 @@ func (t *task) attempt(ctx context.Context, b *browser) error {
 
 	err = t.drive(ctx, reused)
 
+	if err == nil {
+		t.awaitParting(ctx)
+	}
 	t.finishFetches(err == nil)
 	cancelled := errors.Is(ctx.Err(), context.Canceled)
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), patience)
@@ -122,7 +125,7 @@ func (t *task) takeTab(ctx context.Context, id *identity) (reused bool, err erro
 
 // releaseTab parks the tab unless it holds what a wipe would miss: another origin's session storage.
 func (t *task) releaseTab(b *browser) {
-	if origins := t.nav.origins; t.nav.leaving() || len(origins) > 1 || (len(origins) == 1 && origins[0] != t.tab.kind.origin) {
+	if origins := t.nav.origins; t.run.parted || t.nav.leaving() || len(origins) > 1 || (len(origins) == 1 && origins[0] != t.tab.kind.origin) {
 		t.tab.close()
 	} else {
 		b.park(t.tab)

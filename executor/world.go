@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 
@@ -32,6 +33,10 @@ func (t *task) inject(ctx context.Context) error {
 	}
 	if err != nil {
 		return t.movedOr(ctx, err)
+	}
+
+	if t.nav.document.status == 0 && !t.offscreen() {
+		t.nav.document.status = tab.timedStatus(ctx)
 	}
 
 	setup, err := argument(inject.Setup{
@@ -86,7 +91,7 @@ func (t *tab) installShim(ctx context.Context, isolated bool) error {
 		evaluate.ContextID, binding.ExecutionContextName = world.ExecutionContextID, t.name
 	}
 	// While Runtime is not enabled, a binding reaches only the contexts that exist, so it is added for each document.
-	pending := devtools.Send(t.session, runtime.Evaluate, evaluate)
+	pending := t.evaluate(evaluate)
 	bindErr := devtools.Do(ctx, t.session, runtime.AddBinding, binding)
 	shim, err := pending.Wait(ctx)
 	if err != nil || bindErr != nil {
@@ -97,6 +102,28 @@ func (t *tab) installShim(ctx context.Context, isolated bool) error {
 	}
 	t.shim = shim.Result.ObjectID
 	return nil
+}
+
+// timedStatus asks the document for its HTTP status: a service worker's answer passes no interception.
+func (t *tab) timedStatus(ctx context.Context) (status int) {
+	read, err := devtools.Call(ctx, t.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
+		ObjectID: t.shim, FunctionDeclaration: "() => performance.getEntriesByType('navigation')[0].responseStatus",
+	})
+	if err == nil {
+		_ = json.Unmarshal(read.Result.Value, &status) // else it stays unknown
+	}
+	return status
+}
+
+// evaluate runs an expression, in a sandbox within the task's own frame.
+func (t *tab) evaluate(params runtime.EvaluateParams) *devtools.Pending[runtime.EvaluateResult] {
+	if !t.kind.sandbox {
+		return devtools.Send(t.session, runtime.Evaluate, params)
+	}
+	callFunctionOn := cdp.Command[runtime.CallFunctionOnParams, runtime.EvaluateResult]{Method: runtime.CallFunctionOn.Method} // the replies are alike
+	return devtools.Send(t.session, callFunctionOn, runtime.CallFunctionOnParams{
+		ObjectID: t.sandboxDocument, FunctionDeclaration: "function () { return " + params.Expression + "\n}",
+	})
 }
 
 // start calls the handler. How it ends comes as a message.

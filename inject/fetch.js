@@ -67,7 +67,7 @@ function openFetch(send, limit) {
  */
 function absolute(url) {
   try {
-    return new URL(url, origin === 'null' ? undefined : document.baseURI).href;
+    return new URL(url, location.protocol === 'about:' ? undefined : document.baseURI).href;
   } catch {
     return String(url);
   }

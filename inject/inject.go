@@ -71,7 +71,11 @@ type Program []File
 // The script comes first, so that its lines keep their numbers, though the libraries run first.
 func (p Program) Function() string {
 	var b bytes.Buffer
-	b.WriteString("function () { this.load(arguments[0], function (SellerFeeds, unsafeWindow, GM_info) { return function () { arguments[0](async function () {")
+	b.WriteString("function () { this.load(arguments[0], function (SellerFeeds, unsafeWindow, GM_info")
+	if len(p) > 1 {
+		b.WriteString(", define, exports, module") // left undefined, or a library would hand itself to the page's loader
+	}
+	b.WriteString(") { return function () { arguments[0](async function () {")
 	b.Write(p[0].Source)
 	b.WriteString("\n});")
 	for _, library := range p[1:] {

@@ -8,13 +8,12 @@
  */
 function pauseAt(runAt, pause) {
   if (window !== top) return;
-  if (runAt === 'document-start') {
-    pause();
-  } else if (runAt === 'document-end') {
+  if (runAt === 'document-end') {
     addEventListener('DOMContentLoaded', (event) => event.isTrusted && pause(), { capture: true });
   } else {
+    // As in Chrome, document-start has the <html> element. Observers run before the page's first script.
     const observer = new MutationObserver(() => {
-      if (!document.body) return;
+      if (!(runAt === 'document-start' ? document.documentElement : document.body)) return;
       observer.disconnect();
       pause();
     });

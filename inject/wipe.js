@@ -8,7 +8,6 @@
  */
 function markForWiping(mark, nextUrl) {
   window.name = mark;
-  if (origin === 'null') return;
   sessionStorage.setItem(mark, '');
   // From its own address the tab would only reload, or scroll to a fragment.
   if (nextUrl.split('#')[0] === location.href.split('#')[0]) history.replaceState(null, '', `?${mark}`);

@@ -58,7 +58,7 @@ func resolve(ctx context.Context, endpoint *url.URL) ([]netip.AddrPort, error) {
 	}
 	addresses := make([]netip.AddrPort, len(ips))
 	for i, ip := range ips {
-		addresses[i] = netip.AddrPortFrom(ip.Unmap(), uint16(port)) //nolint:gosec // LookupPort checked the range
+		addresses[i] = netip.AddrPortFrom(ip.Unmap(), uint16(port)) // LookupPort checked the range
 	}
 	return addresses, nil
 }

@@ -40,6 +40,9 @@ func (o Options) flags(profileDir string) []string {
 		"--disable-default-apps", "--disable-extensions", "--disable-component-extensions-with-background-pages",
 		"--disable-breakpad", "--password-store=basic", "--use-mock-keychain", "--mute-audio",
 
+		// A script has no user's click to open a window with. The headless shell never asks for one.
+		"--disable-popup-blocking",
+
 		// A task must run at full speed whether or not its window can be seen.
 		"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding",
 	}

@@ -13,7 +13,7 @@ import (
 const janitor = `dir=$1; shift; "$@"; status=$?; rm -rf -- "$dir"; exit $status`
 
 func command(path string, flags []string, dir string, reads, writes *os.File) *exec.Cmd {
-	cmd := exec.Command("/bin/sh", append([]string{"-c", janitor, "sh", dir, path}, flags...)...) //nolint:gosec,noctx // the user's own browser; Stop ends it
+	cmd := exec.Command("/bin/sh", append([]string{"-c", janitor, "sh", dir, path}, flags...)...) //nolint:noctx // the user's own browser; Stop ends it
 	cmd.ExtraFiles = []*os.File{reads, writes}
 	return cmd
 }

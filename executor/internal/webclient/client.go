@@ -102,6 +102,7 @@ func (c *Client) send(ctx context.Context, target script.Target, h hop) (*http.R
 	if request, err = (guard{c.config, target.PublicOnly}).route(request); err != nil {
 		return nil, err
 	}
+	keepPath(request)
 	transport := c.named
 	if target.PublicOnly {
 		transport = c.wildcard
@@ -109,6 +110,9 @@ func (c *Client) send(ctx context.Context, target script.Target, h hop) (*http.R
 	response, err := transport.RoundTrip(request)
 	if err != nil {
 		return nil, explain(address.Host(), err)
+	}
+	if response.StatusCode == http.StatusProxyAuthRequired && proxyOf(request.Context()) != nil {
+		return nil, errors.Join(proxyRefused(address.Host()), response.Body.Close())
 	}
 	if err := c.keepCookies(response, address); err != nil {
 		return nil, errors.Join(err, response.Body.Close())
@@ -125,7 +129,11 @@ func explain(host string, err error) error {
 		return fmt.Errorf("the certificate of %s is not trusted (for a test server, --insecure accepts it): %w", host, untrusted.Err)
 	}
 	if strings.Contains(err.Error(), "Proxy Authentication Required") {
-		return fmt.Errorf("cannot reach %s: the proxy refused its user name and password", host)
+		return proxyRefused(host)
 	}
 	return fmt.Errorf("cannot reach %s: %w", host, err)
+}
+
+func proxyRefused(host string) error {
+	return fmt.Errorf("cannot reach %s: the proxy refused its user name and password", host)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	whatwg "github.com/nlnwa/whatwg-url/url"
 	"golang.org/x/net/publicsuffix"
@@ -77,7 +78,7 @@ func parseSetCookie(line string, address *whatwg.Url, now time.Time) (profiles.C
 	// net/http drops values with quotes or non-ASCII text, which browsers keep. It reads only the attributes.
 	pair, attributes, _ := strings.Cut(line, ";")
 	parsed, err := http.ParseSetCookie("name=value;" + attributes)
-	if err != nil || (parsed.Secure && !isSecure(address)) {
+	if err != nil || (parsed.Secure && !isSecure(address)) || !utf8.ValidString(line) { // DevTools would garble it
 		return profiles.Cookie{}, false
 	}
 	name, value, hasName := strings.Cut(pair, "=")
@@ -102,6 +103,9 @@ func parseSetCookie(line string, address *whatwg.Url, now time.Time) (profiles.C
 	}
 	if path := address.Pathname(); !strings.HasPrefix(cookie.Path, "/") {
 		cookie.Path = path[:max(1, strings.LastIndexByte(path, '/'))]
+	}
+	if parsed.Expires.IsZero() { // as nginx and old PHP write it
+		parsed.Expires, _ = time.Parse("Mon, 02-Jan-06 15:04:05 MST", parsed.RawExpires)
 	}
 	switch {
 	case parsed.MaxAge > 0:

@@ -35,7 +35,7 @@ func (c *Client) newTransport(publicOnly bool) *http.Transport {
 	return &http.Transport{
 		Proxy:               func(r *http.Request) (*url.URL, error) { return proxyOf(r.Context()), nil },
 		DialContext:         g.dial,
-		TLSClientConfig:     &tls.Config{InsecureSkipVerify: c.config.Insecure}, //nolint:gosec // the user's choice
+		TLSClientConfig:     &tls.Config{InsecureSkipVerify: c.config.Insecure}, // the user's choice
 		TLSHandshakeTimeout: 30 * time.Second,
 		ForceAttemptHTTP2:   true,
 		DisableCompression:  true,

@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/andybalholm/brotli"
 	"github.com/klauspost/compress/zstd"
@@ -101,7 +102,8 @@ func decoder(coding string, r io.Reader) (io.ReadCloser, error) {
 func (r *Reply) Charset() string {
 	contentType := r.Header.Get("Content-Type")
 	_, name, certain := charset.DetermineEncoding(r.Body, contentType)
-	if !certain && (name == "windows-1252" || !strings.Contains(contentType, "html")) {
+	// windows-1252 is also the answer for a page that names none, and whose first KiB is ASCII.
+	if !certain && ((name == "windows-1252" && utf8.Valid(r.Body)) || !strings.Contains(contentType, "html")) {
 		return "utf-8"
 	}
 	return name

@@ -87,14 +87,26 @@ func (h hop) request(ctx context.Context, address *whatwg.Url) (*http.Request, e
 	}
 	request.Host, request.Header = address.Host(), h.header.Clone()
 	request.URL = &url.URL{Scheme: address.Scheme(), Host: address.Host(), RawQuery: address.Query(), RawPath: address.Pathname()}
-	if request.URL.Path, err = url.PathUnescape(address.Pathname()); err != nil || request.URL.EscapedPath() != address.Pathname() {
-		request.URL.Opaque = "//" + address.Host() + address.Pathname() // the only way to send it as it is
-	}
+	request.URL.Path, _ = url.PathUnescape(address.Pathname()) // see keepPath
+	request.URL.ForceQuery = strings.HasSuffix(address.Href(true), "?")
 	if user := address.Username(); user != "" && request.Header["Authorization"] == nil {
 		credentials, _ := url.PathUnescape(user + ":" + address.Password()) // serialised, so it is valid
 		request.Header.Set("Authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(credentials)))
 	}
 	return request, nil
+}
+
+// keepPath sends a path that net/url would spell differently, such as /a|b or /100%, as it is.
+func keepPath(request *http.Request) {
+	u := request.URL
+	if u.EscapedPath() == u.RawPath {
+		return
+	}
+	u.Opaque = u.RawPath
+	// An HTTP proxy needs the whole URL, and net/url would take the start of //a|b for a host.
+	if proxy := proxyOf(request.Context()); (proxy != nil && proxy.Scheme != "socks5" && u.Scheme == "http") || strings.HasPrefix(u.RawPath, "//") {
+		u.Opaque = "//" + u.Host + u.RawPath
+	}
 }
 
 func isRedirect(status int) bool {
