@@ -20,7 +20,11 @@ type Config struct {
 	// File is the settings file that was read, if any.
 	File string
 	// Home is empty only on an account that has no data directory and named none.
-	Home string
+	Home      string
+	Database  string
+	SecretKey string
+	KeepFor   time.Duration
+	KeepSize  int64
 
 	Browser   string
 	CDPURL    string

@@ -3,11 +3,14 @@ package config
 import (
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
 	"time"
 	"unicode"
+
+	"github.com/dustin/go-humanize"
 )
 
 // path is a string in which a leading ~ is the user's folder: no shell expands it in a file.
@@ -36,7 +39,9 @@ func decode(value, target any) (err error) {
 	case *bool:
 		*target, err = boolean(text)
 	case *time.Duration:
-		*target, err = duration(text)
+		*target, err = ParseDuration(text)
+	case *size:
+		*target, err = byteSize(text)
 	default:
 		panic(fmt.Sprintf("config: cannot decode a %T", target))
 	}
@@ -73,10 +78,28 @@ func boolean(text string) (bool, error) {
 	return false, fmt.Errorf("%q is neither true nor false", text)
 }
 
-func duration(text string) (time.Duration, error) {
+// size is a number of bytes, written with a unit.
+type size int64
+
+func byteSize(text string) (size, error) {
+	n, err := humanize.ParseBytes(text)
+	if err != nil || n == 0 || n > math.MaxInt64 || strings.Trim(text, "0123456789.") == "" {
+		return 0, fmt.Errorf("%q is not a size: write a number above zero with its unit, such as 500MB or 5GiB", text)
+	}
+	return size(n), nil
+}
+
+// ParseDuration reads a length of time above zero, as Go writes it or in days: 30s, 1h30m, 7d.
+func ParseDuration(text string) (time.Duration, error) {
 	d, err := time.ParseDuration(text)
+	if days, ok := strings.CutSuffix(text, "d"); ok {
+		if d, err = time.ParseDuration(days + "h"); d > math.MaxInt64/24 {
+			d = 0
+		}
+		d *= 24
+	}
 	if err != nil || d <= 0 {
-		return 0, fmt.Errorf("%q is not a length of time: write a number above zero with its unit, such as 30s, 5m or 1h30m", text)
+		return 0, fmt.Errorf("%q is not a length of time: write a number above zero with its unit, such as 30s, 1h30m or 7d", text)
 	}
 	return d, nil
 }

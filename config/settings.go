@@ -35,6 +35,22 @@ func Settings() []Setting {
 		Description: "keep Feedwright's own data in `DIR` (default: the user's data directory)",
 		field:       func(c *Config) any { return (*path)(&c.Home) },
 	}, {
+		Key: "database", Flag: "database",
+		Description: "use the PostgreSQL database at this postgres:// `URL` (default: SQLite in the data folder)",
+		field:       func(c *Config) any { return &c.Database },
+	}, {
+		Key:         "secret-key",
+		Description: "encrypt stored secrets with this long, random text (default: made on first use, as secret.key in the data folder)",
+		field:       func(c *Config) any { return &c.SecretKey },
+	}, {
+		Key: "keep-for", Flag: "keep-for", Default: "90d",
+		Description: "keep ended tasks in the history for this much `TIME`",
+		field:       func(c *Config) any { return &c.KeepFor },
+	}, {
+		Key: "keep-size", Flag: "keep-size", Default: "5GiB",
+		Description: "remove the oldest tasks once the history is larger than this `SIZE`",
+		field:       func(c *Config) any { return (*size)(&c.KeepSize) },
+	}, {
 		Key: "browser", Flag: "browser",
 		Description: "start the Chrome, Chromium or Edge at `PATH` (default: found on PATH and in the usual places)",
 		field:       func(c *Config) any { return (*path)(&c.Browser) },

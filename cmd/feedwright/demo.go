@@ -19,7 +19,7 @@ import (
 )
 
 func newDemoCommand(c *cli) *cobra.Command {
-	r := &runner{cli: c, load: loadExample}
+	r := &runner{cli: c, taskFlags: taskFlags{load: loadExample, isFile: func(string) bool { return true }}}
 	var serve bool
 	var listen string
 	cmd := &cobra.Command{

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/feedwright/feedwright/internal/app"
 	"github.com/feedwright/feedwright/internal/task"
 	"github.com/feedwright/feedwright/internal/term"
 	"github.com/feedwright/feedwright/script"
@@ -31,7 +32,7 @@ func exitStatusOf(code script.Code) exitStatus {
 	switch code {
 	case script.CodeInvalidScript, script.CodeInvalidInput:
 		return exitRefused
-	case script.CodeBrowserUnavailable:
+	case script.CodeBrowserUnavailable, task.CodeDatabaseUnavailable:
 		return exitMachine
 	default:
 		return exitFailed
@@ -57,7 +58,6 @@ type refusal struct {
 }
 
 // conclude prints the error with which a command ended, and returns its exit status.
-// An error that has no code is a mistake in what the user asked for.
 func (c *cli) conclude(err error) exitStatus {
 	if err == nil {
 		return exitOK
@@ -70,10 +70,7 @@ func (c *cli) conclude(err error) exitStatus {
 		return exitInterrupted
 	}
 
-	failure, ok := errors.AsType[*script.Error](err)
-	if !ok {
-		failure = &script.Error{Code: script.CodeInvalidInput, Message: strings.TrimSpace(err.Error())}
-	}
+	failure := app.Failure(err)
 	c.stderr.Printf("%s %s\n", term.Red("error:"), hang(failure.Message))
 	if hinted, ok := errors.AsType[hintedError](err); ok {
 		hinted.hint(c.stderr)

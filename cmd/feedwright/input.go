@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/feedwright/feedwright/internal/task"
 	"github.com/feedwright/feedwright/internal/term"
 	"github.com/feedwright/feedwright/script"
 )
@@ -20,6 +21,7 @@ type inputFlags struct {
 	tool             string
 	fields           []string
 	input, variables string
+	preset, profile  string
 	url              string
 }
 
@@ -28,36 +30,43 @@ func (f *inputFlags) addTo(cmd *cobra.Command, load scriptLoader) {
 	flags.StringVar(&f.tool, "tool", "", "run the tool with this `NAME`, if the script has several")
 	flags.StringArrayVarP(&f.fields, "set", "i", nil, "set one input field, as `FIELD=VALUE`; repeat for more")
 	flags.StringVar(&f.input, "input", "", "give the input as `JSON`, @FILE, or - for stdin; -i wins over it")
+	flags.StringVar(&f.preset, "preset", "", "give the script the preset with this `NAME` as its variables; it also fills the input")
 	flags.StringVar(&f.variables, "variables", "", "give the script's variables as `JSON`, @FILE, or - for stdin")
+	cmd.MarkFlagsMutuallyExclusive("preset", "variables")
+	flags.StringVar(&f.profile, "profile", "", "use the login and browser settings of the profile with this `NAME`")
 	flags.StringVar(&f.url, "url", "", "open this `URL` in place of the script's entry URL")
 	completeFlag(cmd, "tool", completeTools(load))
 	completeFlag(cmd, "set", completeFields(load, &f.tool))
 	showFieldsInHelp(cmd, load, &f.tool)
 }
 
-// read returns the values of --input and --variables, or nil for one that is not given.
-func (f *inputFlags) read(ctx context.Context, c *cli) (input, variables json.RawMessage, err error) {
+// read returns the terms that the flags set, but for -i, which needs the script.
+func (f *inputFlags) read(ctx context.Context, c *cli) (terms task.Terms, err error) {
 	if f.input == "-" && f.variables == "-" {
-		return nil, nil, errors.New("--input and --variables cannot both read stdin: give one as @FILE")
+		return terms, errors.New("--input and --variables cannot both read stdin: give one as @FILE")
 	}
-	if input, err = c.readJSON(ctx, f.input); err != nil {
-		return nil, nil, fmt.Errorf("--input: %w", err)
+	terms = task.Terms{Tool: f.tool, Preset: f.preset, Profile: f.profile, URL: f.url}
+	if terms.Input, err = c.readJSON(ctx, f.input); err != nil {
+		return terms, fmt.Errorf("--input: %w", err)
 	}
-	if variables, err = c.readJSON(ctx, f.variables); err != nil {
-		return nil, nil, fmt.Errorf("--variables: %w", err)
+	if terms.Variables, err = c.readJSON(ctx, f.variables); err != nil {
+		return terms, fmt.Errorf("--variables: %w", err)
 	}
-	return input, variables, nil
+	return terms, nil
 }
 
 // assign returns input with each -i applied to it.
-func (f *inputFlags) assign(tool *script.Tool, input json.RawMessage) (json.RawMessage, error) {
+func (f *inputFlags) assign(s *script.Script, input json.RawMessage) (json.RawMessage, error) {
+	tool, err := s.Tool(f.tool)
+	if err != nil {
+		return nil, err
+	}
 	for _, field := range f.fields {
 		path, text, ok := strings.Cut(field, "=")
 		if !ok || path == "" {
 			// The text is not quoted back: it may be a password that lacks its name.
 			return nil, errors.New("-i takes FIELD=VALUE, such as -i productId=A1")
 		}
-		var err error
 		if input, err = tool.Assign(input, path, text); err != nil {
 			return nil, err
 		}

@@ -43,6 +43,8 @@ func (c *cli) printReport(report *task.Report) error {
 		c.stderr.Printf("%s %s\n", term.Green("Succeeded"), took)
 	case task.Cancelled:
 		c.stderr.Printf("%s %s\n", term.Yellow("Cancelled"), took)
+	case task.Queued, task.Running:
+		c.stderr.Printf("%s %s\n", term.Yellow("Still "+string(report.Status)), term.Dim("(task "+report.TaskID+")"))
 	default:
 		c.printFailure(report)
 		c.stderr.Printf("%s %s\n", term.Red("Failed"), took)
@@ -81,7 +83,7 @@ func printResult(p *term.Printer, report *task.Report) {
 		section("Files")
 		for _, f := range report.Files {
 			if f.Path == "" {
-				p.Printf("  %s  %s\n", f.Name, term.Red("not saved"))
+				p.Printf("  %s  %s\n", f.Name, term.Dim(byteSize(f.Size)+"; 'feedwright task show "+report.TaskID+" --out DIR' saves it"))
 			} else {
 				p.Printf("  %s  %s\n", f.Path, term.Dim(byteSize(f.Size)))
 			}
@@ -108,6 +110,8 @@ func (c *cli) printFailure(report *task.Report) {
 	for _, f := range report.Evidence {
 		if f.Path != "" {
 			c.stderr.Printf("  evidence  %s\n", f.Path)
+		} else {
+			c.stderr.Printf("  evidence  %s %s\n", f.Name, term.Dim("(--out DIR saves it)"))
 		}
 	}
 }

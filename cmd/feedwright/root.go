@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/feedwright/feedwright/config"
-	"github.com/feedwright/feedwright/executor"
 	"github.com/feedwright/feedwright/internal/term"
 )
 
@@ -75,41 +74,24 @@ before any task ran; 3 the machine is at fault; 130 interrupted.`,
 	flags := root.PersistentFlags()
 	flags.BoolVar(&c.json, "json", false, "print JSON, for programs")
 	config.AddFileFlag(flags)
-	config.AddFlags(flags, "home")
+	config.AddFlags(flags, "home", "database")
 
 	root.AddCommand(
 		newRunCommand(c), newCheckCommand(c), newNewCommand(c), newDemoCommand(c),
+		newTaskCommand(c),
 		newDoctorCommand(c), newVersionCommand(c), newCompletionCommand(),
 	)
 	return root
 }
 
-// addBrowserFlags adds the settings that executorConfig uses.
-func addBrowserFlags(cmd *cobra.Command) {
-	config.AddFlags(cmd.Flags(), "headed", "host-map", "insecure", "block", "load-timeout", "browser", "cdp-url", "no-sandbox")
-	completeFlag(cmd, "block", cobra.FixedCompletions([]string{"image", "font", "media", "image,font,media"}, cobra.ShellCompDirectiveNoFileComp))
-}
-
-func (c *cli) executorConfig(cfg config.Config) executor.Config {
-	return executor.Config{
-		Browser: cfg.Browser, CDPURL: cfg.CDPURL, NoSandbox: cfg.NoSandbox, Headed: cfg.Headed,
-		Insecure: cfg.Insecure, HostMap: cfg.HostMap, Block: cfg.Block, LoadTimeout: cfg.LoadTimeout,
-		OnNotice: func(notice string) { c.stderr.Printf("%s\n", term.Dim("note: "+notice)) },
+// group returns a command that only holds others.
+func group(name, short, long string, commands ...*cobra.Command) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: name, Short: short, Long: long, Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-}
-
-// withExecutor lends an executor to use, and leaves no browser behind.
-func (c *cli) withExecutor(settings executor.Config, use func(*executor.Executor) error) error {
-	ex, err := executor.New(settings)
-	if err != nil {
-		return err
-	}
-	defer func() {
-		if err := ex.Close(); err != nil {
-			c.warn("closing the browser: " + err.Error())
-		}
-	}()
-	return use(ex)
+	cmd.AddCommand(commands...)
+	return cmd
 }
 
 func (c *cli) warn(text string) {

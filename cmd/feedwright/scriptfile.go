@@ -1,10 +1,16 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
+	"strings"
 
+	"github.com/spf13/cobra"
+
+	"github.com/feedwright/feedwright/internal/app"
 	"github.com/feedwright/feedwright/script"
 )
 
@@ -46,4 +52,32 @@ func position(file string, line int) string {
 		return file
 	}
 	return fmt.Sprintf("%s:%d", file, line)
+}
+
+// namesFile tells a script's file from an installed script's id or name.
+func namesFile(name string) bool {
+	if info, err := os.Stat(name); err == nil {
+		return !info.IsDir()
+	}
+	return strings.HasSuffix(strings.ToLower(name), ".user.js") || (filepath.Ext(name) == ".js" && strings.ContainsAny(name, `/\`))
+}
+
+// anyScript loads a file or an installed script, for help and completion.
+func (c *cli) anyScript(cmd *cobra.Command) scriptLoader {
+	return func(name string) (s *script.Script, err error) {
+		if namesFile(name) {
+			return loadScript(name)
+		}
+		err = c.withApp(func(ctx context.Context, a *app.App, _ []string) error {
+			program, err := a.Installed(ctx, name)
+			if err == nil {
+				s = program.Script
+			}
+			return err
+		})(cmd, nil)
+		if err != nil {
+			return unreadable(err)
+		}
+		return s, nil
+	}
 }

@@ -1,68 +1,98 @@
-// Package task describes one run of a script: its id, its report and the files it leaves.
 package task
 
 import (
 	"bytes"
 	"encoding/json"
+	"slices"
 	"time"
-
-	"github.com/google/uuid"
 
 	"github.com/feedwright/feedwright/executor"
 	"github.com/feedwright/feedwright/script"
 )
 
-// Status is where a task stands.
-type Status string
+// Header is what a task's report and its summary share.
+type Header struct {
+	TaskID string `json:"taskId"`
+	Script string `json:"script"`
+	// ScriptID is empty for a script that was run from a file.
+	ScriptID   string    `json:"scriptId,omitempty"`
+	Tool       string    `json:"tool"`
+	Source     Source    `json:"source"`
+	Status     Status    `json:"status"`
+	Profile    string    `json:"profile,omitempty"`
+	BatchID    string    `json:"batchId,omitempty"`
+	Row        int       `json:"row,omitempty"`
+	ScheduleID string    `json:"scheduleId,omitempty"`
+	CreatedAt  time.Time `json:"createdAt,omitzero"`
+	StartedAt  time.Time `json:"startedAt,omitzero"`
+	DurationMs int64     `json:"durationMs"`
+}
 
-// A task is queued, then running, then one of the other three for good.
-const (
-	Queued    Status = "queued"
-	Running   Status = "running"
-	Succeeded Status = "succeeded"
-	Failed    Status = "failed"
-	Cancelled Status = "cancelled"
-)
-
-// Source is what asked for a task. The script's handler is told.
-type Source string
-
-// The sources of a task.
-const (
-	Manual    Source = "manual"
-	Batch     Source = "batch"
-	Scheduled Source = "scheduled"
-	MCP       Source = "mcp"
-)
-
-// CodeSaveFailed means that the script ran to its end, but its files could not be written.
-const CodeSaveFailed script.Code = "save_failed"
-
-// NewID returns a unique id that sorts after earlier ones and is a valid folder name everywhere.
-func NewID() string {
-	return uuid.Must(uuid.NewV7()).String()
+// Summary is a task's line in a list.
+type Summary struct {
+	Header
+	ErrorCode script.Code `json:"errorCode,omitempty"`
+	// Message is the start of the task's message, or of its error's.
+	Message  string `json:"message,omitempty"`
+	Warnings int    `json:"warningCount"`
 }
 
 // Report is a task as every reader sees it. It holds no unmasked secret outside Data, Links and Files.
 type Report struct {
-	TaskID     string                 `json:"taskId"`
-	Script     string                 `json:"script"`
-	Tool       string                 `json:"tool"`
-	Source     Source                 `json:"source"`
-	Status     Status                 `json:"status"`
-	Input      json.RawMessage        `json:"input,omitempty"`
-	Message    string                 `json:"message,omitempty"`
-	Data       json.RawMessage        `json:"data,omitempty"`
-	Links      List[script.Link]      `json:"links"`
-	Files      List[File]             `json:"files"`
-	Warnings   List[string]           `json:"warnings"`
-	Logs       List[executor.LogLine] `json:"logs"`
-	Progress   *executor.Progress     `json:"progress,omitempty"`
-	Page       *executor.Page         `json:"page,omitempty"`
-	Error      *script.Error          `json:"error,omitempty"`
-	Evidence   []File                 `json:"evidence,omitempty"`
-	StartedAt  time.Time              `json:"startedAt,omitzero"`
-	DurationMs int64                  `json:"durationMs"`
+	Header
+	Input json.RawMessage `json:"input,omitempty"`
+	Data  json.RawMessage `json:"data,omitempty"`
+	Outcome
+}
+
+// Outcome is what a task produced, but for its data.
+type Outcome struct {
+	Message  string                 `json:"message,omitempty"`
+	Error    *script.Error          `json:"error,omitempty"`
+	Links    List[script.Link]      `json:"links"`
+	Files    List[File]             `json:"files"`
+	Warnings List[string]           `json:"warnings"`
+	Logs     List[executor.LogLine] `json:"logs"`
+	// EarlierLogs is how many lines came before Logs, while the task runs.
+	EarlierLogs int                `json:"earlierLogs,omitempty"`
+	Progress    *executor.Progress `json:"progress,omitempty"`
+	Page        *executor.Page     `json:"page,omitempty"`
+	Evidence    []File             `json:"evidence,omitempty"`
+	// RetryAfterMs is the wait that the site asked for, on a task that is rate_limited.
+	RetryAfterMs int64 `json:"retryAfterMs,omitempty"`
+}
+
+// Summary returns the report's line in a list.
+func (r *Report) Summary() Summary {
+	const length = 200
+	s := Summary{Header: r.Header, Message: r.Message, Warnings: len(r.Warnings)}
+	if r.Error != nil {
+		s.ErrorCode, s.Message = r.Error.Code, r.Error.Message
+	}
+	if start := []rune(s.Message[:min(len(s.Message), 4*length+1)]); len(start) > length {
+		s.Message = string(start[:length]) + "…"
+	}
+	return s
+}
+
+// Attachments lists the files and then the evidence.
+func (r *Report) Attachments() []*File {
+	var all []*File
+	for _, files := range [][]File{r.Files, r.Evidence} {
+		for i := range files {
+			all = append(all, &files[i])
+		}
+	}
+	return all
+}
+
+// Unsaved returns files without the paths at which one process saved them.
+func Unsaved(files []File) []File {
+	files = slices.Clone(files)
+	for i := range files {
+		files[i].Path = ""
+	}
+	return files
 }
 
 // File is a result's file, or a piece of evidence.

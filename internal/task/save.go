@@ -31,14 +31,12 @@ func (r *Report) Save(dir string) error {
 	defer root.Close()
 
 	var first error
-	for _, files := range [][]File{r.Files, r.Evidence} {
-		for i, f := range files {
-			name, err := writeNew(root, f.Name, f.Content)
-			if err == nil {
-				files[i].Path = filepath.Join(dir, name)
-			} else if first == nil {
-				first = err
-			}
+	for _, f := range r.Attachments() {
+		name, err := writeNew(root, f.Name, f.Content)
+		if err == nil {
+			f.Path = filepath.Join(dir, name)
+		} else if first == nil {
+			first = err
 		}
 	}
 	return first

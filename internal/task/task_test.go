@@ -26,11 +26,11 @@ func expectEntries(t *testing.T, dir string, want int) {
 
 func TestReportJSON(t *testing.T) {
 	got, err := json.Marshal(Report{
-		Status: Succeeded, Data: json.RawMessage(`12345678901234567890`),
-		Evidence: []File{{Name: "page.html", Size: 2, Content: []byte("hi")}},
+		Header: Header{Status: Succeeded}, Data: json.RawMessage(`12345678901234567890`),
+		Outcome: Outcome{Evidence: []File{{Name: "page.html", Size: 2, Content: []byte("hi")}}},
 	})
-	const want = `{"taskId":"","script":"","tool":"","source":"","status":"succeeded","data":12345678901234567890,` +
-		`"links":[],"files":[],"warnings":[],"logs":[],"evidence":[{"name":"page.html","size":2}],"durationMs":0}`
+	const want = `{"taskId":"","script":"","tool":"","source":"","status":"succeeded","durationMs":0,"data":12345678901234567890,` +
+		`"links":[],"files":[],"warnings":[],"logs":[],"evidence":[{"name":"page.html","size":2}]}`
 	if err != nil || string(got) != want {
 		t.Errorf("got %s, %v\nwant %s", got, err, want)
 	}
@@ -80,7 +80,7 @@ func TestTasksThatShareAFolderOverwriteNothing(t *testing.T) {
 
 func TestSaveStaysInItsFolderAndGoesOnAfterAFailure(t *testing.T) {
 	parent := t.TempDir()
-	report := Report{Files: []File{{Name: "../escaped.txt"}, {Name: "kept.txt", Content: []byte("kept")}}}
+	report := Report{Outcome: Outcome{Files: []File{{Name: "../escaped.txt"}, {Name: "kept.txt", Content: []byte("kept")}}}}
 	if err := report.Save(filepath.Join(parent, "out")); err == nil || report.Files[0].Path != "" {
 		t.Errorf("got %v and the path %q; want an error and no path", err, report.Files[0].Path)
 	}

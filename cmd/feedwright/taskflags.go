@@ -1,0 +1,75 @@
+package main
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/feedwright/feedwright/config"
+	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/task"
+	"github.com/feedwright/feedwright/internal/term"
+	"github.com/feedwright/feedwright/script"
+)
+
+// taskFlags are what every command that runs a script's tasks here and now has.
+type taskFlags struct {
+	inputFlags
+	load              scriptLoader
+	isFile            func(name string) bool
+	strict, noHistory bool
+}
+
+func (f *taskFlags) addTo(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	f.inputFlags.addTo(cmd, f.load)
+	config.AddFlags(flags, "out", "timeout")
+	flags.BoolVar(&f.strict, "strict", false, "fail a task that ends with warnings")
+	flags.BoolVar(&f.noHistory, "no-history", false, "store nothing of the task")
+	addBrowserFlags(cmd)
+}
+
+// read checks all that can be checked without the script called name.
+func (f *taskFlags) read(ctx context.Context, c *cli, cfg config.Config, name string) (task.Terms, wiring, error) {
+	terms, err := f.inputFlags.read(ctx, c)
+	if err == nil {
+		err = checkOut(cfg.Out)
+	}
+	terms.Strict = f.strict
+	return terms, wiring{
+		cfg: cfg, executor: c.executorConfig(cfg), noHistory: f.noHistory,
+		noDatabase: f.noHistory && f.isFile(name) && f.preset == "" && f.profile == "",
+	}, err
+}
+
+func checkOut(dir string) error {
+	if dir == "" {
+		return nil
+	}
+	if err := task.CheckFolder(dir); err != nil {
+		return fmt.Errorf("--out: %w", err)
+	}
+	return nil
+}
+
+// program returns the script called name, ready to run.
+func (f *taskFlags) program(ctx context.Context, c *cli, a *app.App, name string) (*app.Program, error) {
+	if !f.isFile(name) {
+		return a.Installed(ctx, name)
+	}
+	s, err := f.load(name)
+	if err != nil {
+		return nil, err
+	}
+	for _, problem := range s.Problems {
+		c.warn(position(name, problem.Line) + ": " + problem.Message)
+	}
+	return a.Local(ctx, s, scriptFileOf(name))
+}
+
+// explain adds the tool's fields to a refusal of its input.
+func (f *inputFlags) explain(s *script.Script, err error) error {
+	return withHint(err, func(p *term.Printer) { printTools(p, s, f.tool) })
+}

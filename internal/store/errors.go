@@ -1,0 +1,45 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+)
+
+// Fault is a failure of the database or its key, and not of what was asked.
+type Fault struct{ Err error }
+
+func (f *Fault) Error() string { return f.Err.Error() }
+func (f *Fault) Unwrap() error { return f.Err }
+
+func fault(ctx context.Context, err error) error {
+	var known *Fault
+	switch {
+	case err == nil || errors.As(err, &known):
+		return err
+	case errors.Is(ctx.Err(), context.Canceled):
+		return ctx.Err()
+	default:
+		return &Fault{err}
+	}
+}
+
+// NotFoundError says that there is no Kind (such as "preset") called Name.
+type NotFoundError struct{ Kind, Name string }
+
+func (e *NotFoundError) Error() string {
+	return fmt.Sprintf("there is no %s %q: 'feedwright %s list' shows what there is", e.Kind, e.Name, e.command())
+}
+
+func (e *NotFoundError) command() string {
+	if e.Kind == "channel" {
+		return "notify"
+	}
+	return e.Kind
+}
+
+// IsNotFound reports whether err is a [*NotFoundError].
+func IsNotFound(err error) bool {
+	var missing *NotFoundError
+	return errors.As(err, &missing)
+}

@@ -1,0 +1,77 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/feedwright/feedwright/internal/task"
+	"github.com/feedwright/feedwright/script"
+)
+
+const summaryColumns = `id, status, source, script_id, script_name, tool, profile, batch_id, batch_row, schedule_id,
+	error_code, summary, warnings, created_at, started_at, CASE WHEN started_at > 0 AND ended_at > started_at THEN ended_at - started_at ELSE 0 END`
+
+func summaryFields(s *task.Summary) []any {
+	return []any{
+		&s.TaskID, &s.Status, &s.Source, &s.ScriptID, &s.Script, &s.Tool, &s.Profile, &s.BatchID, &s.Row, &s.ScheduleID,
+		&s.ErrorCode, &s.Message, &s.Warnings, asTime(&s.CreatedAt), asTime(&s.StartedAt), &s.DurationMs,
+	}
+}
+
+// TaskFilter chooses tasks. An empty field chooses all.
+type TaskFilter struct {
+	Status    task.Status
+	Source    task.Source
+	ErrorCode script.Code
+	// Script is a script's name.
+	Script, Tool, Profile, BatchID, ScheduleID string
+	Since                                      time.Time
+	// Before is the id of the last task on the previous page.
+	Before string
+	Limit  int
+}
+
+// Tasks lists tasks, the newest first.
+func (q Queries) Tasks(ctx context.Context, f TaskFilter) ([]task.Summary, error) {
+	conditions, args := []string{"TRUE"}, []any{f.Limit}
+	for _, c := range [][2]string{
+		{"status =", string(f.Status)}, {"source =", string(f.Source)}, {"error_code =", string(f.ErrorCode)},
+		{"script_name =", f.Script}, {"tool =", f.Tool}, {"profile =", f.Profile},
+		{"batch_id <> '' AND batch_id =", f.BatchID}, {"schedule_id <> '' AND schedule_id =", f.ScheduleID},
+		{"id >=", task.FirstID(f.Since)}, {"id <", f.Before},
+	} {
+		if c[1] != "" {
+			args = append(args, c[1])
+			conditions = append(conditions, fmt.Sprintf("%s $%d", c[0], len(args)))
+		}
+	}
+	return all(ctx, q, summaryFields, `SELECT `+summaryColumns+` FROM tasks WHERE `+strings.Join(conditions, " AND ")+` ORDER BY id DESC LIMIT $1`, args...)
+}
+
+// TaskSummary returns one task's summary.
+func (q Queries) TaskSummary(ctx context.Context, id string) (task.Summary, error) {
+	return one(ctx, q, "task", id, summaryFields, `SELECT `+summaryColumns+` FROM tasks WHERE id = $1`, id)
+}
+
+// Report returns a task's report, without the content of its files.
+func (q Queries) Report(ctx context.Context, id string) (*task.Report, error) {
+	var summary task.Summary
+	report, err := one(ctx, q, "task", id, func(r *task.Report) []any {
+		return append(summaryFields(&summary), asRaw(&r.Input), asJSON(&r.Outcome), asRaw(&r.Data))
+	}, `SELECT `+summaryColumns+`, input, outcome, data FROM tasks JOIN task_orders o ON o.task_id = id LEFT JOIN task_results r ON r.task_id = id WHERE id = $1`, id)
+	if err != nil {
+		return nil, err
+	}
+	report.Header = summary.Header
+	if report.Error == nil && summary.ErrorCode != "" { // a verdict that the task's own process did not give
+		report.Error = &script.Error{Code: summary.ErrorCode, Message: summary.Message}
+	}
+	return &report, nil
+}
+
+// Attachment returns the content of a task's file, by its position in [task.Report.Attachments].
+func (q Queries) Attachment(ctx context.Context, id string, position int) ([]byte, error) {
+	return one(ctx, q, "task", id, itself[[]byte], `SELECT content FROM task_files WHERE task_id = $1 AND position = $2`, id, position)
+}

@@ -1,0 +1,39 @@
+package store
+
+import (
+	"context"
+
+	"github.com/feedwright/feedwright/internal/task"
+	"github.com/feedwright/feedwright/script"
+)
+
+// WantedTasks lists those of owner's tasks that should go on running.
+func (q Queries) WantedTasks(ctx context.Context, owner string) ([]string, error) {
+	return all(ctx, q, itself[string], `SELECT id FROM tasks WHERE status = 'running' AND owner = $1 AND NOT cancelling`, owner)
+}
+
+// RenewLease says that owner still runs a task.
+func (q Queries) RenewLease(ctx context.Context, id, owner string) error {
+	_, err := q.exec(ctx, `UPDATE tasks SET lease_until = {now} + $3 WHERE id = $1 AND owner = $2 AND status = 'running'`, id, owner, Lease.Milliseconds())
+	return err
+}
+
+// Holder is a process with running tasks.
+type Holder struct {
+	Owner string
+	// Late says that one of its leases has run out.
+	Late bool
+}
+
+// Holders lists the processes with running tasks.
+func (q Queries) Holders(ctx context.Context) ([]Holder, error) {
+	return all(ctx, q, func(h *Holder) []any { return []any{&h.Owner, &h.Late} },
+		`SELECT owner, min(lease_until) < {now} FROM tasks WHERE status = 'running' GROUP BY owner`)
+}
+
+// LoseTasks fails owner's tasks as worker_lost: all if it is known to be dead, else those whose lease has run out.
+func (tx *Tx) LoseTasks(ctx context.Context, owner string, dead bool) ([]task.Summary, error) {
+	return all(ctx, tx.Queries, summaryFields, `UPDATE tasks SET status = 'failed', error_code = $3, summary = $4, ended_at = {now}
+		WHERE status = 'running' AND owner = $1 AND ($2 OR lease_until < {now}) RETURNING `+summaryColumns,
+		owner, dead, script.CodeWorkerLost, "the process that ran this task died or stopped answering. The script may have done some or all of its work, so it was not run again")
+}

@@ -1,0 +1,102 @@
+-- One text serves SQLite and PostgreSQL. Times are Unix milliseconds; '' and 0 mean "none".
+-- What scripts and users wrote is BYTEA, since PostgreSQL's text cannot hold NUL.
+
+-- +goose Up
+
+CREATE TABLE settings (
+    name  TEXT PRIMARY KEY,
+    value TEXT NOT NULL
+);
+
+-- The source of scripts and libraries, by SHA-256. A "code" column elsewhere lists hashes: the script's, then its libraries'.
+CREATE TABLE sources (
+    hash    TEXT PRIMARY KEY,
+    kept_at BIGINT NOT NULL,
+    content BYTEA NOT NULL
+);
+
+CREATE TABLE downloads (
+    address TEXT PRIMARY KEY,
+    hash    TEXT NOT NULL
+);
+
+CREATE TABLE scripts (
+    id           TEXT PRIMARY KEY,
+    namespace    TEXT NOT NULL,
+    name         TEXT NOT NULL,
+    version      TEXT NOT NULL,
+    code         TEXT NOT NULL,
+    pristine     TEXT NOT NULL, -- the code as it was installed, before any edit
+    origin       TEXT NOT NULL,
+    sites        BYTEA NOT NULL,
+    enabled      BOOLEAN NOT NULL,
+    published    BOOLEAN NOT NULL,
+    mcp_profile  TEXT NOT NULL,
+    mcp_preset   TEXT NOT NULL,
+    installed_at BIGINT NOT NULL,
+    updated_at   BIGINT NOT NULL
+);
+
+CREATE TABLE presets (
+    name       TEXT PRIMARY KEY,
+    updated_at BIGINT NOT NULL,
+    sealed     BYTEA NOT NULL
+);
+
+CREATE TABLE profiles (
+    name       TEXT PRIMARY KEY,
+    revision   TEXT NOT NULL, -- changes with the state
+    paused     TEXT NOT NULL DEFAULT '', -- why
+    updated_at BIGINT NOT NULL,
+    settings   BYTEA NOT NULL, -- sealed
+    state      BYTEA NOT NULL -- sealed
+);
+
+CREATE TABLE tasks (
+    id          TEXT PRIMARY KEY, -- sorts by time
+    status      TEXT NOT NULL,
+    source      TEXT NOT NULL,
+    script_id   TEXT NOT NULL, -- '' for a script that was run from a file
+    script_name TEXT NOT NULL,
+    code        TEXT NOT NULL,
+    tool        TEXT NOT NULL,
+    profile     TEXT NOT NULL,
+    site        TEXT NOT NULL,
+    batch_id    TEXT NOT NULL,
+    batch_row   INTEGER NOT NULL,
+    schedule_id TEXT NOT NULL,
+    owner       TEXT NOT NULL, -- the process that runs it
+    lease_until BIGINT NOT NULL,
+    cancelling  BOOLEAN NOT NULL DEFAULT FALSE,
+    error_code  TEXT NOT NULL DEFAULT '',
+    summary     TEXT NOT NULL DEFAULT '', -- the start of its message, or of its error's
+    warnings    INTEGER NOT NULL DEFAULT 0,
+    size        BIGINT NOT NULL,
+    created_at  BIGINT NOT NULL,
+    started_at  BIGINT NOT NULL,
+    ended_at    BIGINT NOT NULL DEFAULT 0
+);
+CREATE INDEX tasks_by_status ON tasks (status, id);
+CREATE INDEX tasks_by_script ON tasks (script_name, id);
+CREATE INDEX tasks_by_batch ON tasks (batch_id, id) WHERE batch_id <> '';
+CREATE INDEX tasks_by_schedule ON tasks (schedule_id, id) WHERE schedule_id <> '';
+
+-- What is large stands apart, so that lists and heartbeats never touch it.
+CREATE TABLE task_orders (
+    task_id TEXT PRIMARY KEY REFERENCES tasks ON DELETE CASCADE,
+    input   BYTEA NOT NULL, -- masked
+    terms   BYTEA NOT NULL -- sealed if it holds a secret or variables
+);
+
+CREATE TABLE task_results (
+    task_id TEXT PRIMARY KEY REFERENCES tasks ON DELETE CASCADE,
+    outcome BYTEA NOT NULL, -- while the task runs: its latest logs and progress
+    data    BYTEA
+);
+
+CREATE TABLE task_files (
+    task_id  TEXT NOT NULL REFERENCES tasks ON DELETE CASCADE,
+    position INTEGER NOT NULL, -- files first, then evidence
+    content  BYTEA NOT NULL,
+    PRIMARY KEY (task_id, position)
+);

@@ -1,0 +1,125 @@
+package store
+
+import (
+	"context"
+	"crypto/rand"
+	"sync"
+	"time"
+
+	"github.com/feedwright/feedwright/profiles"
+)
+
+// Profile is a stored browser identity, without its login.
+type Profile struct {
+	Name     string
+	Settings profiles.Settings
+	// Paused says why the profile's tasks wait, if they do.
+	Paused    string
+	UpdatedAt time.Time
+
+	sealed []byte
+}
+
+const selectProfiles = `SELECT name, paused, updated_at, settings FROM profiles `
+
+func profileFields(p *Profile) []any {
+	return []any{&p.Name, &p.Paused, asTime(&p.UpdatedAt), &p.sealed}
+}
+
+// Profiles lists every profile.
+func (q Queries) Profiles(ctx context.Context) ([]Profile, error) {
+	list, err := all(ctx, q, profileFields, selectProfiles+`ORDER BY name`)
+	for i := 0; i < len(list) && err == nil; i++ {
+		p := &list[i]
+		err = q.unseal(ctx, "profile "+p.Name, p.sealed, &p.Settings)
+	}
+	return list, err
+}
+
+// Profile returns the profile with a name.
+func (q Queries) Profile(ctx context.Context, name string) (Profile, error) {
+	p, err := one(ctx, q, "profile", name, profileFields, selectProfiles+`WHERE name = $1`, name)
+	if err == nil {
+		err = q.unseal(ctx, "profile "+p.Name, p.sealed, &p.Settings)
+	}
+	return p, err
+}
+
+// PutProfile sets a profile's settings. A new profile has no login.
+func (q Queries) PutProfile(ctx context.Context, name string, settings profiles.Settings) error {
+	sealed, err := q.seal(ctx, "profile "+name, settings, true)
+	if err != nil {
+		return err
+	}
+	state, err := q.seal(ctx, "login "+name, profiles.State{}, true)
+	if err != nil {
+		return err
+	}
+	_, err = q.exec(ctx, `INSERT INTO profiles (name, revision, updated_at, settings, state) VALUES ($1, $2, {now}, $3, $4)
+		ON CONFLICT (name) DO UPDATE SET updated_at = {now}, settings = $3`, name, rand.Text(), sealed, state)
+	return err
+}
+
+// RemoveProfile removes a profile and its login.
+func (q Queries) RemoveProfile(ctx context.Context, name string) error {
+	return q.execOn(ctx, "profile", name, `DELETE FROM profiles WHERE name = $1`, name)
+}
+
+type revision struct {
+	id    string
+	state profiles.State
+}
+
+// login reads a profile's state, unless it is still the known one.
+func (q Queries) login(ctx context.Context, name string, known revision) (revision, error) {
+	var sealed []byte
+	latest, err := one(ctx, q, "profile", name, func(r *revision) []any { return []any{&r.id, &sealed} },
+		`SELECT revision, CASE WHEN revision <> $2 THEN state END FROM profiles WHERE name = $1`, name, known.id)
+	if err != nil || latest.id == known.id {
+		return known, err
+	}
+	err = q.unseal(ctx, "login "+name, sealed, &latest.state)
+	return latest, err
+}
+
+// ChangeLogin applies changes to a profile's latest state.
+func (tx *Tx) ChangeLogin(ctx context.Context, name string, changes profiles.Changes) error {
+	if err := tx.Lock(ctx, "login "+name); err != nil {
+		return err
+	}
+	latest, err := tx.login(ctx, name, revision{})
+	if err != nil {
+		return err
+	}
+	sealed, err := tx.seal(ctx, "login "+name, latest.state.Apply(changes), true)
+	if err != nil {
+		return err
+	}
+	return tx.execOn(ctx, "profile", name, `UPDATE profiles SET revision = $2, state = $3, updated_at = {now} WHERE name = $1`, name, rand.Text(), sealed)
+}
+
+// Login returns the keeper of a profile's cookies and local storage.
+func (s *Store) Login(name string) profiles.Store { return &login{store: s, name: name} }
+
+type login struct {
+	store *Store
+	name  string
+
+	mu    sync.Mutex
+	known revision
+}
+
+func (l *login) Load(ctx context.Context) (profiles.State, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	latest, err := l.store.login(ctx, l.name, l.known)
+	if err != nil {
+		return profiles.State{}, err
+	}
+	l.known = latest
+	return latest.state, nil
+}
+
+func (l *login) Save(ctx context.Context, changes profiles.Changes) error {
+	return l.store.Update(ctx, func(tx *Tx) error { return tx.ChangeLogin(ctx, l.name, changes) })
+}

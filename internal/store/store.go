@@ -1,0 +1,166 @@
+// Package store holds all SQL. The same statements run on SQLite and PostgreSQL.
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/stdlib"
+	_ "modernc.org/sqlite" // registers the driver
+)
+
+// Config says where the database and its key are.
+type Config struct {
+	// Home is the data folder.
+	Home string
+	// Database is a postgres:// URL, or empty for SQLite in the data folder.
+	Database string
+	// SecretKey, if empty, is read from the data folder, and made there on first use.
+	SecretKey string
+}
+
+// Store is a database. It is safe for concurrent use, by several processes too.
+type Store struct {
+	Queries
+	reader, writer *sql.DB
+	// file is SQLite's. It is empty for PostgreSQL, and for a database in memory.
+	file     string
+	postgres *pgx.ConnConfig
+	keys     keys
+}
+
+// Open opens a database, and creates or upgrades its tables. An error is a [*Fault].
+func Open(ctx context.Context, config Config) (*Store, error) {
+	s := &Store{keys: keys{secret: config.SecretKey, home: config.Home}}
+	var err error
+	if config.Database == "" {
+		err = s.openSQLite(config.Home)
+	} else {
+		err = s.openPostgres(config.Database)
+	}
+	if err != nil {
+		return nil, &Fault{err}
+	}
+	return s.start(ctx)
+}
+
+// OpenInMemory opens a database that ends with the process.
+func OpenInMemory(ctx context.Context) (*Store, error) {
+	db, err := sql.Open("sqlite", ":memory:?_pragma=foreign_keys(1)")
+	if err != nil {
+		return nil, &Fault{err}
+	}
+	db.SetMaxOpenConns(1) // each connection would have its own
+	return (&Store{reader: db, writer: db, keys: keys{secret: "nothing is at rest"}}).start(ctx)
+}
+
+func (s *Store) start(ctx context.Context) (*Store, error) {
+	s.Queries = Queries{store: s, read: s.reader, write: s.writer}
+	if err := s.migrate(ctx); err != nil {
+		_ = s.Close()
+		return nil, fault(ctx, fmt.Errorf("cannot open %s: %w", s, err))
+	}
+	return s, nil
+}
+
+func (s *Store) openSQLite(home string) (err error) {
+	if home == "" {
+		return errors.New("this account has no data directory: name a folder with --home")
+	}
+	if s.file, err = filepath.Abs(filepath.Join(home, "feedwright.db")); err == nil {
+		err = os.MkdirAll(home, 0o700)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot use the data folder: %w. Name another with --home", err)
+	}
+	// FULL, or after a power cut a row that had begun could look as if it never had.
+	dsn := "file://" + (&url.URL{Path: "/" + strings.TrimPrefix(filepath.ToSlash(s.file), "/")}).EscapedPath() +
+		"?_pragma=busy_timeout(30000)&_pragma=foreign_keys(1)&_pragma=synchronous(FULL)&_pragma=journal_size_limit(16777216)"
+	if s.writer, err = sql.Open("sqlite", dsn+"&_txlock=immediate"); err != nil {
+		return err
+	}
+	s.writer.SetMaxOpenConns(1)
+	if s.reader, err = sql.Open("sqlite", dsn+"&_pragma=query_only(1)"); err != nil {
+		return errors.Join(err, s.writer.Close())
+	}
+	s.reader.SetMaxOpenConns(4)
+	s.reader.SetMaxIdleConns(4)
+	return nil
+}
+
+func (s *Store) openPostgres(address string) (err error) {
+	if !strings.HasPrefix(address, "postgres://") && !strings.HasPrefix(address, "postgresql://") {
+		return errors.New("--database must be a postgres:// URL; leave it out to use SQLite in the data folder")
+	}
+	if s.postgres, err = pgx.ParseConfig(address); err != nil {
+		return errors.New("--database must look like postgres://USER:PASSWORD@HOST:5432/NAME; percent-encode @ : / # in the password")
+	}
+	if s.postgres.ConnectTimeout == 0 {
+		s.postgres.ConnectTimeout = 10 * time.Second
+	}
+	// A process that freezes inside a transaction must not hold the others' rows for ever.
+	s.writer = stdlib.OpenDB(*s.postgres, stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
+		_, err := conn.Exec(ctx, "SET idle_in_transaction_session_timeout = '20s'")
+		return err
+	}))
+	s.writer.SetMaxOpenConns(10)
+	s.writer.SetMaxIdleConns(10)
+	s.writer.SetConnMaxIdleTime(5 * time.Minute)
+	s.reader = s.writer
+	return nil
+}
+
+// String names the database, without its password.
+func (s *Store) String() string {
+	switch {
+	case s.postgres != nil:
+		return fmt.Sprintf("the PostgreSQL database %s on %s", s.postgres.Database, s.postgres.Host)
+	case s.file != "":
+		return s.file
+	default:
+		return "a database in memory"
+	}
+}
+
+// Close closes the database.
+func (s *Store) Close() error { return errors.Join(s.reader.Close(), s.writer.Close()) }
+
+// Ping reports whether the database answers.
+func (s *Store) Ping(ctx context.Context) error { return fault(ctx, s.reader.PingContext(ctx)) }
+
+// Tx is a transaction. SQLite has one writer, so inside one use only its own methods, and do nothing slow.
+type Tx struct {
+	Queries
+	SQL *sql.Tx
+}
+
+// Update runs change in a transaction, which it commits if change returns nil.
+func (s *Store) Update(ctx context.Context, change func(*Tx) error) error {
+	// Were ctx to end the transaction itself, a caller could not tell whether its commit had happened.
+	tx, err := s.writer.BeginTx(context.WithoutCancel(ctx), nil)
+	if err != nil {
+		return fault(ctx, err)
+	}
+	defer tx.Rollback() //nolint:errcheck // it fails only after a commit, or with the connection
+	if err := change(&Tx{Queries{store: s, read: tx, write: tx}, tx}); err != nil {
+		return err
+	}
+	return fault(context.WithoutCancel(ctx), tx.Commit())
+}
+
+// Lock keeps other transactions from taking the same name until this one ends. SQLite's are alone anyway.
+func (tx *Tx) Lock(ctx context.Context, name string) error {
+	if tx.store.postgres == nil {
+		return nil
+	}
+	_, err := tx.exec(ctx, `SELECT pg_advisory_xact_lock(hashtextextended(current_schema() || $1, 0))`, name)
+	return err
+}

@@ -1,0 +1,106 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	"github.com/feedwright/feedwright/internal/task"
+)
+
+// Lease is how long a task stays its owner's after a heartbeat.
+const Lease = 30 * time.Second
+
+// Task is what a task is made from.
+type Task struct {
+	task.Summary
+	Code Code
+	// Site is the host on which it works.
+	Site  string
+	Terms task.Terms
+	// Secret says that Terms must be encrypted.
+	Secret      bool
+	MaskedInput json.RawMessage
+}
+
+// AddTask adds a task: a running one if it has an owner, else a queued one.
+func (tx *Tx) AddTask(ctx context.Context, t *Task, owner string) error {
+	terms, err := tx.seal(ctx, "task "+t.TaskID, t.Terms, t.Secret)
+	if err != nil {
+		return err
+	}
+	_, err = tx.exec(ctx, `INSERT INTO tasks (id, status, source, script_id, script_name, code, tool, profile, site, batch_id, batch_row,
+			schedule_id, owner, lease_until, size, created_at, started_at)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, {now} + $14, $15, $16, $17)`,
+		t.TaskID, t.Status, t.Source, t.ScriptID, t.Script, t.Code, t.Tool, t.Profile, t.Site, t.BatchID, t.Row,
+		t.ScheduleID, owner, Lease.Milliseconds(), len(terms)+len(t.MaskedInput), t.CreatedAt, t.StartedAt)
+	if err == nil {
+		_, err = tx.exec(ctx, `INSERT INTO task_orders VALUES ($1, $2, $3)`, t.TaskID, t.MaskedInput, terms)
+	}
+	return err
+}
+
+// Task returns what a task was made from.
+func (q Queries) Task(ctx context.Context, id string) (*Task, error) {
+	var terms []byte
+	t, err := one(ctx, q, "task", id, func(t *Task) []any {
+		return append(summaryFields(&t.Summary), &t.Code, &t.Site, asRaw(&t.MaskedInput), &terms)
+	}, `SELECT `+summaryColumns+`, code, site, input, terms FROM tasks JOIN task_orders ON task_id = id WHERE id = $1`, id)
+	if err != nil {
+		return nil, err
+	}
+	return &t, q.unseal(ctx, "task "+id, terms, &t.Terms)
+}
+
+// FinishTask records how a running task ended. It reports false, and changes nothing, if the
+// task is no longer owner's: a verdict is never overwritten.
+func (tx *Tx) FinishTask(ctx context.Context, report *task.Report, owner string) (bool, error) {
+	outcome := report.Outcome
+	outcome.Files, outcome.Evidence = task.Unsaved(outcome.Files), task.Unsaved(outcome.Evidence)
+	encoded, err := json.Marshal(outcome)
+	if err != nil {
+		return false, err
+	}
+	size := len(encoded) + len(report.Data)
+	for _, f := range report.Attachments() {
+		size += f.Size
+	}
+	summary := report.Summary()
+	n, err := tx.exec(ctx, `UPDATE tasks SET status = $3, error_code = $4, summary = $5, warnings = $6, size = size + $7, ended_at = started_at + $8
+		WHERE id = $1 AND owner = $2 AND status = 'running'`,
+		report.TaskID, owner, report.Status, summary.ErrorCode, summary.Message, summary.Warnings, size, report.DurationMs)
+	if n == 0 || err != nil {
+		return false, err
+	}
+	_, err = tx.exec(ctx, `INSERT INTO task_results VALUES ($1, $2, $3) ON CONFLICT (task_id) DO UPDATE SET outcome = excluded.outcome, data = excluded.data`,
+		report.TaskID, encoded, report.Data)
+	for i, f := range report.Attachments() {
+		if err == nil {
+			_, err = tx.exec(ctx, `INSERT INTO task_files VALUES ($1, $2, $3)`, report.TaskID, i, append([]byte{}, f.Content...))
+		}
+	}
+	return err == nil, err
+}
+
+// ShowProgress lets other processes see a running task's latest logs and progress.
+func (tx *Tx) ShowProgress(ctx context.Context, id, owner string, latest task.Outcome) error {
+	encoded, err := json.Marshal(latest)
+	if err != nil {
+		return err
+	}
+	// The update locks the row, so this cannot land after the result.
+	if n, err := tx.exec(ctx, `UPDATE tasks SET owner = owner WHERE id = $1 AND owner = $2 AND status = 'running'`, id, owner); n == 0 {
+		return err
+	}
+	_, err = tx.exec(ctx, `INSERT INTO task_results VALUES ($1, $2, NULL) ON CONFLICT (task_id) DO UPDATE SET outcome = excluded.outcome`, id, encoded)
+	return err
+}
+
+// CancelTask ends a queued task, and asks a running one's owner to end it. It leaves any other as it is.
+func (q Queries) CancelTask(ctx context.Context, id string) error {
+	_, err := q.exec(ctx, `UPDATE tasks SET cancelling = TRUE,
+			ended_at = CASE status WHEN 'queued' THEN {now} ELSE 0 END,
+			status = CASE status WHEN 'queued' THEN 'cancelled' ELSE status END
+		WHERE id = $1 AND status IN ('queued', 'running')`, id)
+	return err
+}

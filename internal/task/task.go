@@ -1,0 +1,79 @@
+// Package task describes one run of a script: what was asked, its report and the files it leaves.
+package task
+
+import (
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/feedwright/feedwright/script"
+)
+
+// Status is where a task stands.
+type Status string
+
+// A task is queued, then running, then one of the other three for good.
+const (
+	Queued    Status = "queued"
+	Running   Status = "running"
+	Succeeded Status = "succeeded"
+	Failed    Status = "failed"
+	Cancelled Status = "cancelled"
+)
+
+// Ended reports whether the status is final.
+func (s Status) Ended() bool { return s != Queued && s != Running }
+
+// Source is what asked for a task. The script's handler is told.
+type Source string
+
+// The sources of a task.
+const (
+	Manual    Source = "manual"
+	Batch     Source = "batch"
+	Scheduled Source = "scheduled"
+	MCP       Source = "mcp"
+)
+
+const (
+	// CodeSaveFailed means that the script ran to its end, but its files could not be written.
+	CodeSaveFailed script.Code = "save_failed"
+	// CodeDatabaseUnavailable means that the database, or the key to its secrets, could not be used.
+	CodeDatabaseUnavailable script.Code = "database_unavailable"
+)
+
+// NewID returns a unique id that sorts after earlier ones and is a valid folder name everywhere.
+func NewID() string {
+	return uuid.Must(uuid.NewV7()).String()
+}
+
+// FirstID returns a text that sorts before every id made since t, and after every other. It is "" for the zero time.
+func FirstID(t time.Time) string {
+	if t.IsZero() {
+		return ""
+	}
+	ms := max(0, t.UnixMilli())
+	return fmt.Sprintf("%08x-%04x-0000-0000-000000000000", ms>>16, ms&0xffff)
+}
+
+// Terms say what a task does with its script.
+type Terms struct {
+	// Tool may be empty if the script has only one.
+	Tool string `json:"tool,omitempty"`
+	// Input is as the user gave it, before the variables and defaults fill it.
+	Input json.RawMessage `json:"input,omitempty"`
+	// Variables are the preset's values at the time of submission, or stand in for a preset.
+	Variables json.RawMessage `json:"variables,omitempty"`
+	Preset    string          `json:"preset,omitempty"`
+	Profile   string          `json:"profile,omitempty"`
+	// URL, if set, is opened in place of the script's entry URL.
+	URL string `json:"url,omitempty"`
+	// Timeout, if zero, is the setting of the process that runs the task.
+	Timeout time.Duration `json:"timeout,omitempty"`
+	// Strict fails a task that ends with warnings.
+	Strict bool `json:"strict,omitempty"`
+	// FileName names the script in stack traces.
+	FileName string `json:"fileName,omitempty"`
+}
