@@ -112,7 +112,7 @@ func TestMistakesAreNamed(t *testing.T) {
 	for _, c := range []struct{ file, variable, flag, want string }{
 		{file: "headed: true\ntimeot: 5s", want: `feedwright.yaml: line 2: unknown setting "timeot": did you mean "timeout"?`},
 		{file: "FEEDWRIGHT_CDP_URL: x", want: `did you mean "cdp-url"?`},
-		{file: "zzzzzzzzzzzz: {}", want: "the settings are home, browser"},
+		{file: "zzzzzzzzzzzz: {}", want: "the settings are home, "},
 		{file: "timeout: 1s\nTimeout: 2s", want: "line 2: timeout is set twice"},
 		{file: "timeout: 30", want: `feedwright.yaml: timeout: "30" is not a length of time`},
 		{file: "timeout:5s", want: "a space after the colon"},

@@ -33,7 +33,7 @@ func (s *Store) Prune(ctx context.Context, before time.Time, size int64) (remove
 		}
 	}
 	if err = s.pruneSources(ctx); err == nil && s.file != "" {
-		_, err = all(ctx, s.Queries, itself[any], `PRAGMA incremental_vacuum`) // it frees a page for each row that is read
+		_, err = all(ctx, s.Queries, func(*struct{}) []any { return nil }, `PRAGMA incremental_vacuum`) // it frees a page for each row that is read
 	}
 	return removed, err
 }
