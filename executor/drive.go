@@ -78,7 +78,7 @@ func (t *task) open(ctx context.Context, reused bool) error {
 			return err
 		}
 	}
-	opened, err := devtools.Call(ctx, t.tab.session, page.Navigate, page.NavigateParams{URL: t.entryURL()})
+	opened, err := devtools.Call(ctx, t.tab.session, page.Navigate, page.NavigateParams{URL: t.call.URL})
 	if err != nil {
 		return err
 	}
@@ -118,7 +118,7 @@ func (t *task) awaitRunAt(ctx context.Context) error {
 	})
 	switch {
 	case nav.proxyRefused:
-		return failure(script.CodeNetworkError, "%s did not load: %s", t.entryURL(), proxyRefusal)
+		return failure(script.CodeNetworkError, "%s did not load: %s", t.call.URL, proxyRefusal)
 	case errors.Is(err, errLoadTimeout) && nav.documents > 0 && !nav.leaving() && !inScope():
 		return t.outOfScope(nav.document.url)
 	case err != nil:

@@ -1,6 +1,7 @@
 package executor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -42,7 +43,7 @@ func (t *task) classify(err error) *script.Error {
 	case errors.Is(err, errTaskTimeout), errors.Is(err, context.DeadlineExceeded):
 		failed = t.timedOut()
 	case errors.Is(err, errLoadTimeout):
-		failed = failure(script.CodeNetworkError, "%s did not load within %s: try again, or raise --load-timeout", t.entryURL(), t.config.LoadTimeout)
+		failed = failure(script.CodeNetworkError, "%s did not load within %s: try again, or raise --load-timeout", cmp.Or(t.call.URL, "the offscreen sandbox"), t.config.LoadTimeout)
 	case errors.Is(err, devtools.ErrTabCrashed):
 		failed = failure(script.CodeCrashed, "the tab crashed, as it does when the page or the script runs out of memory")
 	default:
@@ -115,7 +116,7 @@ func (t *task) notLoaded(opened page.NavigateResult) *script.Error {
 	case refusalCodes[answer.status] != "":
 		return failure(refusalCodes[answer.status], "%s answered HTTP %d", answer.url, answer.status)
 	}
-	return failure(script.CodeNetworkError, "%s did not load: %s", t.entryURL(), cause)
+	return failure(script.CodeNetworkError, "%s did not load: %s", t.call.URL, cause)
 }
 
 func explainNetError(name string) string {

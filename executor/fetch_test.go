@@ -168,7 +168,6 @@ func TestLeavingTheSandboxFailsTheTaskAndNotTheNext(t *testing.T) {
 	}
 	for _, trap := range []string{"onpagehide = () => { for (;;); }", "setTimeout(() => { location.reload(); })", ""} {
 		p.body = trap + "; return { data: 1 };"
-		t.Log(trap)
 		p.gives(t, "1")
 	}
 }

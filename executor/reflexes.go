@@ -61,7 +61,7 @@ func (t *tab) intercept(request fetch.EventRequestPaused) bool {
 	document := request.ResourceType == network.ResourceTypeDocument
 	top := document && request.FrameID == t.frame()
 	switch {
-	case t.kind.blank && top && (!t.kind.sandbox || strings.HasPrefix(request.Request.URL, sandboxURL)):
+	case t.kind.blank && top && (!t.kind.sandbox || request.Request.URL == t.sandboxURL()):
 		headers := []*fetch.HeaderEntry{htmlHeader}
 		if t.kind.sandbox {
 			headers = append(headers, sandboxWall...)

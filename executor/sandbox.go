@@ -3,6 +3,7 @@ package executor
 import (
 	"context"
 	"errors"
+	"strings"
 	"time"
 
 	"github.com/chromedp/cdproto/dom"
@@ -17,8 +18,9 @@ import (
 // an origin of its own, and so cannot touch the page. Loading the page again for each task
 // would cost a renderer process: Chrome starts one for every sandboxed document at the top.
 
-// sandboxURL is never requested. It is HTTPS because crypto.subtle exists only there.
-const sandboxURL = "https://offscreen.invalid/"
+// sandboxURL is never requested. It is HTTPS because crypto.subtle exists only there. Each tab has
+// a site of its own, or Chrome may put it in the process of a closed tab that is still caught in a loop.
+func (t *tab) sandboxURL() string { return "https://" + strings.ToLower(t.mark) + ".invalid/" }
 
 var sandboxWall = []*fetch.HeaderEntry{
 	// Without allow-same-origin a document has no storage, so nothing passes between tasks.
@@ -36,7 +38,7 @@ const (
 func (t *task) openSandbox(ctx context.Context, reused bool) error {
 	session := t.tab.session
 	if !reused {
-		opened, err := devtools.Call(ctx, session, page.Navigate, page.NavigateParams{URL: sandboxURL})
+		opened, err := devtools.Call(ctx, session, page.Navigate, page.NavigateParams{URL: t.tab.sandboxURL()})
 		if err != nil {
 			return err
 		}

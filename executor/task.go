@@ -56,13 +56,6 @@ func (t *task) check() error {
 
 func (t *task) offscreen() bool { return t.call.Script.Mode == script.ModeOffscreen }
 
-func (t *task) entryURL() string {
-	if t.offscreen() {
-		return sandboxURL
-	}
-	return t.call.URL
-}
-
 // attempt takes the task through one tab, and leaves the browser as the next task needs it.
 func (t *task) attempt(ctx context.Context, b *browser) error {
 	id, err := b.assume(t.options.Profile, t.call.Script)
@@ -105,14 +98,14 @@ func (t *task) attempt(ctx context.Context, b *browser) error {
 func (t *task) takeTab(ctx context.Context, id *identity) (reused bool, err error) {
 	s := t.call.Script
 	kind := tabKind{identity: id, script: scriptKey(s), blank: t.offscreen(), sandbox: t.offscreen()}
-	if u, err := url.Parse(t.entryURL()); err == nil {
+	if u, err := url.Parse(t.call.URL); err == nil && !t.offscreen() {
 		kind.origin = u.Scheme + "://" + u.Host
 	}
 	if !t.offscreen() && s.RunAt != script.DocumentIdle {
 		kind.pauseAt = s.RunAt
 	}
 	if !t.freshTab {
-		if t.tab = id.browser.reuse(ctx, kind, t.entryURL()); t.tab != nil {
+		if t.tab = id.browser.reuse(ctx, kind, t.call.URL); t.tab != nil {
 			return true, nil
 		}
 	}
