@@ -77,7 +77,8 @@ before any task ran; 3 the machine is at fault; 130 interrupted.`,
 	config.AddFlags(flags, "home", "database")
 
 	root.AddCommand(
-		newRunCommand(c), newCheckCommand(c), newNewCommand(c), newDemoCommand(c),
+		newRunCommand(c), newBatchCommand(c), newCheckCommand(c), newNewCommand(c), newDemoCommand(c),
+		newScriptCommand(c), newPresetCommand(c),
 		newTaskCommand(c),
 		newDoctorCommand(c), newVersionCommand(c), newCompletionCommand(),
 	)

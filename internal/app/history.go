@@ -81,7 +81,10 @@ func (a *App) Cancel(ctx context.Context, id string) (*task.Report, error) {
 	if err := a.reap(ctx); err != nil {
 		return nil, err
 	}
-	if err := a.history.CancelTask(ctx, id); err != nil {
+	if err := a.cancelIfQueued(ctx, id); err != nil {
+		return nil, err
+	}
+	if err := a.history.AskToCancel(ctx, id); err != nil {
 		return nil, err
 	}
 	return a.Await(ctx, id, 5*time.Second)
@@ -102,31 +105,11 @@ func (a *App) Again(ctx context.Context, id string) (Request, error) {
 	}
 	req := Request{Terms: old.Terms, Source: task.Manual}
 	if old.ScriptID == "" {
-		req.Program, err = a.pinned(ctx, old)
-	} else if req.Program, err = a.Installed(ctx, old.ScriptID); store.IsNotFound(err) {
-		err = fmt.Errorf("the script %q has been removed, and with it the approval of its sites: install it again", old.Script)
+		req.Program, err = a.pinned(ctx, old.Code, "", old.Terms.FileName)
+	} else {
+		req.Program, err = a.stillInstalled(ctx, old.ScriptID, old.Script)
 	}
 	return req, err
-}
-
-// reap gives up the tasks of processes that have died.
-func (a *App) reap(ctx context.Context) error {
-	lose := func(owner string, dead bool) error {
-		return a.history.Update(ctx, func(tx *store.Tx) error {
-			_, err := tx.LoseTasks(ctx, owner, dead)
-			return err
-		})
-	}
-	holders, err := a.history.Holders(ctx)
-	for _, holder := range holders {
-		if err != nil || holder.Owner == a.keeper.owner {
-			continue
-		}
-		if dead := a.keeper.presence.Died(holder.Owner); dead || holder.Late {
-			err = lose(holder.Owner, dead)
-		}
-	}
-	return err
 }
 
 // Prune removes the ended tasks that the settings do not keep.

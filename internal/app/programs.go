@@ -50,16 +50,27 @@ func (a *App) Installed(ctx context.Context, idOrName string) (*Program, error) 
 }
 
 func (a *App) programOf(ctx context.Context, installed store.Script) (*Program, error) {
-	p, err := a.programs.load(ctx, a.store, installed.Code)
-	p.ID, p.fileName = installed.ID, installed.Name+".user.js"
-	return &p, err
+	return a.pinned(ctx, installed.Code, installed.ID, installed.Name+".user.js")
 }
 
 // pinned returns the program that a task was submitted with.
-func (a *App) pinned(ctx context.Context, t *store.Task) (*Program, error) {
-	p, err := a.programs.load(ctx, a.store, t.Code)
-	p.ID, p.fileName = t.ScriptID, t.Terms.FileName
+func (a *App) pinned(ctx context.Context, code store.Code, id, fileName string) (*Program, error) {
+	from := a.store
+	if id == "" {
+		from = a.history
+	}
+	p, err := a.programs.load(ctx, from, code)
+	p.ID, p.fileName = id, fileName
 	return &p, err
+}
+
+// stillInstalled is [App.Installed] for a script that was there once.
+func (a *App) stillInstalled(ctx context.Context, id, name string) (*Program, error) {
+	p, err := a.Installed(ctx, id)
+	if store.IsNotFound(err) {
+		err = fmt.Errorf("the script %q has been removed, and with it the approval of its sites: install it again", name)
+	}
+	return p, err
 }
 
 func (a *App) findScript(ctx context.Context, idOrName string) (store.Script, error) {

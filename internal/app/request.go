@@ -53,18 +53,25 @@ func (a *App) resolve(ctx context.Context, terms *task.Terms) error {
 	return err
 }
 
-func newJob(req Request) (*job, error) {
+// blankJob is a task whose input has not been looked at.
+func blankJob(req Request) *job {
 	p := req.Program
-	tool, err := p.Tool(req.Tool)
+	req.FileName = p.fileName
+	j := &job{program: p, Task: &store.Task{Code: p.code, Terms: req.Terms, Secret: true, MaskedInput: []byte("{}")}}
+	j.Header = task.Header{
+		TaskID: task.NewID(), Script: p.Name, ScriptID: p.ID, Tool: req.Tool, Source: req.Source,
+		Status: task.Queued, Profile: req.Profile, CreatedAt: now(),
+	}
+	return j
+}
+
+func newJob(req Request) (*job, error) {
+	tool, err := req.Program.Tool(req.Tool)
 	if err != nil {
 		return nil, err
 	}
-	req.Tool, req.FileName = tool.Name, p.fileName
-	j := &job{program: p, Task: &store.Task{Code: p.code, Terms: req.Terms, Secret: true, MaskedInput: []byte("{}")}}
-	j.Header = task.Header{
-		TaskID: task.NewID(), Script: p.Name, ScriptID: p.ID, Tool: tool.Name, Source: req.Source,
-		Status: task.Queued, Profile: req.Profile, CreatedAt: now(),
-	}
+	req.Tool = tool.Name
+	j := blankJob(req)
 	j.bind()
 	if refused, ok := errors.AsType[*script.Error](j.refused); ok && refused.Code == script.CodeOutOfScope {
 		return j, nil // by the contract this fails a task, and is no refusal
@@ -78,6 +85,10 @@ func newJob(req Request) (*job, error) {
 }
 
 func (j *job) bind() {
+	if j.Terms.Refused != nil {
+		j.refused = j.Terms.Refused
+		return
+	}
 	var options []script.BindOption
 	if j.Terms.URL != "" {
 		options = append(options, script.WithURL(j.Terms.URL))

@@ -58,7 +58,7 @@ func (a *App) perform(ctx context.Context, j *job, w Watcher) *task.Report {
 	if w.Folder != nil {
 		save(report, w.Folder(report))
 	}
-	if err := a.record(ctx, report); err != nil {
+	if err := a.record(ctx, report, j.Site); err != nil {
 		err = fmt.Errorf("the result of task %s is not in the history: %w", report.TaskID, err)
 		report.Warnings = append(report.Warnings, err.Error())
 		a.config.OnTrouble(err)
@@ -112,23 +112,27 @@ func save(report *task.Report, dir string) {
 var errGivenUp = errors.New("the task had been given up as worker_lost, and a verdict is never changed")
 
 // record stores a result, through an outage of the database too: the work cannot be repeated.
-func (a *App) record(ctx context.Context, report *task.Report) error {
+func (a *App) record(ctx context.Context, report *task.Report, site string) error {
 	const patience, patienceWhenStopping = 10 * time.Minute, 10 * time.Second
 	for began := time.Now(); ; time.Sleep(500 * time.Millisecond) {
-		err := a.recordOnce(context.WithoutCancel(ctx), report)
+		err := a.recordOnce(context.WithoutCancel(ctx), report, site)
 		if waited := time.Since(began); !isFault(err) || waited > patience || (ctx.Err() != nil && waited > patienceWhenStopping) {
 			return err
 		}
 	}
 }
 
-func (a *App) recordOnce(ctx context.Context, report *task.Report) error {
+func (a *App) recordOnce(ctx context.Context, report *task.Report, site string) error {
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
 	return a.history.Update(ctx, func(tx *store.Tx) error {
 		recorded, err := tx.FinishTask(ctx, report, a.keeper.owner)
-		if err != nil || recorded {
+		if err != nil {
 			return err
+		} else if recorded {
+			ended := report.Summary()
+			ended.Site = site
+			return a.settle(ctx, tx, ending{ended, report.NeverBegan, time.Duration(report.RetryAfterMs) * time.Millisecond})
 		}
 		// An earlier try may have been committed, though its answer was lost.
 		stored, err := tx.TaskSummary(ctx, report.TaskID)

@@ -32,8 +32,26 @@ func (s *Store) Prune(ctx context.Context, before time.Time, size int64) (remove
 			return removed, err
 		}
 	}
+	n, err := s.pruneBatches(ctx, limit)
+	if removed += n; err != nil {
+		return removed, err
+	}
 	if err = s.pruneSources(ctx); err == nil && s.file != "" {
 		_, err = all(ctx, s.Queries, func(*struct{}) []any { return nil }, `PRAGMA incremental_vacuum`) // it frees a page for each row that is read
+	}
+	return removed, err
+}
+
+// pruneBatches removes a batch only as a whole, once its last task is past limit.
+func (s *Store) pruneBatches(ctx context.Context, limit string) (removed int, err error) {
+	const isOld = `id < $1 AND NOT (serviced AND state = 'running') AND NOT EXISTS
+		(SELECT 1 FROM tasks WHERE batch_id <> '' AND batch_id = batches.id AND (tasks.id >= $1 OR status IN ('queued', 'running')))`
+	if _, err := s.exec(ctx, `DELETE FROM batches WHERE `+isOld, limit); err != nil {
+		return 0, err
+	}
+	for n := pruneStep; n == pruneStep && err == nil; removed += n {
+		n, err = s.exec(ctx, `DELETE FROM tasks WHERE id IN
+			(SELECT id FROM tasks WHERE batch_id <> '' AND batch_id NOT IN (SELECT id FROM batches) LIMIT $1)`, pruneStep)
 	}
 	return removed, err
 }
@@ -44,7 +62,7 @@ func (s *Store) pruneSources(ctx context.Context) error {
 	if err != nil || len(candidates) == 0 {
 		return err
 	}
-	codes, err := all(ctx, s.Queries, itself[string], `SELECT code FROM tasks UNION SELECT code FROM scripts UNION SELECT pristine FROM scripts`)
+	codes, err := all(ctx, s.Queries, itself[string], `SELECT code FROM tasks UNION SELECT code FROM batches UNION SELECT code FROM scripts UNION SELECT pristine FROM scripts`)
 	if err != nil {
 		return err
 	}

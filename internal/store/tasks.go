@@ -14,9 +14,7 @@ const Lease = 30 * time.Second
 // Task is what a task is made from.
 type Task struct {
 	task.Summary
-	Code Code
-	// Site is the host on which it works.
-	Site  string
+	Code  Code
 	Terms task.Terms
 	// Secret says that Terms must be encrypted.
 	Secret      bool
@@ -44,8 +42,8 @@ func (tx *Tx) AddTask(ctx context.Context, t *Task, owner string) error {
 func (q Queries) Task(ctx context.Context, id string) (*Task, error) {
 	var terms []byte
 	t, err := one(ctx, q, "task", id, func(t *Task) []any {
-		return append(summaryFields(&t.Summary), &t.Code, &t.Site, asRaw(&t.MaskedInput), &terms)
-	}, `SELECT `+summaryColumns+`, code, site, input, terms FROM tasks JOIN task_orders ON task_id = id WHERE id = $1`, id)
+		return append(summaryFields(&t.Summary), &t.Code, asRaw(&t.MaskedInput), &terms)
+	}, `SELECT `+summaryColumns+`, code, input, terms FROM tasks JOIN task_orders ON task_id = id WHERE id = $1`, id)
 	if err != nil {
 		return nil, err
 	}
@@ -96,11 +94,14 @@ func (tx *Tx) ShowProgress(ctx context.Context, id, owner string, latest task.Ou
 	return err
 }
 
-// CancelTask ends a queued task, and asks a running one's owner to end it. It leaves any other as it is.
-func (q Queries) CancelTask(ctx context.Context, id string) error {
-	_, err := q.exec(ctx, `UPDATE tasks SET cancelling = TRUE,
-			ended_at = CASE status WHEN 'queued' THEN {now} ELSE 0 END,
-			status = CASE status WHEN 'queued' THEN 'cancelled' ELSE status END
-		WHERE id = $1 AND status IN ('queued', 'running')`, id)
+// CancelQueued ends a task if it is queued, and then returns it.
+func (tx *Tx) CancelQueued(ctx context.Context, id string) ([]task.Summary, error) {
+	return all(ctx, tx.Queries, summaryFields,
+		`UPDATE tasks SET status = 'cancelled', ended_at = {now} WHERE id = $1 AND status = 'queued' RETURNING `+summaryColumns, id)
+}
+
+// AskToCancel asks a running task's owner to end it.
+func (q Queries) AskToCancel(ctx context.Context, id string) error {
+	_, err := q.exec(ctx, `UPDATE tasks SET cancelling = TRUE WHERE id = $1 AND status = 'running'`, id)
 	return err
 }

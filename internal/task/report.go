@@ -35,6 +35,8 @@ type Summary struct {
 	// Message is the start of the task's message, or of its error's.
 	Message  string `json:"message,omitempty"`
 	Warnings int    `json:"warningCount"`
+	// Site is the host on which the task works.
+	Site string `json:"site,omitempty"`
 }
 
 // Report is a task as every reader sees it. It holds no unmasked secret outside Data, Links and Files.
@@ -43,6 +45,8 @@ type Report struct {
 	Input json.RawMessage `json:"input,omitempty"`
 	Data  json.RawMessage `json:"data,omitempty"`
 	Outcome
+	// NeverBegan says, in the process that ran the task, that its handler was certainly not called.
+	NeverBegan bool `json:"-"`
 }
 
 // Outcome is what a task produced, but for its data.
@@ -125,6 +129,7 @@ func (l List[T]) MarshalJSON() ([]byte, error) {
 func (r *Report) Record(result *executor.Result) {
 	r.Message, r.Data, r.Links, r.Warnings = result.Message, result.Data, result.Links, result.Warnings
 	r.Logs, r.Progress, r.Page = result.Logs, result.Progress, result.Page
+	r.NeverBegan = !result.Started
 	r.Files, r.Evidence = describe(result.Files), describe(result.Evidence)
 }
 

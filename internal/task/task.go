@@ -76,4 +76,6 @@ type Terms struct {
 	Strict bool `json:"strict,omitempty"`
 	// FileName names the script in stack traces.
 	FileName string `json:"fileName,omitempty"`
+	// Refused, if set, is the error with which the task fails: nobody was there to be refused.
+	Refused *script.Error `json:"refused,omitempty"`
 }

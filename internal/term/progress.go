@@ -13,13 +13,14 @@ const (
 )
 
 // Progress draws a bar on a terminal's last line, and does nothing elsewhere. A total of zero is unknown.
-func (p *Printer) Progress(current, total float64) {
+// Notes follow the bar.
+func (p *Printer) Progress(current, total float64, notes ...string) {
 	if p.columns == nil {
 		return
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.bar = truncate(progressBar(current, total), p.columns()-1)
+	p.bar = truncate(strings.Join(append([]string{progressBar(current, total)}, notes...), "  "), p.columns()-1)
 	// A script may report each of a million rows; the terminal must not slow it down.
 	if time.Since(p.drawnAt) >= redrawInterval || current == total {
 		p.drawnAt = time.Now()

@@ -100,3 +100,41 @@ CREATE TABLE task_files (
     content  BYTEA NOT NULL,
     PRIMARY KEY (task_id, position)
 );
+
+CREATE TABLE batches (
+    id          TEXT PRIMARY KEY, -- sorts by time
+    script_id   TEXT NOT NULL,
+    script_name TEXT NOT NULL,
+    code        TEXT NOT NULL,
+    file_name   TEXT NOT NULL,
+    total       INTEGER NOT NULL,
+    created_at  BIGINT NOT NULL,
+    updated_at  BIGINT NOT NULL,
+    state       TEXT NOT NULL,
+    reason      TEXT NOT NULL, -- why it stopped
+    serviced    BOOLEAN NOT NULL, -- workers run its rows, and not a command
+    notify      BOOLEAN NOT NULL,
+    concurrency INTEGER NOT NULL,
+    delay       BIGINT NOT NULL,
+    slowdown    BIGINT NOT NULL,
+    next_at     BIGINT NOT NULL,
+    failures    INTEGER NOT NULL -- in a row
+);
+
+CREATE TABLE batch_plans (
+    batch_id TEXT PRIMARY KEY REFERENCES batches ON DELETE CASCADE,
+    plan     BYTEA NOT NULL -- sealed if it holds a secret or variables
+);
+
+-- A row gets its task only when its turn comes, so a large batch crowds neither the queue nor the history.
+CREATE TABLE batch_rows (
+    batch_id   TEXT NOT NULL REFERENCES batches ON DELETE CASCADE,
+    number     INTEGER NOT NULL, -- in the user's file
+    state      TEXT NOT NULL DEFAULT 'pending',
+    task_id    TEXT NOT NULL DEFAULT '',
+    error_code TEXT NOT NULL DEFAULT '',
+    warnings   INTEGER NOT NULL DEFAULT 0,
+    cells      BYTEA NOT NULL, -- sealed if they hold a secret
+    PRIMARY KEY (batch_id, number)
+);
+CREATE INDEX batch_rows_by_state ON batch_rows (batch_id, state, number);

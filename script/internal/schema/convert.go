@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/feedwright/feedwright/script/internal/jsontree"
 )
@@ -28,12 +29,7 @@ func (s Shape) Convert(text string, maxDepth int) (*jsontree.Value, error) {
 		types = slices.Compact(types)
 	}
 	if len(types) == 0 || slices.Contains(types, "string") {
-		for _, choice := range s.Choices() {
-			if choice.Text() == text && text != "" {
-				return choice.Clone(), nil
-			}
-		}
-		return jsontree.NewString(text), nil
+		return s.convertText(text)
 	}
 
 	// Numbers come before booleans, which take 1 and 0 as well.
@@ -44,6 +40,38 @@ func (s Shape) Convert(text string, maxDepth int) (*jsontree.Value, error) {
 	}
 	return nil, errors.New("must be " + nouns(types) + hints[types[0]])
 }
+
+// convertText spells a choice or a date as the schema does, and leaves other text as it is.
+func (s Shape) convertText(text string) (*jsontree.Value, error) {
+	var alike []*jsontree.Value
+	for _, choice := range s.Choices() {
+		if choice.Text() == text && text != "" {
+			return choice.Clone(), nil
+		} else if strings.EqualFold(choice.Text(), text) && text != "" {
+			alike = append(alike, choice)
+		}
+	}
+	if len(alike) == 1 {
+		return alike[0].Clone(), nil
+	}
+	if s.Annotation("format") != "date" {
+		return jsontree.NewString(text), nil
+	}
+	for _, layout := range dateLayouts {
+		if date, err := time.Parse(layout, text); err == nil {
+			return jsontree.NewString(date.Format(time.DateOnly)), nil
+		}
+	}
+	if yearLast.MatchString(text) {
+		return nil, errors.New("may have the day or the month first: write the date with its year first, such as 2026-01-31")
+	}
+	return jsontree.NewString(text), nil
+}
+
+var (
+	dateLayouts = []string{"2006-1-2", "2006/1/2", "2006.1.2", "2006年1月2日", "20060102", "2 Jan 2006", "2-Jan-2006", "Jan 2, 2006", "2 January 2006", "January 2, 2006"}
+	yearLast    = regexp.MustCompile(`^\d\d?[-/.]\d\d?[-/.]\d\d(\d\d)?$`)
+)
 
 var hints = map[string]string{
 	"integer": ", written in plain digits, such as 1200",

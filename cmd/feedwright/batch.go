@@ -1,0 +1,187 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/feedwright/feedwright/config"
+	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/task"
+	"github.com/feedwright/feedwright/internal/term"
+)
+
+// batcher starts or resumes one batch as its flags say.
+type batcher struct {
+	*cli
+	taskFlags
+	file                app.File
+	pace                app.Pace
+	delay               time.Duration
+	export, resume      string
+	retryFailed, dryRun bool
+}
+
+func newBatchCommand(c *cli) *cobra.Command {
+	b := &batcher{cli: c, taskFlags: taskFlags{isFile: namesFile}}
+	cmd := &cobra.Command{
+		Use:   "batch SCRIPT FILE",
+		Short: "Run a script for each row of a spreadsheet",
+		Long: `Run a script once for each row of FILE: an xlsx, CSV, TSV or JSON Lines file, or - for stdin.
+A column whose heading is a field's name or title gives that field; other columns ride along into
+the export. With --field, FILE is a plain list with one value a line.
+
+All rows are checked before any runs. However the batch is interrupted, no finished row is lost,
+and --resume runs only the rows that never began.`,
+		Example: `  feedwright batch product.user.js products.xlsx --export results.xlsx
+  feedwright batch product.user.js ids.txt --field productId --delay 2s
+  feedwright batch --resume BATCH_ID --retry-failed --export results.xlsx`,
+		Args: func(cmd *cobra.Command, args []string) error {
+			if b.resume == "" {
+				return takes(2, 2)(cmd, args)
+			} else if len(args) > 0 {
+				return errors.New("--resume takes neither a script nor a file: the batch has its own")
+			}
+			return nil
+		},
+		RunE: b.run,
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&b.file.Field, "field", "", "read FILE as a list of values for the field with this `NAME`")
+	flags.StringVar(&b.file.Encoding, "encoding", "", "read a text file in the encoding with this `NAME`, such as gb18030 (default: UTF-8 or UTF-16)")
+	flags.StringVar(&b.file.Sheet, "sheet", "", "read the workbook's sheet with this `NAME` (default: the first that has a header)")
+	flags.StringVar(&b.export, "export", "", "write the rows with their results to this `FILE`: .xlsx, .csv or .jsonl")
+	flags.IntVar(&b.pace.Concurrency, "concurrency", 1, "run `N` rows at once")
+	flags.DurationVar(&b.delay, "delay", 0, "wait this much `TIME` between rows, and up to a quarter more")
+	flags.BoolVar(&b.dryRun, "dry-run", false, "check the file and show its first rows' input, and run nothing")
+	flags.StringVar(&b.resume, "resume", "", "go on with the batch that has this `ID`")
+	flags.BoolVar(&b.retryFailed, "retry-failed", false, "with --resume, also run again the rows that failed or were cancelled")
+	b.load = c.anyScript(cmd)
+	b.addTo(cmd)
+	for _, flag := range []string{"field", "encoding", "sheet", "dry-run", "tool", "set", "input", "preset", "variables", "profile", "url", "strict", "no-history"} {
+		cmd.MarkFlagsMutuallyExclusive("resume", flag)
+	}
+	cmd.AddCommand(newBatchListCommand(c), newBatchExportCommand(c), newBatchStopCommand(c))
+	return cmd
+}
+
+func (b *batcher) run(cmd *cobra.Command, args []string) error {
+	ctx := cmd.Context()
+	cfg, err := config.Load(cmd.Flags())
+	if err != nil {
+		return err
+	}
+	args = append(args, "", "")
+	if err := b.check(cmd, args[1]); err != nil {
+		return err
+	}
+	terms, w, err := b.read(ctx, b.cli, cfg, args[0])
+	if err != nil {
+		return err
+	}
+	return b.wire(ctx, w, func(a *app.App) error {
+		var batch *app.Batch
+		if b.resume != "" {
+			batch, err = a.ResumeBatch(ctx, b.resume, b.retryFailed, b.pace)
+		} else {
+			batch, err = b.create(ctx, a, args[0], args[1], terms)
+		}
+		if err != nil {
+			return err
+		}
+		return b.drive(ctx, a, batch, cfg.Out)
+	})
+}
+
+func (b *batcher) check(cmd *cobra.Command, file string) error {
+	if cmd.Flags().Changed("delay") {
+		b.pace.Delay = &b.delay
+	}
+	switch {
+	case b.retryFailed && b.resume == "":
+		return errors.New("--retry-failed needs --resume BATCH_ID: 'feedwright batch list' shows the ids")
+	case file == "-" && (b.input == "-" || b.variables == "-"):
+		return errors.New("only one thing can be read from stdin: give the other as a file")
+	case b.pace.Concurrency < 1:
+		return fmt.Errorf("--concurrency must be from 1 to %d", app.MaxConcurrency)
+	case !cmd.Flags().Changed("concurrency"):
+		b.pace.Concurrency = 0
+	}
+	if b.export == "" {
+		return nil
+	}
+	in, inErr := os.Stat(file)
+	if out, err := os.Stat(b.export); err == nil && inErr == nil && os.SameFile(in, out) {
+		return errors.New("--export names the input file, whose other sheets and formatting would be lost: name a new file")
+	}
+	return checkExport(b.export)
+}
+
+func (b *batcher) create(ctx context.Context, a *app.App, name, file string, terms task.Terms) (*app.Batch, error) {
+	program, err := b.program(ctx, b.cli, a, name)
+	if err != nil {
+		return nil, err
+	}
+	if terms.Input, err = b.assign(program.Script, terms.Input); err != nil {
+		return nil, b.explain(program.Script, err)
+	}
+	request := app.BatchRequest{Program: program, Terms: terms, File: b.file, Pace: b.pace}
+	request.File.Name, request.File.Content = "stdin", interruptibleReader{ctx, b.stdin}
+	if file != "-" {
+		f, err := os.Open(file)
+		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+			return nil, fmt.Errorf("cannot read %s: %w", file, pathErr.Err)
+		}
+		defer f.Close()
+		request.File.Name, request.File.Content = filepath.Base(file), f
+	}
+	if !b.dryRun {
+		return a.CreateBatch(ctx, request)
+	}
+	preview, err := a.PreviewBatch(ctx, request)
+	if err == nil {
+		err = b.printPreview(preview)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return nil, exitOK
+}
+
+func (c *cli) printPreview(preview *app.Preview) error {
+	if c.json {
+		return c.stdout.JSON(preview)
+	}
+	var rows [][]string
+	for i, heading := range preview.Header {
+		rows = append(rows, []string{heading, preview.Fields[i]})
+	}
+	c.stdout.Table([]string{"COLUMN", "FIELD"}, rows)
+	c.stdout.Printf("\nAll %d rows can run. The first ones' input:\n", preview.Total)
+	for _, input := range preview.Inputs {
+		c.stdout.Printf("  %s\n", string(input))
+	}
+	return nil
+}
+
+// interruptibleReader lets Ctrl-C end a wait for stdin.
+type interruptibleReader struct {
+	ctx context.Context
+	io.Reader
+}
+
+func (r interruptibleReader) Read(p []byte) (int, error) {
+	read, err := term.Await(r.ctx, func() ([]byte, error) {
+		own := make([]byte, min(len(p), 64<<10)) // an abandoned read must not write into p
+		n, err := r.Reader.Read(own)
+		return own[:n], err
+	})
+	return copy(p, read), err
+}

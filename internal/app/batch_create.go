@@ -1,0 +1,151 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/feedwright/feedwright/internal/sheet"
+	"github.com/feedwright/feedwright/internal/store"
+	"github.com/feedwright/feedwright/internal/task"
+)
+
+// MaxConcurrency is the most rows of one batch that run at once.
+const MaxConcurrency = 64
+
+// Pace says how fast a batch goes, and who runs it.
+type Pace struct {
+	// Concurrency, if zero, is one for a new batch, and unchanged for a resumed one. So is a nil Delay none, or unchanged.
+	Concurrency int
+	Delay       *time.Duration
+	// Serviced leaves the rows to the workers. Otherwise the caller runs them with [App.DriveBatch].
+	Serviced bool
+	Notify   bool
+}
+
+func (p Pace) applyTo(b *store.Batch) error {
+	b.Concurrency, b.Serviced, b.Notify = cmp.Or(p.Concurrency, b.Concurrency, 1), p.Serviced, p.Notify
+	if p.Delay != nil {
+		b.Delay = *p.Delay
+	}
+	if b.Concurrency < 1 || b.Concurrency > MaxConcurrency {
+		return fmt.Errorf("the concurrency must be from 1 to %d", MaxConcurrency)
+	}
+	if b.Delay < 0 || b.Delay > 24*time.Hour {
+		return errors.New("the delay must be from 0 to 24h")
+	}
+	return nil
+}
+
+// BatchRequest asks for a task for each row of a file. Its terms are common to all rows.
+type BatchRequest struct {
+	Program *Program
+	task.Terms
+	File File
+	Pace
+}
+
+// draft is a batch that has been read and checked.
+type draft struct {
+	Preview
+	plan   store.Plan
+	rows   []sheet.Row
+	secret bool
+}
+
+// PreviewBatch reads and checks a batch's file, and runs nothing. An error may be a [*BadRows].
+func (a *App) PreviewBatch(ctx context.Context, req BatchRequest) (*Preview, error) {
+	d, err := a.draftBatch(ctx, req)
+	if err != nil {
+		return nil, err
+	}
+	return &d.Preview, nil
+}
+
+func (a *App) draftBatch(ctx context.Context, req BatchRequest) (*draft, error) {
+	tool, err := req.Program.Tool(req.Tool)
+	if err == nil {
+		err = a.resolve(ctx, &req.Terms)
+	}
+	if err != nil {
+		return nil, err
+	}
+	table, fields, err := newColumnFinder(tool).read(req.File)
+	if err != nil {
+		return nil, err
+	}
+	req.Tool, req.FileName = tool.Name, req.Program.fileName
+	d := &draft{
+		Preview: Preview{Header: table.Header, Fields: fields, Total: len(table.Rows)},
+		plan:    store.Plan{Terms: req.Terms, Header: table.Header, Fields: fields},
+		rows:    table.Rows, secret: namesSecret(table.Header),
+	}
+	var bad BadRows
+	for _, row := range table.Rows {
+		j, err := rowJob(req.Program, d.plan, row)
+		switch {
+		case ctx.Err() != nil:
+			return nil, ctx.Err()
+		case err != nil:
+			bad.add(row.Number, err)
+		case j.refused != nil:
+			bad.add(row.Number, j.refused)
+		default:
+			if d.secret = d.secret || j.Secret; len(d.Inputs) < 10 {
+				d.Inputs = append(d.Inputs, j.MaskedInput)
+			}
+		}
+	}
+	if bad.Count > 0 {
+		return nil, &bad
+	}
+	return d, nil
+}
+
+// CreateBatch checks every row, and then stores the batch. An error may be a [*BadRows].
+func (a *App) CreateBatch(ctx context.Context, req BatchRequest) (*Batch, error) {
+	p := req.Program
+	b := store.Batch{
+		ID: task.NewID(), ScriptID: p.ID, Script: p.Name, Code: p.code, FileName: req.File.Name,
+		State: store.BatchStopped, Reason: unsaved,
+	}
+	if err := req.applyTo(&b); err != nil {
+		return nil, err
+	}
+	d, err := a.draftBatch(ctx, req)
+	if err != nil {
+		return nil, err
+	}
+	b.Total = d.Total
+	if err := a.storeBatch(ctx, b, d); err != nil {
+		_ = a.history.RemoveBatch(context.WithoutCancel(ctx), b.ID) // else it stays, as one that cannot be resumed
+		return nil, err
+	}
+	return a.Batch(ctx, b.ID)
+}
+
+// unsaved marks a batch whose rows are not all stored.
+const unsaved = "it was interrupted before its rows were stored: start it again from its file"
+
+// storeBatch takes many short transactions, since one long one would hold up every other task on SQLite.
+func (a *App) storeBatch(ctx context.Context, b store.Batch, d *draft) error {
+	if d.secret {
+		if _, err := a.history.Vault(ctx); err != nil { // once, and not for each row
+			return err
+		}
+	}
+	err := a.history.Update(ctx, func(tx *store.Tx) error { return tx.AddBatch(ctx, b, d.plan, d.secret) })
+	for rows := range slices.Chunk(d.rows, 2000) {
+		if err == nil {
+			err = a.history.Update(ctx, func(tx *store.Tx) error { return tx.AddRows(ctx, b.ID, rows, d.secret) })
+		}
+	}
+	if err != nil {
+		return err
+	}
+	b.State, b.Reason = store.BatchRunning, ""
+	return a.history.Update(ctx, func(tx *store.Tx) error { return tx.SaveBatch(ctx, b) })
+}
