@@ -4,10 +4,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/feedwright/feedwright/internal/library"
 	"github.com/feedwright/feedwright/internal/task"
 	"github.com/feedwright/feedwright/internal/term"
 	"github.com/feedwright/feedwright/script"
@@ -19,16 +21,18 @@ func newCheckCommand(c *cli) *cobra.Command {
 		Use:   "check SCRIPT...",
 		Short: "Find mistakes and risks in scripts, without running them",
 		Long: `Show each script's sites, tools, risks and mistakes. No browser is started and no
-request is made. The exit status is 1 if any script has an error.`,
+request is made. The exit status is 1 if any script has an error.
+
+SCRIPT is a file, or an installed script's id or name.`,
 		Example: `  feedwright check *.user.js
   feedwright check product.user.js --url https://shop.example/product/A1`,
 		Args:              takes(1, -1),
-		ValidArgsFunction: completeScriptFiles,
-		RunE: func(_ *cobra.Command, args []string) error {
+		ValidArgsFunction: completeAnyScript,
+		RunE: func(cmd *cobra.Command, args []string) error {
 			var entries []checkEntry
 			var status error
 			for _, file := range expandPatterns(args) {
-				entry := checkScript(file, urls)
+				entry := checkScript(c.anyScript(cmd), file, urls)
 				entries = append(entries, entry)
 				if !entry.valid {
 					status = exitFailed
@@ -88,12 +92,18 @@ func expandPatterns(args []string) []string {
 	return files
 }
 
-func checkScript(file string, urls []string) checkEntry {
-	s, err := loadScript(file)
+func checkScript(load scriptLoader, file string, urls []string) checkEntry {
+	s, _ := load(file) // the cause of an error is among its problems
+	problems := s.Problems
+	if namesFile(file) { // an installed script has its libraries with it
+		problems = slices.Concat(problems, library.Check(s, filepath.Dir(file)))
+		slices.SortStableFunc(problems, func(a, b script.Problem) int { return a.Line - b.Line })
+	}
 	entry := checkEntry{
 		File: file, Name: s.Name, Namespace: s.Namespace, Version: s.Version, Mode: s.Mode, RunAt: s.RunAt,
 		Matches: s.Matches, Includes: s.Includes, Excludes: s.Excludes, Connects: s.Connects,
-		Risks: s.Risks(), Problems: s.Problems, valid: err == nil,
+		Risks: s.Risks(), Problems: problems,
+		valid: !slices.ContainsFunc(problems, func(p script.Problem) bool { return p.Severity == script.SeverityError }),
 	}
 	for _, tool := range s.Tools {
 		problems := tool.PublishProblems()
@@ -138,36 +148,30 @@ func (e checkEntry) print(p *term.Printer) {
 }
 
 func (e checkEntry) summary() [][]string {
-	var rows [][]string
-	add := func(label string, values ...string) {
-		for _, value := range values {
-			rows = append(rows, []string{label, value})
-			label = ""
-		}
-	}
-	add("name", e.Name+" "+e.Version)
+	var rows factRows
+	rows.add("name", e.Name+" "+e.Version)
 	if e.Mode == script.ModePage {
-		add("mode", fmt.Sprintf("%s, at %s", e.Mode, e.RunAt))
+		rows.add("mode", fmt.Sprintf("%s, at %s", e.Mode, e.RunAt))
 	} else {
-		add("mode", string(e.Mode))
+		rows.add("mode", string(e.Mode))
 	}
-	add("matches", e.Matches...)
-	add("includes", e.Includes...)
-	add("excludes", e.Excludes...)
-	add("connects", e.Connects...)
+	rows.add("matches", e.Matches...)
+	rows.add("includes", e.Includes...)
+	rows.add("excludes", e.Excludes...)
+	rows.add("connects", e.Connects...)
 	for _, tool := range e.Tools {
 		if tool.Publishable {
-			add("tool", tool.Name+" (can be published over MCP)")
+			rows.add("tool", tool.Name+" (can be published over MCP)")
 		} else {
-			add("tool", tool.Name+" (runs locally only: "+strings.Join(tool.PublishProblems, "; ")+")")
+			rows.add("tool", tool.Name+" (runs locally only: "+strings.Join(tool.PublishProblems, "; ")+")")
 		}
 	}
 	for _, risk := range e.Risks {
-		add("risk", fmt.Sprintf("%s, at %s", risk.Kind, position(e.File, risk.Line)))
+		rows.add("risk", fmt.Sprintf("%s, at %s", risk.Kind, position(e.File, risk.Line)))
 	}
 	answer := map[bool]string{true: "yes", false: "no"}
 	for _, u := range e.URLs {
-		add("url", fmt.Sprintf("%s (runs there: %s; may fetch it: %s)", u.URL, answer[u.Inject], answer[u.Fetch]))
+		rows.add("url", fmt.Sprintf("%s (runs there: %s; may fetch it: %s)", u.URL, answer[u.Inject], answer[u.Fetch]))
 	}
 	return rows
 }

@@ -35,6 +35,7 @@ func (f *inputFlags) addTo(cmd *cobra.Command, load scriptLoader) {
 	cmd.MarkFlagsMutuallyExclusive("preset", "variables")
 	flags.StringVar(&f.profile, "profile", "", "use the login and browser settings of the profile with this `NAME`")
 	flags.StringVar(&f.url, "url", "", "open this `URL` in place of the script's entry URL")
+	completeFlag(cmd, "preset", completePresets)
 	completeFlag(cmd, "tool", completeTools(load))
 	completeFlag(cmd, "set", completeFields(load, &f.tool))
 	showFieldsInHelp(cmd, load, &f.tool)
@@ -109,10 +110,12 @@ func (c *cli) readJSON(ctx context.Context, argument string) (json.RawMessage, e
 }
 
 // parseJSON checks text's syntax. Its errors give a place but quote no value, which may be a secret.
-func parseJSON(text []byte) (json.RawMessage, error) {
+func parseJSON(text []byte) (json.RawMessage, error) { return parseJSONUpTo(text, script.MaxInputSize) }
+
+func parseJSONUpTo(text []byte, limit int) (json.RawMessage, error) {
 	switch {
-	case len(text) > script.MaxInputSize:
-		return nil, fmt.Errorf("larger than the limit of %d MiB", script.MaxInputSize>>20)
+	case len(text) > limit:
+		return nil, fmt.Errorf("larger than the limit of %d MiB", limit>>20)
 	case !utf8.Valid(text):
 		return nil, errors.New("not UTF-8 text: save it again with the encoding UTF-8")
 	case len(bytes.TrimSpace(text)) == 0:

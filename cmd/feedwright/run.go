@@ -26,7 +26,7 @@ SCRIPT is a file, or an installed script's id or name.
   feedwright run search.user.js --input @query.json --json
   feedwright run my.user.js --headed --watch`,
 		Args:              takes(1, 1),
-		ValidArgsFunction: completeScriptFiles,
+		ValidArgsFunction: completeAnyScript,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			cfg, err := config.Load(cmd.Flags())
 			if err != nil {

@@ -69,9 +69,9 @@ func (c *cli) anyScript(cmd *cobra.Command) scriptLoader {
 			return loadScript(name)
 		}
 		err = c.withApp(func(ctx context.Context, a *app.App, _ []string) error {
-			program, err := a.Installed(ctx, name)
+			installed, err := a.Script(ctx, name)
 			if err == nil {
-				s = program.Script
+				s = installed.Parsed
 			}
 			return err
 		})(cmd, nil)

@@ -30,6 +30,8 @@ type Cache interface {
 type Loader struct {
 	Client download.Client
 	Cache  Cache
+	// Held are libraries that the script already has, by location. They are not read again.
+	Held map[string][]byte
 }
 
 // Load returns the source of each @require line. dir is the folder of the script's file; it is
@@ -59,6 +61,9 @@ func IsLocal(require script.Require) bool {
 }
 
 func (l Loader) load(ctx context.Context, require script.Require, dir string) ([]byte, error) {
+	if held, ok := l.Held[require.Location]; ok && verify(require, held) == nil {
+		return held, nil
+	}
 	if IsLocal(require) {
 		return ReadLocal(require, dir)
 	}
@@ -101,9 +106,29 @@ func ReadLocal(require script.Require, dir string) ([]byte, error) {
 	return source, verify(require, source)
 }
 
+// Check reports each local library that cannot be read as a warning, and each with a wrong hash as an error.
+func Check(s *script.Script, dir string) []script.Problem {
+	var problems []script.Problem
+	for _, require := range s.Requires {
+		if !IsLocal(require) {
+			continue
+		}
+		if _, err := ReadLocal(require, dir); err != nil {
+			severity := script.SeverityWarning
+			if errors.Is(err, errWrongHash) {
+				severity = script.SeverityError
+			}
+			problems = append(problems, script.Problem{Severity: severity, Line: require.Line, Message: "@require: " + err.Error()})
+		}
+	}
+	return problems
+}
+
+var errWrongHash = errors.New("is not the library that the script names")
+
 func verify(require script.Require, source []byte) error {
 	if sum := sha256.Sum256(source); require.SHA256 != nil && !bytes.Equal(sum[:], require.SHA256) {
-		return fmt.Errorf("%s is not the library that the script names: its hash is sha256=%x. If you trust the change, write that after the #", require.Location, sum)
+		return fmt.Errorf("%s %w: its hash is sha256=%x. If you trust the change, write that after the #", require.Location, errWrongHash, sum)
 	}
 	return nil
 }
