@@ -3,6 +3,7 @@ package sheet
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -21,6 +22,8 @@ var (
 	errTooManyColumns = errors.New("more than the limit of 16,384 columns; remove those that are not needed")
 	errTooManyCells   = errors.New("more than the limit of 10,000,000 cells; remove columns or split it into smaller files")
 )
+
+var totalLabel = regexp.MustCompile(`^((Grand )?Total|TOTAL|合计|总计|合計|總計)[:：]?$`)
 
 // builder makes a Table of a file's rows, whatever kind of file they came from.
 type builder struct {
@@ -67,7 +70,9 @@ func (b *builder) addValue(row Row) error {
 	value.Text = trim(value.Text)
 	if b.header == nil {
 		b.header = []string{b.Field}
-		if strings.EqualFold(value.Text, b.Field) || b.IsField(value.Text) {
+		named := func(field string) bool { return strings.EqualFold(value.Text, field) }
+		// Another field's name is a value like any other.
+		if named(b.Field) || b.IsField(value.Text) && !slices.ContainsFunc(b.Fields, named) {
 			return nil
 		}
 	}
@@ -113,6 +118,9 @@ func (b *builder) table() (*Table, error) {
 	if len(b.rows) == 0 {
 		return nil, errNoRows
 	}
+	if last := b.rows[len(b.rows)-1]; isTotal(last) {
+		return nil, fmt.Errorf("row %d looks like a total; remove it or, if it is a row to run, move it up", last.Number)
+	}
 	table := &Table{Rows: b.rows}
 	var kept []int
 	for i := range b.width {
@@ -132,6 +140,13 @@ func (b *builder) table() (*Table, error) {
 		table.Rows[r].Cells = cells
 	}
 	return table, nil
+}
+
+// isTotal says whether a row is a word for "total" and then only figures. It would run as a task.
+func isTotal(row Row) bool {
+	cells := slices.DeleteFunc(slices.Clone(row.Cells), blank)
+	return len(cells) > 1 && totalLabel.MatchString(cells[0].Text) &&
+		!slices.ContainsFunc(cells[1:], func(c Cell) bool { return !numeral.MatchString(trim(c.Text)) })
 }
 
 func (o Options) countFields(cells []Cell) (count int) {
