@@ -62,13 +62,14 @@ func (f *factRows) addContents(s app.Contents, changes app.Changes) {
 	}
 	f.add("about", s.Description)
 	f.add("mode", string(s.Mode))
-	f.add("sites", sites...)
-	f.add("libraries", libraries...)
-	f.add("gives up", slices.Concat(changes.DroppedSites, changes.DroppedLibraries)...)
 	f.add("tools", tools...)
 	f.add("templates", templates...)
-	f.add("risks", describeRisks(s.Risks, changes.EntersMainWorld)...)
 	f.add("warnings", warnings...)
+	f.add("gives up", slices.Concat(changes.DroppedSites, changes.DroppedLibraries)...)
+	// These come last, so that no long description can push them off the screen.
+	f.add("risks", describeRisks(s.Risks, changes.EntersMainWorld)...)
+	f.add("libraries", libraries...)
+	f.add("sites", sites...)
 }
 
 // describeRisks gives each kind one line, so that a thousand of one cannot push the sites off the screen.
