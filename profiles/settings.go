@@ -81,7 +81,8 @@ func (s Settings) ProxyURL() (*url.URL, error) {
 	}
 	u, err := url.Parse(s.Proxy)
 	switch {
-	case err != nil || u.Hostname() == "" || strings.ContainsAny(u.Host, ",;=") || (u.Scheme != "http" && u.Scheme != "https" && u.Scheme != "socks5"):
+	case err != nil || u.Hostname() == "" || strings.ContainsAny(u.Host, ",;=") || strings.Trim(u.Path, "/")+u.RawQuery+u.Fragment != "" ||
+		(u.Scheme != "http" && u.Scheme != "https" && u.Scheme != "socks5"):
 		return nil, errors.New("the proxy must be http://[USER:PASSWORD@]HOST:PORT or socks5://HOST:PORT; percent-encode @ : / # in a password")
 	case u.Scheme == "socks5" && u.User != nil:
 		return nil, errors.New("a SOCKS5 proxy cannot have a password, since Chrome sends none: use the proxy's HTTP port")

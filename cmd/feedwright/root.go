@@ -79,9 +79,10 @@ before any task ran; 3 the machine is at fault; 130 interrupted.`,
 	root.AddCommand(
 		newRunCommand(c), newBatchCommand(c), newCheckCommand(c), newNewCommand(c), newDemoCommand(c),
 		newScriptCommand(c), newPresetCommand(c),
-		newTaskCommand(c),
+		newProfileCommand(c), newTaskCommand(c), newServeCommand(c), newWorkerCommand(c),
 		newDoctorCommand(c), newVersionCommand(c), newCompletionCommand(),
 	)
+	completeProfileFlags(root)
 	return root
 }
 

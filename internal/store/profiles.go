@@ -60,6 +60,21 @@ func (q Queries) PutProfile(ctx context.Context, name string, settings profiles.
 	return err
 }
 
+// ChangeProfile has change edit a profile's latest settings, and creates the profile if it is new.
+func (tx *Tx) ChangeProfile(ctx context.Context, name string, change func(*profiles.Settings) error) error {
+	if err := tx.Lock(ctx, "login "+name); err != nil {
+		return err
+	}
+	latest, err := tx.Profile(ctx, name)
+	if err != nil && !IsNotFound(err) {
+		return err
+	}
+	if err := change(&latest.Settings); err != nil {
+		return err
+	}
+	return tx.PutProfile(ctx, name, latest.Settings)
+}
+
 // RemoveProfile removes a profile and its login.
 func (q Queries) RemoveProfile(ctx context.Context, name string) error {
 	return q.execOn(ctx, "profile", name, `DELETE FROM profiles WHERE name = $1`, name)

@@ -1,0 +1,273 @@
+package executor
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/target"
+
+	"github.com/feedwright/feedwright/executor/internal/devtools"
+	"github.com/feedwright/feedwright/internal/mailbox"
+	"github.com/feedwright/feedwright/profiles"
+	"github.com/feedwright/feedwright/script"
+)
+
+const (
+	// lookInterval is how often a visit looks for new and closed windows.
+	lookInterval = 100 * time.Millisecond
+	saveInterval = time.Second
+	saveTimeout  = 30 * time.Second
+)
+
+// Visit opens address in a window for a person, who may log in there. The profile's cookies, and the
+// local storage of each page shown, are saved every second and once more at the end.
+//
+// It returns when the person has closed every window or ctx has ended; neither is an error.
+// It needs [Config.Headed], or a running browser.
+func (e *Executor) Visit(ctx context.Context, profile *profiles.Profile, address string) error {
+	if !e.config.Headed && e.config.CDPURL == "" {
+		return errors.New("a visit needs a window: set Config.Headed")
+	}
+	if u, err := url.Parse(address); err != nil || u.Host == "" || !isWeb(u.Scheme+"://") {
+		return fmt.Errorf("%q is no web address: write one such as https://shop.example/login", address)
+	}
+	if err := profile.Settings.Validate(); err != nil {
+		return err
+	}
+	return e.apart(ctx, profile, func(ctx context.Context, id *identity) error {
+		v := &visit{id: id, known: map[target.ID]bool{}, shown: map[*tab]string{}, unsaved: map[string]bool{}}
+		return v.run(ctx, address)
+	})
+}
+
+// RejectedCookies returns those of cookies that the browser does not keep as they are.
+// No profile is changed, and no site is contacted.
+func (e *Executor) RejectedCookies(ctx context.Context, cookies []profiles.Cookie) (rejected []profiles.Cookie, err error) {
+	err = e.apart(ctx, profiles.New("", profiles.State{}), func(_ context.Context, id *identity) error {
+		held, err := id.writeCookies(profiles.Changes{Set: cookies})
+		if err != nil {
+			return err
+		}
+		values := map[profiles.Cookie]string{}
+		for _, cookie := range held {
+			values[cookie.Slot()] = cookie.Value
+		}
+		for _, cookie := range cookies {
+			if value, kept := values[cookie.Slot()]; !kept || value != cookie.Value {
+				rejected = append(rejected, cookie)
+			}
+		}
+		return nil
+	})
+	return rejected, err
+}
+
+// apart lends an identity that no task shares, so that every page in its context is the borrower's.
+func (e *Executor) apart(ctx context.Context, profile *profiles.Profile, use func(context.Context, *identity) error) error {
+	ctx, leave := e.enter(ctx)
+	defer leave()
+	return e.supervisor.lend(ctx, func(b *browser) error {
+		id := &identity{browser: b, key: identityKey{profile: profile.Name, settings: profile.Settings}, login: login{store: profile.Store, storage: true}}
+		id.client = id.newClient()
+		defer id.dispose()
+		if _, err := id.ensureContext(&id.pages, id.proxyServer()); err != nil {
+			return err
+		}
+		return use(ctx, id)
+	})
+}
+
+// visit is a person's windows, and what has yet to be saved of them.
+type visit struct {
+	id *identity
+	// reader is a page without a window, through which local storage is read: a page of the person's
+	// may have gone or be showing a dialog, and a new window would take the keyboard from them.
+	reader    blankPages
+	readerAt  string
+	known     map[target.ID]bool
+	followers sync.WaitGroup
+
+	mu      sync.Mutex
+	shown   map[*tab]string // the origin that each window shows
+	unsaved map[string]bool // origins that were shown since the last save
+}
+
+func (v *visit) run(ctx context.Context, address string) error {
+	ctx, end := context.WithCancelCause(ctx)
+	defer v.followers.Wait()
+	defer end(nil)
+	if err := v.id.pull(ctx); err != nil {
+		return err
+	}
+	defer v.reader.close()
+	if err := v.openReader(ctx); err != nil {
+		return err
+	}
+	first, err := v.id.openTab(ctx, v.id.pages, tabKind{identity: v.id, personal: true})
+	if err != nil {
+		return err
+	}
+	v.known[first.id] = true
+	v.followers.Go(func() { v.follow(ctx, first) })
+	var notLoaded error
+	var loading sync.WaitGroup
+	loading.Go(func() { // it can take as long as the person takes over a site's password prompt
+		if notLoaded = showFirstPage(ctx, first, address); notLoaded != nil {
+			end(nil)
+		}
+	})
+	err = v.attend(ctx)
+	end(nil)
+	loading.Wait()
+	return errors.Join(notLoaded, err)
+}
+
+func showFirstPage(ctx context.Context, t *tab, address string) error {
+	opened, _ := devtools.Call(ctx, t.session, page.Navigate, page.NavigateParams{URL: address}) // the person may close it first
+	if opened.ErrorText != "" && opened.ErrorText != "net::ERR_ABORTED" {
+		return failure(script.CodeNetworkError, "%s did not load: %s", address, explainNetError(opened.ErrorText))
+	}
+	devtools.Post(t.session, page.ResetNavigationHistory, cdp.Empty{}) // or Back would lead to an empty page
+	return nil
+}
+
+// attend saves until the visit is over. Only the last save's error counts, since each makes up for those before it.
+func (v *visit) attend(ctx context.Context) error {
+	look := time.NewTicker(lookInterval)
+	defer look.Stop()
+	var err error
+	for saved, over := time.Now(), false; !over; {
+		select {
+		case <-look.C:
+		case <-ctx.Done():
+		}
+		over = ctx.Err() != nil || !v.findWindows(ctx)
+		if !over && time.Since(saved) < saveInterval {
+			continue
+		}
+		if latest := v.save(ctx); v.id.browser.alive() { // a browser that the person quit has nothing more to give
+			err = latest
+		}
+		saved = time.Now()
+	}
+	if err != nil {
+		return fmt.Errorf("the login of profile %q was not saved in full: %w", v.id.key.profile, err)
+	}
+	return nil
+}
+
+// findWindows gives new pop-ups and tabs the profile's settings, and reports whether any window is left.
+func (v *visit) findWindows(ctx context.Context) (open bool) {
+	found, _ := ask(v.id.browser, target.GetTargets, target.GetTargetsParams{Filter: target.Filter{{Type: "page"}}}) // no browser, no windows
+	for _, info := range found.TargetInfos {
+		if info.BrowserContextID != v.id.pages || info.TargetID == v.reader.tab.id {
+			continue
+		}
+		open = true
+		if v.known[info.TargetID] {
+			continue
+		}
+		v.known[info.TargetID] = true
+		v.followers.Go(func() {
+			if t, err := v.attach(ctx, info.TargetID, tabKind{identity: v.id, personal: true}); err == nil { // it may have closed itself
+				v.follow(ctx, t)
+			}
+		})
+	}
+	return open
+}
+
+func (v *visit) attach(ctx context.Context, id target.ID, kind tabKind) (t *tab, err error) {
+	t = &tab{kind: kind, id: id, events: mailbox.New[devtools.Event](), name: "_" + rand.Text(), mark: rand.Text()}
+	v.id.browser.adopt(id, t)
+	if t.session, err = v.id.browser.conn.Attach(ctx, id, t.listen); err != nil {
+		return nil, err
+	}
+	return t, t.setUp(ctx)
+}
+
+func (v *visit) openReader(ctx context.Context) error {
+	made, err := ask(v.id.browser, target.CreateTarget, target.CreateTargetParams{URL: "about:blank", BrowserContextID: v.id.pages, Hidden: new(true)})
+	if err != nil {
+		return err
+	}
+	t, err := v.attach(ctx, made.TargetID, tabKind{identity: v.id, blank: true})
+	if err != nil {
+		return err
+	}
+	v.reader = blankPages{identity: v.id, tab: t}
+	var batch devtools.Batch
+	devtools.Add(&batch, t.session, network.Enable, network.EnableParams{})
+	devtools.Add(&batch, t.session, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true})
+	return batch.Wait(ctx)
+}
+
+// follow notes each origin that a window shows, until it closes.
+func (v *visit) follow(ctx context.Context, t *tab) {
+	show := func(frame *cdp.Frame) {
+		v.mu.Lock()
+		defer v.mu.Unlock()
+		if delete(v.shown, t); isWeb(frame.SecurityOrigin) && frame.UnreachableURL == "" {
+			v.shown[t], v.unsaved[frame.SecurityOrigin] = frame.SecurityOrigin, true
+		}
+	}
+	if now, err := devtools.Call(ctx, t.session, page.GetFrameTree, cdp.Empty{}); err == nil {
+		show(now.FrameTree.Frame)
+	}
+	_ = t.await(ctx, &navigation{}, func(event devtools.Event) {
+		if e, ok := devtools.Decode(event, page.FrameNavigated); ok && e.Frame.ID == t.frame() {
+			show(e.Frame)
+		}
+	}, func() bool { return false })
+	show(&cdp.Frame{})
+}
+
+func (v *visit) save(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), saveTimeout)
+	defer cancel()
+	v.mu.Lock()
+	origins := slices.Sorted(maps.Keys(v.unsaved))
+	clear(v.unsaved)
+	for _, origin := range v.shown {
+		v.unsaved[origin] = true
+	}
+	v.mu.Unlock()
+
+	errs := []error{v.id.push(ctx, nil, nil)}
+	for _, origin := range origins {
+		if err := v.saveStorage(ctx, origin); err != nil {
+			errs = append(errs, err)
+			v.mu.Lock()
+			v.unsaved[origin] = true
+			v.mu.Unlock()
+		}
+	}
+	return cmp.Or(errs...)
+}
+
+func (v *visit) saveStorage(ctx context.Context, origin string) error {
+	if v.readerAt != origin {
+		v.readerAt = ""
+		if _, err := v.reader.open(ctx, origin); err != nil {
+			return err
+		}
+		v.readerAt = origin
+	}
+	return v.id.push(ctx, []string{origin}, v.reader.tab)
+}
+
+func isWeb(address string) bool {
+	return strings.HasPrefix(address, "https://") || strings.HasPrefix(address, "http://")
+}
