@@ -37,6 +37,14 @@ type Config struct {
 	Timeout     time.Duration
 	LoadTimeout time.Duration
 	Out         string
+
+	Listen          string
+	PublicURL       string
+	Token           string
+	Concurrency     int
+	SiteConcurrency int
+	QueueLimit      int
+	Drain           time.Duration
 }
 
 // Load reads the settings. Of flags, it uses those that [AddFlags] and [AddFileFlag] added.
@@ -46,7 +54,7 @@ func Load(flags *pflag.FlagSet) (Config, error) {
 	for _, s := range Settings() {
 		v.SetDefault(s.Key, s.Default)
 		v.MustBindEnv(s.Key, s.Variable())
-		if flag := flags.Lookup(s.Flag); flag != nil {
+		if flag := flagOf(flags, s); flag != nil {
 			if err := v.BindPFlag(s.Key, flag); err != nil {
 				return Config{}, err
 			}
@@ -90,7 +98,7 @@ func (c *Config) read(v *viper.Viper, flags *pflag.FlagSet) error {
 
 func (c *Config) origin(s Setting, flags *pflag.FlagSet) string {
 	switch {
-	case flags.Changed(s.Flag):
+	case flagOf(flags, s) != nil && flags.Changed(s.Flag):
 		return "--" + s.Flag
 	case os.Getenv(s.Variable()) != "":
 		return s.Variable()

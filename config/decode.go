@@ -6,6 +6,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"time"
 	"unicode"
@@ -40,6 +41,10 @@ func decode(value, target any) (err error) {
 		*target, err = boolean(text)
 	case *time.Duration:
 		*target, err = ParseDuration(text)
+	case *int:
+		if *target, err = strconv.Atoi(text); err != nil || *target < 0 {
+			err = fmt.Errorf("%q is not a count: write a whole number, such as 4", text)
+		}
 	case *size:
 		*target, err = byteSize(text)
 	default:

@@ -90,6 +90,34 @@ func Settings() []Setting {
 		Key: "out", Flag: "out",
 		Description: "save a task's files and evidence in `DIR` (default: feedwright-out/TASK_ID)",
 		field:       func(c *Config) any { return (*path)(&c.Out) },
+	}, {
+		Key: "listen", Flag: "listen", Default: "127.0.0.1:8420",
+		Description: "serve HTTP at this `ADDRESS:PORT`",
+		field:       func(c *Config) any { return &c.Listen },
+	}, {
+		Key: "public-url", Flag: "public-url",
+		Description: "begin the links in notifications with this `URL` (default: the address that serve listens at)",
+		field:       func(c *Config) any { return &c.PublicURL },
+	}, {
+		Key:         "token",
+		Description: "ask for this token over HTTP (default: made on first use, as api.token in the data folder)",
+		field:       func(c *Config) any { return &c.Token },
+	}, {
+		Key: "concurrency", Flag: "concurrency", Default: "4",
+		Description: "let serve or worker run `N` tasks at once",
+		field:       func(c *Config) any { return &c.Concurrency },
+	}, {
+		Key: "site-concurrency", Flag: "site-concurrency", Default: "8",
+		Description: "let all workers together run `N` tasks of one site and profile at once",
+		field:       func(c *Config) any { return &c.SiteConcurrency },
+	}, {
+		Key: "queue-limit", Flag: "queue-limit", Default: "100000",
+		Description: "refuse new tasks while `N` are queued",
+		field:       func(c *Config) any { return &c.QueueLimit },
+	}, {
+		Key: "drain", Flag: "drain", Default: "5m",
+		Description: "on SIGTERM or Ctrl-C, give running tasks this much `TIME` to finish",
+		field:       func(c *Config) any { return &c.Drain },
 	}}
 }
 
@@ -114,5 +142,18 @@ func AddFlags(flags *pflag.FlagSet, keys ...string) {
 		default:
 			flags.String(s.Flag, s.Default, s.Description)
 		}
+		flags.Lookup(settings[i].Flag).Annotations = map[string][]string{settingMark: nil}
 	}
+}
+
+// settingMark tells a setting's flag from a command's own of the same name, such as batch's --concurrency.
+const settingMark = "setting"
+
+func flagOf(flags *pflag.FlagSet, s Setting) *pflag.Flag {
+	if flag := flags.Lookup(s.Flag); flag != nil {
+		if _, marked := flag.Annotations[settingMark]; marked {
+			return flag
+		}
+	}
+	return nil
 }

@@ -60,6 +60,8 @@ type wiring struct {
 	executor executor.Config
 	// noHistory keeps tasks in memory only; noDatabase keeps everything there.
 	noHistory, noDatabase bool
+	// onTrouble, if nil, prints a warning.
+	onTrouble func(error)
 }
 
 func storeConfig(cfg config.Config) store.Config {
@@ -69,7 +71,10 @@ func storeConfig(cfg config.Config) store.Config {
 func (c *cli) wire(ctx context.Context, w wiring, use func(*app.App) error) (err error) {
 	parts := app.Config{
 		Download: download.Client{Insecure: w.cfg.Insecure, HostMap: w.cfg.HostMap},
-		Timeout:  w.cfg.Timeout, KeepFor: w.cfg.KeepFor, KeepSize: w.cfg.KeepSize, OnTrouble: func(err error) { c.warn(err.Error()) },
+		Timeout:  w.cfg.Timeout, KeepFor: w.cfg.KeepFor, KeepSize: w.cfg.KeepSize, QueueLimit: w.cfg.QueueLimit, OnTrouble: w.onTrouble,
+	}
+	if parts.OnTrouble == nil {
+		parts.OnTrouble = func(err error) { c.warn(err.Error()) }
 	}
 	if w.noHistory {
 		if parts.History, err = store.OpenInMemory(ctx); err != nil {

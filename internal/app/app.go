@@ -3,9 +3,11 @@ package app
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/feedwright/feedwright/executor"
@@ -30,6 +32,8 @@ type Config struct {
 	// KeepFor and KeepSize bound the history. Zero sets no bound.
 	KeepFor  time.Duration
 	KeepSize int64
+	// QueueLimit is how many tasks may wait. Zero sets no limit.
+	QueueLimit int
 	// OnTrouble is told of errors that have no caller to go to.
 	OnTrouble func(error)
 }
@@ -43,6 +47,9 @@ type App struct {
 	programs       programCache
 	logins         sync.Map // profiles.Store by name
 	keeper         *keeper
+	backlog        backlog
+	endings        bell
+	service        atomic.Pointer[Service]
 }
 
 // New returns an App, which must be closed.
@@ -59,7 +66,7 @@ func New(config Config) *App {
 // Close needs every task to have ended.
 func (a *App) Close() {
 	if a.keeper.close() {
-		a.pruneIfDue()
+		a.pruneIfDue(context.Background())
 	}
 }
 

@@ -106,6 +106,16 @@ func (a *App) saveBatch(ctx context.Context, tx *store.Tx, b store.Batch) error 
 	if active == 0 && !pending {
 		b.State, b.Reason = store.BatchFinished, ""
 	}
+	if active == 0 && b.State != store.BatchRunning && b.Notify {
+		b.Notify = false // until a resume asks again
+		view, err := describeBatch(ctx, tx.Queries, b)
+		if err == nil {
+			err = a.announce(ctx, tx, notice{kind: batchEnded, subject: b.ID, scriptID: b.ScriptID, failed: view.Succeeded < b.Total})
+		}
+		if err != nil {
+			return err
+		}
+	}
 	return tx.SaveBatch(ctx, b)
 }
 

@@ -139,6 +139,9 @@ func (a *App) ResumeBatch(ctx context.Context, id string, retryFailed bool, pace
 	if err := pace.applyTo(new(b)); err != nil {
 		return nil, err
 	}
+	if pace.Serviced && b.ScriptID == "" {
+		return nil, errors.New("this batch's script was run from a file, and the service runs only installed scripts: use 'feedwright batch --resume'")
+	}
 	if b.State == store.BatchFinished && !retryFailed {
 		return a.Batch(ctx, id)
 	}

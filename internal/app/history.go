@@ -3,6 +3,7 @@ package app
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -59,7 +60,9 @@ func (a *App) LoadAttachments(ctx context.Context, report *task.Report) (err err
 // Await returns a task's report once it has ended, or as it stands after wait.
 func (a *App) Await(ctx context.Context, id string, wait time.Duration) (*task.Report, error) {
 	deadline := time.Now().Add(wait)
-	for pause := 10 * time.Millisecond; ; pause = min(2*pause, 250*time.Millisecond) {
+	rung, stopListening := a.endings.listen(id)
+	defer stopListening()
+	for pause := 10 * time.Millisecond; ; pause = min(pause*3/2, 250*time.Millisecond) { // for a task of another process
 		summary, err := a.history.TaskSummary(ctx, id)
 		if err != nil {
 			return nil, err
@@ -70,6 +73,7 @@ func (a *App) Await(ctx context.Context, id string, wait time.Duration) (*task.R
 		select {
 		case <-ctx.Done():
 			return nil, ctx.Err()
+		case <-rung:
 		case <-time.After(min(pause, time.Until(deadline))):
 		}
 	}
@@ -118,6 +122,9 @@ func (a *App) Prune(ctx context.Context) (removed int, err error) {
 		return 0, err
 	}
 	a.keeper.presence.Sweep()
+	if err := a.history.RemoveWorker(ctx, ""); err != nil {
+		return 0, err
+	}
 	var before time.Time
 	if age := a.config.KeepFor; age > 0 {
 		before = time.Now().Add(-age)
@@ -126,9 +133,9 @@ func (a *App) Prune(ctx context.Context) (removed int, err error) {
 }
 
 // pruneIfDue prunes once an hour, whichever process comes by.
-func (a *App) pruneIfDue() {
+func (a *App) pruneIfDue(ctx context.Context) {
 	const setting = "pruned_in"
-	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
+	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
 	hour := time.Now().UTC().Format("2006-01-02T15")
 	last, err := a.history.Setting(ctx, setting)
@@ -138,7 +145,7 @@ func (a *App) pruneIfDue() {
 	if err = a.history.SetSetting(ctx, setting, hour); err == nil && last != "" { // a new database has nothing to prune
 		_, err = a.Prune(ctx)
 	}
-	if err != nil {
+	if err != nil && !errors.Is(err, context.Canceled) {
 		a.config.OnTrouble(fmt.Errorf("pruning the history: %w", err))
 	}
 }

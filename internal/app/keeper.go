@@ -103,11 +103,24 @@ func (h *hold) note(event executor.Event) {
 	}
 }
 
+func (k *keeper) holds() []*hold {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	return slices.Collect(maps.Values(k.held))
+}
+
+func (k *keeper) renewAll(ctx context.Context) error {
+	for _, h := range k.holds() {
+		if err := k.store.RenewLease(ctx, h.id, k.owner); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // beat ignores the database's failures: a task goes on through an outage, and the next beat tries again.
 func (k *keeper) beat(ctx context.Context) {
-	k.mu.Lock()
-	holds := slices.Collect(maps.Values(k.held))
-	k.mu.Unlock()
+	holds := k.holds()
 	if len(holds) == 0 {
 		return
 	}

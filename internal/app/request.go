@@ -18,6 +18,8 @@ type Request struct {
 	Program *Program
 	task.Terms
 	Source task.Source
+	// Notify tells the channels when the task ends.
+	Notify bool
 }
 
 // job is a task with all that running it takes.
@@ -26,7 +28,8 @@ type job struct {
 	program *Program
 	call    *script.Call
 	// refused is why a task that was accepted cannot run.
-	refused error
+	refused   error
+	fromQueue bool
 }
 
 // accept checks a request and turns it into a task that is not yet stored.
@@ -62,6 +65,7 @@ func blankJob(req Request) *job {
 		TaskID: task.NewID(), Script: p.Name, ScriptID: p.ID, Tool: req.Tool, Source: req.Source,
 		Status: task.Queued, Profile: req.Profile, CreatedAt: now(),
 	}
+	j.Notify = req.Notify
 	return j
 }
 

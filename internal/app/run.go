@@ -58,7 +58,14 @@ func (a *App) perform(ctx context.Context, j *job, w Watcher) *task.Report {
 	if w.Folder != nil {
 		save(report, w.Folder(report))
 	}
-	if err := a.record(ctx, report, j.Site); err != nil {
+	if s := a.service.Load(); s != nil && j.fromQueue && report.NeverBegan && s.givesBack(report) {
+		if returned, _ := a.store.ReturnTask(context.WithoutCancel(ctx), j.TaskID, a.keeper.owner); returned {
+			report.Status = task.Queued
+			return report
+		}
+	}
+	defer a.endings.ring(j.TaskID)
+	if err := a.record(ctx, report, j); err != nil {
 		err = fmt.Errorf("the result of task %s is not in the history: %w", report.TaskID, err)
 		report.Warnings = append(report.Warnings, err.Error())
 		a.config.OnTrouble(err)
@@ -112,17 +119,17 @@ func save(report *task.Report, dir string) {
 var errGivenUp = errors.New("the task had been given up as worker_lost, and a verdict is never changed")
 
 // record stores a result, through an outage of the database too: the work cannot be repeated.
-func (a *App) record(ctx context.Context, report *task.Report, site string) error {
+func (a *App) record(ctx context.Context, report *task.Report, j *job) error {
 	const patience, patienceWhenStopping = 10 * time.Minute, 10 * time.Second
 	for began := time.Now(); ; time.Sleep(500 * time.Millisecond) {
-		err := a.recordOnce(context.WithoutCancel(ctx), report, site)
+		err := a.recordOnce(context.WithoutCancel(ctx), report, j)
 		if waited := time.Since(began); !isFault(err) || waited > patience || (ctx.Err() != nil && waited > patienceWhenStopping) {
 			return err
 		}
 	}
 }
 
-func (a *App) recordOnce(ctx context.Context, report *task.Report, site string) error {
+func (a *App) recordOnce(ctx context.Context, report *task.Report, j *job) error {
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
 	return a.history.Update(ctx, func(tx *store.Tx) error {
@@ -131,7 +138,7 @@ func (a *App) recordOnce(ctx context.Context, report *task.Report, site string) 
 			return err
 		} else if recorded {
 			ended := report.Summary()
-			ended.Site = site
+			ended.Site, ended.Notify = j.Site, j.Notify
 			return a.settle(ctx, tx, ending{ended, report.NeverBegan, time.Duration(report.RetryAfterMs) * time.Millisecond})
 		}
 		// An earlier try may have been committed, though its answer was lost.

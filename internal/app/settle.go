@@ -17,10 +17,18 @@ type ending struct {
 
 // settle does all that follows from a task's end, in the transaction that ends it: so exactly once.
 func (a *App) settle(ctx context.Context, tx *store.Tx, e ending) error {
-	if e.BatchID == "" {
-		return nil
+	err := a.countBlocks(ctx, tx, e)
+	switch {
+	case err != nil:
+	case e.BatchID != "":
+		err = a.settleRow(ctx, tx, e)
+	case e.Notify:
+		err = a.announce(ctx, tx, notice{kind: taskEnded, subject: e.TaskID, scriptID: e.ScriptID, failed: e.Status == task.Failed})
 	}
-	return a.settleRow(ctx, tx, e)
+	if err != nil {
+		return err
+	}
+	return a.release(ctx, tx, laneOf(e.Summary))
 }
 
 // cancelIfQueued leaves any other task as it is.
@@ -45,12 +53,16 @@ func (a *App) reap(ctx context.Context) error {
 			return err
 		})
 	}
+	service := a.service.Load()
 	holders, err := a.history.Holders(ctx)
 	for _, holder := range holders {
-		if err != nil || holder.Owner == a.keeper.owner {
-			continue
+		late := holder.Late && (service == nil || service.trustsLeases())
+		dead := holder.Owner != a.keeper.owner && a.keeper.presence.Died(holder.Owner)
+		if late && holder.Owner == a.keeper.owner && err == nil {
+			// What is late after this was claimed by a commit whose answer was lost.
+			err = a.keeper.renewAll(ctx)
 		}
-		if dead := a.keeper.presence.Died(holder.Owner); dead || holder.Late {
+		if (late || dead) && err == nil {
 			err = lose(holder.Owner, dead)
 		}
 	}

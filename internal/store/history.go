@@ -10,12 +10,12 @@ import (
 	"github.com/feedwright/feedwright/script"
 )
 
-const summaryColumns = `id, status, source, script_id, script_name, tool, profile, batch_id, batch_row, schedule_id, site,
+const summaryColumns = `id, status, source, script_id, script_name, tool, profile, batch_id, batch_row, schedule_id, site, notify,
 	error_code, summary, warnings, created_at, started_at, CASE WHEN started_at > 0 AND ended_at > started_at THEN ended_at - started_at ELSE 0 END`
 
 func summaryFields(s *task.Summary) []any {
 	return []any{
-		&s.TaskID, &s.Status, &s.Source, &s.ScriptID, &s.Script, &s.Tool, &s.Profile, &s.BatchID, &s.Row, &s.ScheduleID, &s.Site,
+		&s.TaskID, &s.Status, &s.Source, &s.ScriptID, &s.Script, &s.Tool, &s.Profile, &s.BatchID, &s.Row, &s.ScheduleID, &s.Site, &s.Notify,
 		&s.ErrorCode, &s.Message, &s.Warnings, asTime(&s.CreatedAt), asTime(&s.StartedAt), &s.DurationMs,
 	}
 }

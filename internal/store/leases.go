@@ -33,7 +33,7 @@ func (q Queries) Holders(ctx context.Context) ([]Holder, error) {
 
 // LoseTasks fails owner's tasks as worker_lost: all if it is known to be dead, else those whose lease has run out.
 func (tx *Tx) LoseTasks(ctx context.Context, owner string, dead bool) ([]task.Summary, error) {
-	return all(ctx, tx.Queries, summaryFields, `UPDATE tasks SET status = 'failed', error_code = $3, summary = $4, ended_at = {now}
+	return all(ctx, tx.Queries, summaryFields, `UPDATE tasks SET job_id = -1, status = 'failed', error_code = $3, summary = $4, ended_at = {now}
 		WHERE status = 'running' AND owner = $1 AND ($2 OR lease_until < {now}) RETURNING `+summaryColumns,
 		owner, dead, script.CodeWorkerLost, "the process that ran this task died or stopped answering. The script may have done some or all of its work, so it was not run again")
 }

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/stdlib"
 	_ "modernc.org/sqlite" // registers the driver
 )
@@ -130,6 +131,9 @@ func (s *Store) String() string {
 	}
 }
 
+// Connection lends the database to the queue, which has tables of its own. The second result is nil for SQLite.
+func (s *Store) Connection() (*sql.DB, *pgx.ConnConfig) { return s.writer, s.postgres }
+
 // Close closes the database.
 func (s *Store) Close() error { return errors.Join(s.reader.Close(), s.writer.Close()) }
 
@@ -142,8 +146,19 @@ type Tx struct {
 	SQL *sql.Tx
 }
 
-// Update runs change in a transaction, which it commits if change returns nil.
-func (s *Store) Update(ctx context.Context, change func(*Tx) error) error {
+// Update runs change in a transaction, which it commits if change returns nil. It runs change
+// again if PostgreSQL rolled it back to undo a deadlock.
+func (s *Store) Update(ctx context.Context, change func(*Tx) error) (err error) {
+	for range 5 {
+		err = s.updateOnce(ctx, change)
+		if refusal, ok := errors.AsType[*pgconn.PgError](err); !ok || refusal.Code != "40P01" {
+			break
+		}
+	}
+	return err
+}
+
+func (s *Store) updateOnce(ctx context.Context, change func(*Tx) error) error {
 	// Were ctx to end the transaction itself, a caller could not tell whether its commit had happened.
 	tx, err := s.writer.BeginTx(context.WithoutCancel(ctx), nil)
 	if err != nil {

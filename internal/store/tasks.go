@@ -28,10 +28,10 @@ func (tx *Tx) AddTask(ctx context.Context, t *Task, owner string) error {
 		return err
 	}
 	_, err = tx.exec(ctx, `INSERT INTO tasks (id, status, source, script_id, script_name, code, tool, profile, site, batch_id, batch_row,
-			schedule_id, owner, lease_until, size, created_at, started_at)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, {now} + $14, $15, $16, $17)`,
+			schedule_id, owner, lease_until, size, created_at, started_at, notify, job_id)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, {now} + $14, $15, $16, $17, $18, CASE $13 WHEN '' THEN 0 ELSE -1 END)`,
 		t.TaskID, t.Status, t.Source, t.ScriptID, t.Script, t.Code, t.Tool, t.Profile, t.Site, t.BatchID, t.Row,
-		t.ScheduleID, owner, Lease.Milliseconds(), len(terms)+len(t.MaskedInput), t.CreatedAt, t.StartedAt)
+		t.ScheduleID, owner, Lease.Milliseconds(), len(terms)+len(t.MaskedInput), t.CreatedAt, t.StartedAt, t.Notify)
 	if err == nil {
 		_, err = tx.exec(ctx, `INSERT INTO task_orders VALUES ($1, $2, $3)`, t.TaskID, t.MaskedInput, terms)
 	}
@@ -64,7 +64,7 @@ func (tx *Tx) FinishTask(ctx context.Context, report *task.Report, owner string)
 		size += f.Size
 	}
 	summary := report.Summary()
-	n, err := tx.exec(ctx, `UPDATE tasks SET status = $3, error_code = $4, summary = $5, warnings = $6, size = size + $7, ended_at = started_at + $8
+	n, err := tx.exec(ctx, `UPDATE tasks SET job_id = -1, status = $3, error_code = $4, summary = $5, warnings = $6, size = size + $7, ended_at = started_at + $8
 		WHERE id = $1 AND owner = $2 AND status = 'running'`,
 		report.TaskID, owner, report.Status, summary.ErrorCode, summary.Message, summary.Warnings, size, report.DurationMs)
 	if n == 0 || err != nil {
@@ -97,7 +97,7 @@ func (tx *Tx) ShowProgress(ctx context.Context, id, owner string, latest task.Ou
 // CancelQueued ends a task if it is queued, and then returns it.
 func (tx *Tx) CancelQueued(ctx context.Context, id string) ([]task.Summary, error) {
 	return all(ctx, tx.Queries, summaryFields,
-		`UPDATE tasks SET status = 'cancelled', ended_at = {now} WHERE id = $1 AND status = 'queued' RETURNING `+summaryColumns, id)
+		`UPDATE tasks SET job_id = -1, status = 'cancelled', ended_at = {now} WHERE id = $1 AND status = 'queued' RETURNING `+summaryColumns, id)
 }
 
 // AskToCancel asks a running task's owner to end it.

@@ -37,6 +37,8 @@ type Summary struct {
 	Warnings int    `json:"warningCount"`
 	// Site is the host on which the task works.
 	Site string `json:"site,omitempty"`
+	// Notify says that channels hear of the task's end.
+	Notify bool `json:"-"`
 }
 
 // Report is a task as every reader sees it. It holds no unmasked secret outside Data, Links and Files.

@@ -67,6 +67,8 @@ CREATE TABLE tasks (
     schedule_id TEXT NOT NULL,
     owner       TEXT NOT NULL, -- the process that runs it
     lease_until BIGINT NOT NULL,
+    job_id      BIGINT NOT NULL, -- 0 while it waits for room in its lane; -1 once it needs none
+    notify      BOOLEAN NOT NULL,
     cancelling  BOOLEAN NOT NULL DEFAULT FALSE,
     error_code  TEXT NOT NULL DEFAULT '',
     summary     TEXT NOT NULL DEFAULT '', -- the start of its message, or of its error's
@@ -77,6 +79,8 @@ CREATE TABLE tasks (
     ended_at    BIGINT NOT NULL DEFAULT 0
 );
 CREATE INDEX tasks_by_status ON tasks (status, id);
+CREATE INDEX tasks_waiting ON tasks (site, profile, id) WHERE job_id = 0;
+CREATE INDEX tasks_with_jobs ON tasks (site, profile) WHERE job_id > 0;
 CREATE INDEX tasks_by_script ON tasks (script_name, id);
 CREATE INDEX tasks_by_batch ON tasks (batch_id, id) WHERE batch_id <> '';
 CREATE INDEX tasks_by_schedule ON tasks (schedule_id, id) WHERE schedule_id <> '';
@@ -138,3 +142,28 @@ CREATE TABLE batch_rows (
     PRIMARY KEY (batch_id, number)
 );
 CREATE INDEX batch_rows_by_state ON batch_rows (batch_id, state, number);
+
+CREATE TABLE submissions (
+    name        TEXT PRIMARY KEY, -- the idempotency key
+    task_id     TEXT NOT NULL UNIQUE REFERENCES tasks ON DELETE CASCADE,
+    fingerprint TEXT NOT NULL
+);
+
+CREATE TABLE blocks (
+    profile TEXT NOT NULL REFERENCES profiles ON DELETE CASCADE,
+    site    TEXT NOT NULL,
+    times   INTEGER NOT NULL, -- in a row
+    PRIMARY KEY (profile, site)
+);
+
+CREATE TABLE workers (
+    id          TEXT PRIMARY KEY,
+    kind        TEXT NOT NULL,
+    host        TEXT NOT NULL,
+    pid         INTEGER NOT NULL,
+    version     TEXT NOT NULL,
+    browser     TEXT NOT NULL,
+    concurrency INTEGER NOT NULL,
+    started_at  BIGINT NOT NULL,
+    seen_at     BIGINT NOT NULL
+);

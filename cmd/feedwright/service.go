@@ -1,0 +1,53 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+
+	"github.com/spf13/cobra"
+
+	"github.com/feedwright/feedwright/config"
+	"github.com/feedwright/feedwright/executor"
+	"github.com/feedwright/feedwright/internal/app"
+)
+
+// addServiceFlags adds the settings that serve and worker share.
+func addServiceFlags(cmd *cobra.Command) {
+	config.AddFlags(cmd.Flags(), "concurrency", "site-concurrency", "drain", "timeout")
+	addBrowserFlags(cmd)
+}
+
+// logger writes to stderr: lines of key=value, or with --json, of JSON.
+func (c *cli) logger(cmd *cobra.Command) *slog.Logger {
+	if c.json {
+		return slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), nil))
+	}
+	return slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
+}
+
+// serviceWiring reads what serve and worker share.
+func (c *cli) serviceWiring(cmd *cobra.Command) (wiring, app.ServiceConfig, error) {
+	cfg, err := config.Load(cmd.Flags())
+	if err == nil && (cfg.SiteConcurrency == 0 || cfg.Concurrency > 1000) {
+		err = errors.New("site-concurrency must be at least 1, and concurrency at most 1000")
+	}
+	log := c.logger(cmd)
+	w := wiring{cfg: cfg, executor: c.executorConfig(cfg), onTrouble: func(err error) { log.Error(err.Error()) }}
+	w.executor.OnNotice = func(notice string) { log.Warn(notice) }
+	return w, app.ServiceConfig{
+		Kind: cmd.Name(), Version: currentBuild().Version, Log: log,
+		Concurrency: cfg.Concurrency, SiteLimit: cfg.SiteConcurrency, Drain: cfg.Drain,
+	}, err
+}
+
+// tryBrowser starts the browser and ends it again, so that an idle service keeps none.
+func (c *cli) tryBrowser(ctx context.Context, settings executor.Config) (product string, err error) {
+	settings.OnNotice = nil
+	err = c.withExecutor(settings, func(ex *executor.Executor) error {
+		info, err := ex.Start(ctx)
+		product = info.Product
+		return err
+	})
+	return product, err
+}

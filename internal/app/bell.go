@@ -1,0 +1,25 @@
+package app
+
+import "sync"
+
+// bell tells those who wait for a task, at once, that this process has ended it.
+type bell struct {
+	listeners sync.Map // the task's id, by channel
+}
+
+func (b *bell) listen(id string) (rung <-chan struct{}, stop func()) {
+	c := make(chan struct{}, 1)
+	b.listeners.Store(c, id)
+	return c, func() { b.listeners.Delete(c) }
+}
+
+func (b *bell) ring(id string) {
+	for listener, awaited := range b.listeners.Range {
+		if c, ok := listener.(chan struct{}); ok && awaited == id {
+			select {
+			case c <- struct{}{}:
+			default:
+			}
+		}
+	}
+}

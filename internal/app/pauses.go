@@ -1,0 +1,38 @@
+package app
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/feedwright/feedwright/internal/store"
+	"github.com/feedwright/feedwright/internal/task"
+	"github.com/feedwright/feedwright/script"
+)
+
+// maxBlocks is how many of a profile's tasks on one site may end blocked in a row before it is paused.
+const maxBlocks = 3
+
+func (a *App) countBlocks(ctx context.Context, tx *store.Tx, e ending) error {
+	lane := laneOf(e.Summary)
+	if e.Profile == "" || e.Status == task.Cancelled || e.ErrorCode == script.CodeWorkerLost {
+		return nil
+	} else if e.ErrorCode != script.CodeBlocked {
+		return tx.ClearBlocks(ctx, lane)
+	}
+	if times, err := tx.CountBlock(ctx, lane); err != nil || times < maxBlocks {
+		return err
+	}
+	reason := fmt.Sprintf("%d tasks in a row were blocked on %s: %s", maxBlocks, e.Site, e.Message)
+	if paused, err := tx.PauseProfile(ctx, e.Profile, reason); !paused {
+		return err
+	}
+	return a.announce(ctx, tx, notice{kind: profilePaused, subject: e.Profile, scriptID: e.ScriptID, failed: true, text: reason})
+}
+
+// ResumeProfile lets a paused profile's tasks run again.
+func (a *App) ResumeProfile(ctx context.Context, name string) (Profile, error) {
+	if err := a.store.Update(ctx, func(tx *store.Tx) error { return tx.ResumeProfile(ctx, name) }); err != nil {
+		return Profile{}, err
+	}
+	return a.Profile(ctx, name)
+}

@@ -1,0 +1,98 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"github.com/feedwright/feedwright/internal/task"
+)
+
+// Lane is the tasks of one profile on one site, of which only so many may run at once. A queued
+// task is given a job only when its lane has room, so the queue holds nothing that cannot run.
+type Lane struct{ Site, Profile string }
+
+const notPaused = `NOT EXISTS (SELECT 1 FROM profiles WHERE profiles.name = tasks.profile AND paused <> '')`
+
+// NextInLane lists the lane's oldest tasks for which it has room, and holds the lane until the transaction ends.
+func (tx *Tx) NextInLane(ctx context.Context, lane Lane, limit int) ([]task.Summary, error) {
+	if err := tx.Lock(ctx, "lane "+lane.Site+" "+lane.Profile); err != nil {
+		return nil, err
+	}
+	taken, err := scalar[int](ctx, tx.Queries, `SELECT count(*) FROM tasks WHERE job_id > 0 AND site = $1 AND profile = $2`, lane.Site, lane.Profile)
+	if err != nil || taken >= limit {
+		return nil, err
+	}
+	return all(ctx, tx.Queries, summaryFields, `SELECT `+summaryColumns+` FROM tasks
+		WHERE job_id = 0 AND site = $1 AND profile = $2 AND NOT EXISTS (SELECT 1 FROM profiles WHERE name = $2 AND paused <> '')
+		ORDER BY id LIMIT $3`, lane.Site, lane.Profile, limit-taken)
+}
+
+// SetTaskJob notes that a queued task has been given a job.
+func (tx *Tx) SetTaskJob(ctx context.Context, id string, job int64) error {
+	_, err := tx.exec(ctx, `UPDATE tasks SET job_id = $2, lease_until = {now} WHERE id = $1 AND status = 'queued'`, id, job)
+	return err
+}
+
+// OpenLanes lists the lanes that have room for a task that waits.
+func (q Queries) OpenLanes(ctx context.Context, limit int) ([]Lane, error) {
+	return all(ctx, q, func(l *Lane) []any { return []any{&l.Site, &l.Profile} }, `SELECT site, profile FROM
+		(SELECT DISTINCT site, profile FROM tasks WHERE job_id = 0) tasks
+		WHERE `+notPaused+` AND (SELECT count(*) FROM tasks t WHERE t.job_id > 0 AND t.site = tasks.site AND t.profile = tasks.profile) < $1`, limit)
+}
+
+// ClaimTask makes a queued task owner's. It reports false if another has, or if its profile is paused.
+func (q Queries) ClaimTask(ctx context.Context, id, owner string, at time.Time) (bool, error) {
+	n, err := q.exec(ctx, `UPDATE tasks SET status = 'running', owner = $2, started_at = $3, lease_until = {now} + $4, job_id = CASE WHEN job_id = 0 THEN -1 ELSE job_id END
+		WHERE id = $1 AND status = 'queued' AND `+notPaused, id, owner, at, Lease.Milliseconds())
+	if n == 0 && err == nil {
+		_, err = q.exec(ctx, `UPDATE tasks SET job_id = 0 WHERE id = $1 AND status = 'queued'`, id)
+	}
+	return n == 1, err
+}
+
+// ReturnTask queues again a task of owner's whose handler was certainly not called.
+func (q Queries) ReturnTask(ctx context.Context, id, owner string) (bool, error) {
+	n, err := q.exec(ctx, `UPDATE tasks SET status = 'queued', owner = '', started_at = 0, job_id = 0
+		WHERE id = $1 AND owner = $2 AND status = 'running' AND NOT cancelling`, id, owner)
+	return n == 1, err
+}
+
+// ForgetLostJobs lets queued tasks have a new job if theirs was taken by a process that never claimed them.
+func (q Queries) ForgetLostJobs(ctx context.Context) error {
+	const lost = `job_id > 0 AND status = 'queued' AND lease_until < {now} - 5000
+		AND NOT EXISTS (SELECT 1 FROM river_job WHERE river_job.id = job_id AND state = 'available')`
+	found, err := scalar[bool](ctx, q, `SELECT EXISTS (SELECT 1 FROM tasks WHERE `+lost+`)`)
+	if found {
+		_, err = q.exec(ctx, `UPDATE tasks SET job_id = 0 WHERE `+lost)
+	}
+	return err
+}
+
+// CountTasks counts the tasks that have a status.
+func (q Queries) CountTasks(ctx context.Context, status task.Status) (int, error) {
+	return scalar[int](ctx, q, `SELECT count(*) FROM tasks WHERE status = $1`, status)
+}
+
+// ServicedBatches lists the batches whose rows are for the workers to start.
+func (q Queries) ServicedBatches(ctx context.Context) ([]Batch, error) {
+	return all(ctx, q, batchFields, `SELECT `+batchColumns+` FROM batches WHERE serviced AND state = 'running' ORDER BY id`)
+}
+
+// Submission is a request that had an idempotency key. It is remembered as long as its task.
+type Submission struct{ TaskID, Fingerprint string }
+
+// Submission returns the one with a key, if any.
+func (q Queries) Submission(ctx context.Context, key string) (Submission, bool, error) {
+	found, err := all(ctx, q, func(s *Submission) []any { return []any{&s.TaskID, &s.Fingerprint} },
+		`SELECT task_id, fingerprint FROM submissions WHERE name = $1`, key)
+	if len(found) == 0 {
+		return Submission{}, false, err
+	}
+	return found[0], true, nil
+}
+
+// AddSubmission remembers a key.
+func (tx *Tx) AddSubmission(ctx context.Context, key string, s Submission) error {
+	_, err := tx.exec(ctx, `INSERT INTO submissions VALUES ($1, $2, $3)`, key, s.TaskID, s.Fingerprint)
+	return err
+}
