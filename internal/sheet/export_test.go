@@ -126,10 +126,11 @@ func randomCell(random *rand.Rand, format Format) Cell {
 		return typed[i]
 	}
 	pieces := []string{"a", "0", "7", "灯", "😀", " ", "\n", "\t", ",", ";", `"`, "'", "=", "-", "@", "<", "&", "_x000A_"}
-	text := ""
+	var built strings.Builder
 	for range random.IntN(5) {
-		text += pieces[random.IntN(len(pieces))]
+		built.WriteString(pieces[random.IntN(len(pieces))])
 	}
+	text := built.String()
 	if trim(text) == "" {
 		return Cell{}
 	}

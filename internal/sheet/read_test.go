@@ -21,15 +21,15 @@ var idList = with(func(o *Options) { o.Field = "id" })
 
 // show prints a table as "id|shop 2:007|us", with a kind other than text in angle brackets.
 func show(table *Table) string {
-	out := strings.Join(table.Header, "|")
+	lines := []string{strings.Join(table.Header, "|")}
 	for _, row := range table.Rows {
 		var cells []string
 		for _, c := range row.Cells {
 			cells = append(cells, strings.TrimSuffix(fmt.Sprintf("%s<%s>", c.Text, c.Kind), "<>"))
 		}
-		out += fmt.Sprintf(" %d:%s", row.Number, strings.Join(cells, "|"))
+		lines = append(lines, fmt.Sprintf("%d:%s", row.Number, strings.Join(cells, "|")))
 	}
-	return out
+	return strings.Join(lines, " ")
 }
 
 func wantTable(t *testing.T, file string, o Options, want string) {
