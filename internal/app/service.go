@@ -153,6 +153,7 @@ func (s *Service) tick(ctx context.Context) {
 	}
 	for _, chore := range []func(context.Context) error{
 		a.reap,
+		s.fireSchedules,
 		s.advanceBatches,
 		a.store.ForgetLostJobs,
 		s.releaseLanes,

@@ -167,3 +167,29 @@ CREATE TABLE workers (
     started_at  BIGINT NOT NULL,
     seen_at     BIGINT NOT NULL
 );
+
+CREATE TABLE schedules (
+    id           TEXT PRIMARY KEY, -- sorts by time
+    name         TEXT NOT NULL,
+    script_id    TEXT NOT NULL,
+    script_name  TEXT NOT NULL,
+    tool         TEXT NOT NULL,
+    preset       TEXT NOT NULL,
+    profile      TEXT NOT NULL,
+    rule         TEXT NOT NULL,
+    zone         TEXT NOT NULL,
+    created_at   BIGINT NOT NULL,
+    next_run_at  BIGINT NOT NULL, -- 0 while it is paused, and once it has finished
+    paused       BOOLEAN NOT NULL DEFAULT FALSE,
+    problem      TEXT NOT NULL DEFAULT '', -- why its last firing queued no task
+    last_task_id TEXT NOT NULL DEFAULT '',
+    last_run_at  BIGINT NOT NULL DEFAULT 0,
+    missed       BIGINT NOT NULL DEFAULT 0,
+    missed_at    BIGINT NOT NULL DEFAULT 0,
+    skipped      BIGINT NOT NULL DEFAULT 0,
+    skipped_at   BIGINT NOT NULL DEFAULT 0,
+    input        BYTEA NOT NULL, -- masked
+    terms        BYTEA NOT NULL -- sealed
+);
+CREATE UNIQUE INDEX schedules_by_name ON schedules (name) WHERE name <> '';
+CREATE INDEX schedules_due ON schedules (next_run_at) WHERE next_run_at > 0;
