@@ -1,38 +1,170 @@
 package main
 
 import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net"
+	"net/http"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
 	"github.com/spf13/cobra"
 
 	"github.com/feedwright/feedwright/config"
+	"github.com/feedwright/feedwright/internal/api"
 	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/vault"
 )
+
+// lastAnswers is how long requests get to finish once the service has drained.
+const lastAnswers = 3 * time.Second
 
 func newServeCommand(c *cli) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Run the service: the queue, the REST API, schedules and notifications",
-		Args:  takes(0, 0),
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			ctx := cmd.Context()
-			w, settings, err := c.serviceWiring(cmd)
-			if err != nil {
-				return err
-			}
-			if settings.Concurrency > 0 {
-				if settings.Browser, err = c.tryBrowser(ctx, w.executor); err != nil {
-					settings.Log.Error("tasks will fail until there is a browser", "error", err)
-				}
-			}
-			return c.wire(ctx, w, func(a *app.App) error {
-				service, err := a.StartService(ctx, settings)
-				if err != nil {
-					return err
-				}
-				return service.Wait()
-			})
-		},
+		Long: `Run the service. Requests need the header 'Authorization: Bearer TOKEN'. The token is
+FEEDWRIGHT_TOKEN or, without that, the content of api.token in the data folder.
+The first signal lets running tasks finish, and a second stops at once.`,
+		Example: "  feedwright serve\n  feedwright serve --listen 0.0.0.0:8420 --concurrency 0   # tasks run in workers",
+		Args:    takes(0, 0),
+		RunE:    func(cmd *cobra.Command, _ []string) error { return c.serve(cmd) },
 	}
 	config.AddFlags(cmd.Flags(), "listen", "public-url", "queue-limit")
 	addServiceFlags(cmd)
 	return cmd
+}
+
+// server is the HTTP side of serve.
+type server struct {
+	settings         app.ServiceConfig
+	listener         net.Listener
+	token, publicURL string
+}
+
+func (c *cli) serve(cmd *cobra.Command) error {
+	ctx := cmd.Context()
+	w, settings, err := c.serviceWiring(cmd)
+	if err != nil {
+		return err
+	}
+	s := server{settings: settings}
+	// First of all, so that a server that cannot be reached claims no task.
+	if s.listener, err = new(net.ListenConfig).Listen(ctx, "tcp", w.cfg.Listen); err != nil {
+		return fmt.Errorf("cannot serve HTTP (%w): stop what uses that address, or name another with --listen ADDRESS:PORT", err)
+	}
+	defer s.listener.Close()
+	address, _ := s.listener.Addr().(*net.TCPAddr)
+	if s.publicURL, err = publicURL(w.cfg.PublicURL, address); err != nil {
+		return err
+	}
+	if !address.IP.IsLoopback() {
+		settings.Log.Warn("listening beyond loopback, in plain HTTP: whoever has the token can run scripts with every login, so put a TLS proxy in front")
+	}
+	return c.wire(ctx, w, func(a *app.App) error {
+		if s.token, err = apiToken(w.cfg, settings.Log); err != nil {
+			return err
+		}
+		if settings.Concurrency > 0 {
+			defer c.tryBrowserMeanwhile(ctx, w, settings.Log)()
+		}
+		return s.run(ctx, a)
+	})
+}
+
+// mux holds all that is served.
+func (s server) mux(rest *api.API) *http.ServeMux {
+	mux := http.NewServeMux()
+	guard := api.RequireToken(s.token)
+	rest.Mount(mux)
+	mux.Handle("GET /{$}", guard(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = io.WriteString(w, "This is Feedwright. /openapi.json describes its API.\n")
+	})))
+	return mux
+}
+
+// run answers until the service has drained.
+func (s server) run(ctx context.Context, a *app.App) error {
+	if err := a.SetPublicURL(ctx, s.publicURL); err != nil {
+		return err
+	}
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	metrics := api.NewMetrics()
+	s.settings.OnEnd = metrics.TaskEnded
+	service, err := a.StartService(ctx, s.settings)
+	if err != nil {
+		return err
+	}
+	rest := api.New(api.Config{App: a, Token: s.token, Version: s.settings.Version, Ready: service.Ready, Metrics: metrics})
+	web := api.NewServer(s.mux(rest), s.settings.Log, metrics)
+	var serving sync.WaitGroup
+	defer serving.Wait()
+	serving.Go(func() { stop(web.Serve(s.listener)) })
+	s.settings.Log.Info("serving", "url", "http://"+s.listener.Addr().String(), "concurrency", s.settings.Concurrency)
+
+	err = service.Wait()
+	rest.EndWaits()
+	leaving, cancel := context.WithTimeout(context.WithoutCancel(ctx), lastAnswers)
+	defer cancel()
+	if web.Shutdown(leaving) != nil {
+		_ = web.Close() // cuts off those who are left
+	}
+	return err
+}
+
+// tryBrowserMeanwhile tells of a missing browser early, without holding up the start.
+func (c *cli) tryBrowserMeanwhile(ctx context.Context, w wiring, log *slog.Logger) (stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	var trying sync.WaitGroup
+	trying.Go(func() {
+		if product, err := c.tryBrowser(ctx, w.executor); err == nil {
+			log.Info("the browser works", "browser", product)
+		} else if ctx.Err() == nil {
+			log.Error("tasks will fail until there is a browser", "error", err)
+		}
+	})
+	return func() { cancel(); trying.Wait() }
+}
+
+// apiToken logs where the token is, and never what it is.
+func apiToken(cfg config.Config, log *slog.Logger) (string, error) {
+	if token := strings.TrimSpace(cfg.Token); token != "" {
+		log.Info("the API token is the setting token (FEEDWRIGHT_TOKEN)")
+		return token, nil
+	}
+	if cfg.Home == "" {
+		return "", errors.New("there is no data folder in which to keep an API token: set FEEDWRIGHT_TOKEN, or --home")
+	}
+	file := filepath.Join(cfg.Home, "api.token")
+	token, err := vault.EnsureSecret(file)
+	if err != nil {
+		return "", fmt.Errorf("the API token: %w", err)
+	}
+	log.Info("the API token is in a file", "file", file)
+	return token, nil
+}
+
+// publicURL returns what links to this server begin with.
+func publicURL(configured string, listening *net.TCPAddr) (string, error) {
+	if configured != "" {
+		u, err := url.Parse(configured)
+		if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" || strings.ContainsAny(configured, "?#") {
+			return "", errors.New("public-url must be an address such as https://feedwright.example.com")
+		}
+		return strings.TrimRight(configured, "/"), nil
+	}
+	if !listening.IP.IsUnspecified() {
+		return "http://" + listening.String(), nil
+	}
+	host, err := os.Hostname() // nobody can follow a link to 0.0.0.0
+	return "http://" + net.JoinHostPort(host, strconv.Itoa(listening.Port)), err
 }

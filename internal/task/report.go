@@ -107,7 +107,9 @@ type File struct {
 	Format string `json:"format,omitempty"`
 	Size   int    `json:"size"`
 	// Path is where the file was saved. Its last part is not Name if that was taken.
-	Path    string `json:"path,omitempty"`
+	Path string `json:"path,omitempty"`
+	// URL is where the file is served, in place of Path.
+	URL     string `json:"url,omitempty"`
 	Content []byte `json:"-"`
 }
 

@@ -1,0 +1,79 @@
+package api
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"mime"
+	"net/http"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/feedwright/feedwright/internal/task"
+)
+
+// opaque is the media type of every download: no browser renders or runs it.
+const opaque = "application/octet-stream"
+
+func (a *API) addFiles() {
+	handleStream(a, route{id: "downloadFile", at: "GET /tasks/{id}/files/{index}", summary: "Download a task's file or evidence, by the url in its report"},
+		opaque, a.downloadFile)
+}
+
+// linked passes on a report with its files' addresses.
+func linked(report *task.Report, err error) (*task.Report, error) {
+	if err == nil {
+		linkFiles(report)
+	}
+	return report, err
+}
+
+func linkFiles(report *task.Report) {
+	for i, f := range report.Attachments() {
+		f.Path, f.URL = "", fmt.Sprintf("%s/tasks/%s/files/%d", prefix, report.TaskID, i)
+	}
+}
+
+func (a *API) downloadFile(ctx context.Context, in *struct {
+	ID    string `path:"id"`
+	Index int    `path:"index" minimum:"0"`
+},
+) (http.HandlerFunc, error) {
+	report, err := a.app.Report(ctx, in.ID)
+	if err != nil {
+		return nil, err
+	}
+	files := report.Attachments()
+	if in.Index >= len(files) {
+		return nil, refuse(http.StatusNotFound, "this task has no such file: its report has each file's url")
+	}
+	content, err := a.app.Attachment(ctx, report.TaskID, in.Index)
+	return download(files[in.Index].Name, content), err
+}
+
+// download serves content that a script or a page made, so that it cannot run in this server's origin.
+func download(name string, content []byte) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		h := w.Header()
+		h.Set("Content-Type", opaque)
+		h.Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": safeName(name)}))
+		h.Set("Content-Security-Policy", "sandbox; default-src 'none'")
+		h.Set("X-Content-Type-Options", "nosniff")
+		http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(content))
+	}
+}
+
+// safeName keeps a name's letters, and nothing that makes it a path or hides its extension.
+func safeName(name string) string {
+	name = strings.Trim(strings.Map(func(r rune) rune {
+		if unicode.In(r, unicode.Cc, unicode.Bidi_Control) || strings.ContainsRune(`/\:*?"<>|`, r) {
+			return '_'
+		}
+		return r
+	}, name), ". ")
+	if name == "" {
+		return "file"
+	}
+	return name
+}

@@ -1,0 +1,131 @@
+package api
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humago"
+)
+
+// smallBody limits a request that holds only names and settings. Larger limits add it as room for those.
+const smallBody = 64 << 10
+
+// route describes an operation.
+type route struct {
+	// id names it in generated clients. at is its method and its path below the prefix.
+	id, at, summary string
+	// status defaults to 200, and maxBody to smallBody.
+	status  int
+	maxBody int64
+}
+
+func (r route) operation() huma.Operation {
+	const slowestUpload = 100 << 10 // bytes a second
+	method, path, _ := strings.Cut(r.at, " ")
+	noun, _, _ := strings.Cut(path[1:], "/")
+	limit := cmp.Or(r.maxBody, smallBody)
+	return huma.Operation{
+		OperationID: r.id, Method: method, Path: prefix + path, Summary: r.summary, Tags: []string{noun},
+		DefaultStatus: r.status, MaxBodyBytes: limit, Middlewares: huma.Middlewares{limitBody(limit)},
+		BodyReadTimeout: readTimeout + time.Duration(limit/slowestUpload)*time.Second,
+	}
+}
+
+// limitBody refuses a body that announces too much before any is read, and removes what an upload left on disk.
+func limitBody(limit int64) func(huma.Context, func(huma.Context)) {
+	return func(ctx huma.Context, next func(huma.Context)) {
+		r, w := humago.Unwrap(ctx)
+		if r.ContentLength > limit {
+			refuse(http.StatusRequestEntityTooLarge, fmt.Sprintf("the request is larger than this route's limit of %d KiB", limit>>10)).write(w)
+			return
+		}
+		r.Body = http.MaxBytesReader(w, r.Body, limit)
+		defer func() {
+			if r.MultipartForm != nil {
+				_ = r.MultipartForm.RemoveAll()
+			}
+		}()
+		next(ctx)
+	}
+}
+
+// register adds an operation whose errors are the app's.
+func register[I, O any](a *API, op huma.Operation, handler func(context.Context, *I) (*O, error)) {
+	huma.Register(a.huma, op, func(ctx context.Context, in *I) (*O, error) {
+		out, err := handler(ctx, in)
+		if err != nil {
+			refused := refusalFor(err)
+			return nil, huma.ErrorWithHeaders(refused, refused.headers())
+		}
+		return out, nil
+	})
+}
+
+type reply[T any] struct{ Body T }
+
+// handle adds a route that answers with JSON.
+func handle[I, O any](a *API, r route, handler func(context.Context, *I) (O, error)) {
+	register(a, r.operation(), func(ctx context.Context, in *I) (*reply[O], error) {
+		body, err := handler(ctx, in)
+		return &reply[O]{body}, err
+	})
+}
+
+// handleQuietly adds a route that answers 204.
+func handleQuietly[I any](a *API, r route, handler func(context.Context, *I) error) {
+	register(a, r.operation(), func(ctx context.Context, in *I) (*struct{}, error) {
+		return &struct{}{}, handler(ctx, in)
+	})
+}
+
+// handleStream adds a route that writes its own answer, of the given media type.
+func handleStream[I any](a *API, r route, mediaType string, handler func(context.Context, *I) (http.HandlerFunc, error)) {
+	op := r.operation()
+	op.Responses = map[string]*huma.Response{"200": {
+		Description: "OK", Content: map[string]*huma.MediaType{mediaType: {Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}}},
+	}}
+	register(a, op, func(ctx context.Context, in *I) (*huma.StreamResponse, error) {
+		write, err := handler(ctx, in)
+		return &huma.StreamResponse{Body: func(ctx huma.Context) {
+			r, w := humago.Unwrap(ctx)
+			write(w, r)
+		}}, err
+	})
+}
+
+type byID struct {
+	ID string `path:"id"`
+}
+
+// decodeJSON quotes nothing of a body that it refuses, as the standard errors do.
+func decodeJSON(data []byte, v any) error {
+	if !utf8.Valid(data) {
+		return errors.New("this is not UTF-8: send the JSON in that encoding")
+	}
+	err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), v)
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return fmt.Errorf("this is not valid JSON, at byte %d", syntax.Offset)
+	}
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fmt.Errorf("the value that ends at byte %d has the wrong type, or is out of range", mismatch.Offset)
+	}
+	return err
+}
+
+// parseDuration takes "" as zero.
+func parseDuration(field, text string) (time.Duration, error) {
+	d, err := time.ParseDuration(cmp.Or(text, "0"))
+	if err != nil || d < 0 {
+		return 0, fmt.Errorf("%s must be a length of time with its unit, such as 30s or 5m", field)
+	}
+	return d, nil
+}

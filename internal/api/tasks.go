@@ -1,0 +1,124 @@
+package api
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/store"
+	"github.com/feedwright/feedwright/internal/task"
+	"github.com/feedwright/feedwright/script"
+)
+
+const (
+	longestWait = 5 * time.Minute
+	// termsBody has room for input and variables.
+	termsBody = 2*script.MaxInputSize + smallBody
+)
+
+func (a *API) addTasks() {
+	handle(a, route{id: "submitTask", at: "POST /tasks", summary: "Queue a task", status: http.StatusAccepted, maxBody: termsBody}, a.submitTask)
+	handle(a, route{id: "listTasks", at: "GET /tasks", summary: "List tasks, the newest first"}, a.listTasks)
+	handle(a, route{id: "getTask", at: "GET /tasks/{id}", summary: "Get a task's report, or wait for it"}, a.getTask)
+	handle(a, route{id: "cancelTask", at: "POST /tasks/{id}/cancel", summary: "Cancel a task"},
+		func(ctx context.Context, in *byID) (*task.Report, error) { return linked(a.app.Cancel(ctx, in.ID)) })
+	handle(a, route{id: "retryTask", at: "POST /tasks/{id}/retry", summary: "Queue a new task like an ended one", status: http.StatusAccepted},
+		func(ctx context.Context, in *byID) (*task.Report, error) { return a.app.SubmitAgain(ctx, in.ID) })
+	handle(a, route{id: "pruneTasks", at: "POST /tasks/prune", summary: "Remove the ended tasks that the settings do not keep"}, a.pruneTasks)
+}
+
+// Terms are the part of [task.Terms] that a client may set. It is exported because huma sees no other embedded type.
+type Terms struct {
+	Script    string          `json:"script" minLength:"1" doc:"An installed script's id or name."`
+	Tool      string          `json:"tool,omitempty" doc:"May be left out if the script has only one."`
+	Input     json.RawMessage `json:"input,omitempty"`
+	Preset    string          `json:"preset,omitempty"`
+	Variables json.RawMessage `json:"variables,omitempty" doc:"Values in place of a preset."`
+	Profile   string          `json:"profile,omitempty"`
+	URL       string          `json:"url,omitempty" doc:"A page to open in place of the script's entry URL."`
+	Timeout   string          `json:"timeout,omitempty" example:"5m"`
+	Strict    bool            `json:"strict,omitempty" doc:"Fail a task that ends with warnings."`
+}
+
+func (t Terms) decode() (task.Terms, error) {
+	if max(len(t.Input), len(t.Variables)) > script.MaxInputSize {
+		return task.Terms{}, refuse(http.StatusRequestEntityTooLarge,
+			fmt.Sprintf("input and variables each have a limit of %d MiB: split the work into several tasks", script.MaxInputSize>>20))
+	}
+	timeout, err := parseDuration("timeout", t.Timeout)
+	return task.Terms{
+		Tool: t.Tool, Input: unlessNull(t.Input), Variables: unlessNull(t.Variables), Preset: t.Preset, Profile: t.Profile,
+		URL: t.URL, Timeout: timeout, Strict: t.Strict,
+	}, err
+}
+
+// unlessNull serves the clients that send null for what they leave out.
+func unlessNull(value json.RawMessage) json.RawMessage {
+	if string(value) == "null" {
+		return nil
+	}
+	return value
+}
+
+func (a *API) submitTask(ctx context.Context, in *struct {
+	Key  string `header:"Idempotency-Key" doc:"Makes a repeat of this request return the first one's task."`
+	Body Terms
+},
+) (*task.Report, error) {
+	terms, err := in.Body.decode()
+	if err != nil {
+		return nil, err
+	}
+	return linked(a.app.Submit(ctx, app.Submission{Script: in.Body.Script, Terms: terms, Source: task.Manual, Key: in.Key}))
+}
+
+type taskQuery struct {
+	Paging
+	Status   task.Status `query:"status" enum:"queued,running,succeeded,failed,cancelled"`
+	Source   task.Source `query:"source" enum:"manual,batch,scheduled,mcp"`
+	Code     script.Code `query:"errorCode"`
+	Script   string      `query:"script"`
+	Tool     string      `query:"tool"`
+	Profile  string      `query:"profile"`
+	Batch    string      `query:"batchId"`
+	Schedule string      `query:"scheduleId"`
+	Since    time.Time   `query:"since"`
+}
+
+func (a *API) listTasks(ctx context.Context, q *taskQuery) (page[task.Summary], error) {
+	tasks, err := a.app.Tasks(ctx, store.TaskFilter{
+		Status: q.Status, Source: q.Source, ErrorCode: q.Code, Script: q.Script, Tool: q.Tool, Profile: q.Profile,
+		BatchID: q.Batch, ScheduleID: q.Schedule, Since: q.Since, Before: q.Cursor, Limit: q.Limit,
+	})
+	return pageOf(tasks, q.Paging, func(s task.Summary) string { return s.TaskID }), err
+}
+
+func (a *API) getTask(ctx context.Context, in *struct {
+	ID   string `path:"id"`
+	Wait string `query:"wait" example:"30s" doc:"Answer when the task ends, or after this long: five minutes at most."`
+},
+) (*task.Report, error) {
+	wait, err := parseDuration("wait", in.Wait)
+	if err != nil {
+		return nil, err
+	}
+	waiting, stop := a.whileWaiting(ctx)
+	defer stop()
+	report, err := a.app.Await(waiting, in.ID, min(wait, longestWait))
+	if err != nil && waiting.Err() != nil {
+		report, err = a.app.Report(ctx, in.ID)
+	}
+	return linked(report, err)
+}
+
+type pruned struct {
+	Removed int `json:"removed"`
+}
+
+func (a *API) pruneTasks(ctx context.Context, _ *struct{}) (pruned, error) {
+	removed, err := a.app.Prune(ctx)
+	return pruned{removed}, err
+}
