@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/feedwright/feedwright/internal/store"
+	"github.com/feedwright/feedwright/internal/task"
 )
 
 type noticeKind string
@@ -27,7 +28,17 @@ type notice struct {
 }
 
 // announce adds a delivery for each channel that wants the notice, in the transaction that caused it.
-func (a *App) announce(context.Context, *store.Tx, notice) error { return nil }
+func (a *App) announce(ctx context.Context, tx *store.Tx, n notice) error {
+	channels, err := tx.Channels(ctx)
+	for i := 0; i < len(channels) && err == nil; i++ {
+		if n.concerns(channels[i]) {
+			err = tx.AddDelivery(ctx, store.Delivery{ID: task.NewID(), Channel: channels[i].Name, Event: string(n.kind), Subject: n.subject, Detail: n.text})
+		}
+	}
+	return err
+}
 
-// Deliver makes one attempt at a delivery.
-func (a *App) Deliver(context.Context, string) error { return nil }
+func (n notice) concerns(c store.Channel) bool {
+	_, chosen := c.Scripts[n.scriptID]
+	return (n.failed || !c.OnlyFailures) && (chosen || len(c.Scripts) == 0)
+}

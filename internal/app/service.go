@@ -157,6 +157,7 @@ func (s *Service) tick(ctx context.Context) {
 		s.advanceBatches,
 		a.store.ForgetLostJobs,
 		s.releaseLanes,
+		s.moveDeliveries,
 	} {
 		if err := chore(limited); err != nil && ctx.Err() == nil {
 			s.config.Log.Error("a chore failed, and will be tried again", "error", err)

@@ -193,3 +193,35 @@ CREATE TABLE schedules (
 );
 CREATE UNIQUE INDEX schedules_by_name ON schedules (name) WHERE name <> '';
 CREATE INDEX schedules_due ON schedules (next_run_at) WHERE next_run_at > 0;
+
+CREATE TABLE channels (
+    name          TEXT PRIMARY KEY,
+    kind          TEXT NOT NULL,
+    address       TEXT NOT NULL, -- as it may be shown
+    only_failures BOOLEAN NOT NULL,
+    scripts       BYTEA NOT NULL,
+    created_at    BIGINT NOT NULL,
+    free_at       BIGINT NOT NULL, -- when its rate limit next lets a message go
+    target        BYTEA NOT NULL -- sealed
+);
+
+CREATE TABLE deliveries (
+    id         TEXT PRIMARY KEY, -- sorts by time
+    channel    TEXT NOT NULL REFERENCES channels ON DELETE CASCADE,
+    event      TEXT NOT NULL,
+    subject    TEXT NOT NULL,
+    detail     TEXT NOT NULL,
+    created_at BIGINT NOT NULL,
+    next_at    BIGINT NOT NULL, -- while it is being sent: when its sender counts as dead
+    state      TEXT NOT NULL DEFAULT 'pending',
+    job_id     BIGINT NOT NULL DEFAULT 0, -- -1 while it is being sent
+    claims     INTEGER NOT NULL DEFAULT 0,
+    attempts   INTEGER NOT NULL DEFAULT 0,
+    parts_sent INTEGER NOT NULL DEFAULT 0,
+    error      TEXT NOT NULL DEFAULT '',
+    ended_at   BIGINT NOT NULL DEFAULT 0
+);
+CREATE INDEX deliveries_waiting ON deliveries (channel, next_at, id) WHERE state = 'pending';
+CREATE INDEX deliveries_under_way ON deliveries (channel) WHERE job_id <> 0;
+CREATE INDEX deliveries_by_channel ON deliveries (channel, id);
+CREATE INDEX deliveries_by_subject ON deliveries (subject, id);

@@ -1,0 +1,32 @@
+package notify
+
+import (
+	"context"
+	"encoding/base64"
+	"net/url"
+	"strconv"
+	"time"
+)
+
+var dingTalk = bot{
+	name:     "DingTalk",
+	waits:    map[int]time.Duration{130101: 10 * time.Minute, 410100: 10 * time.Minute},
+	remedies: map[int]string{310000: "check the channel's secret, this machine's clock and the bot's security settings"},
+}
+
+func dingTalkParts(t Target, m Message) []Part {
+	// The limit of 20,000 bytes is on the whole body.
+	return layout{19_500, encodedSize}.parts(m, m.Files, func(ctx context.Context, text string) error {
+		address, err := url.Parse(t.URL)
+		if err != nil {
+			return err
+		}
+		if t.Secret != "" {
+			query, timestamp := address.Query(), strconv.FormatInt(time.Now().UnixMilli(), 10)
+			query.Set("timestamp", timestamp)
+			query.Set("sign", base64.StdEncoding.EncodeToString(sign(t.Secret, []byte(timestamp+"\n"+t.Secret))))
+			address.RawQuery = query.Encode()
+		}
+		return dingTalk.verdict(postJSON(ctx, address.String(), object{"msgtype": "text", "text": object{"content": text}}))
+	})
+}
