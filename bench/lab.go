@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/feedwright/feedwright/executor"
@@ -71,9 +72,15 @@ func (l *lab) describe(ctx context.Context) error {
 // feedwright returns a command that prints JSON reports, and that the user's own settings do not reach.
 func (l *lab) feedwright(ctx context.Context, command, scriptFile string, args ...string) *exec.Cmd {
 	root, _ := os.Getwd() // open has already read from it
-	cmd := interruptible(ctx, filepath.Join(l.scratch, "feedwright"), command, filepath.Join(root, scriptFile),
-		"--json", "--home", l.scratch, "--browser", l.browser, "--host-map", demoshop.Host+"="+l.shop.Addr)
-	cmd.Args = append(cmd.Args, args...)
+	return l.command(ctx, slices.Concat([]string{command, filepath.Join(root, scriptFile)}, l.browserFlags(), args)...)
+}
+
+func (l *lab) browserFlags() []string {
+	return []string{"--browser", l.browser, "--host-map", demoshop.Host + "=" + l.shop.Addr}
+}
+
+func (l *lab) command(ctx context.Context, args ...string) *exec.Cmd {
+	cmd := interruptible(ctx, filepath.Join(l.scratch, "feedwright"), slices.Concat(args, []string{"--json", "--home", l.scratch})...)
 	cmd.Dir = l.scratch
 	for _, variable := range os.Environ() {
 		if !strings.HasPrefix(variable, "FEEDWRIGHT_") {
@@ -83,12 +90,12 @@ func (l *lab) feedwright(ctx context.Context, command, scriptFile string, args .
 	return cmd
 }
 
-// peer returns the contender bench/peers/LIBRARY.mjs, which opens a new tab for each task.
-func (l *lab) peer(library string) contender {
+// peer returns the contender bench/peers/LIBRARY.mjs, which opens a new tab for each task unless flags say --reuse.
+func (l *lab) peer(library string, flags ...string) contender {
 	return contender{library, func(ctx context.Context, ids []string, deliver func(product)) error {
 		cmd := interruptible(ctx, "node", "bench/peers/"+strings.ToLower(library)+".mjs",
 			"--browser", l.browser, "--host", demoshop.Host, "--address", l.shop.Addr)
-		cmd.Args = append(cmd.Args, ids...)
+		cmd.Args = slices.Concat(cmd.Args, flags, ids)
 		return readReports(cmd, deliver)
 	}}
 }

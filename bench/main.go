@@ -19,8 +19,13 @@ var benchmarks = map[string]struct {
 	about string
 	run   func(context.Context, *lab) error
 }{
-	"start":     {"time from starting a process to its first result, and idle memory", benchmarkStart},
-	"offscreen": {"tasks a second: an offscreen script against a new tab for each task", benchmarkOffscreen},
+	"start":       {"time from starting a process to its first result, and idle memory", benchmarkStart},
+	"offscreen":   {"tasks a second: an offscreen script against a new tab for each task", benchmarkOffscreen},
+	"throughput":  {"tasks a second, CPU and memory: a batch against each peer and the floor", benchmarkThroughput},
+	"concurrency": {"a batch on a site that answers in 300 ms, one and four rows at a time", benchmarkConcurrency},
+	"growth":      {"time, memory and leaks of 500 and 5,000 rows, with pop-ups and failures", benchmarkGrowth},
+	"history":     {"what the history adds to a task, and the time to list it", benchmarkHistory},
+	"service":     {"what the queue adds to a task, 10,000 submissions, and an idle server", benchmarkService},
 }
 
 type options struct {
@@ -65,7 +70,7 @@ func run(o options, benchmark func(context.Context, *lab) error) (err error) {
 func usage() {
 	fmt.Fprint(os.Stderr, "Usage: go run ./bench [flags] NAME\n\n")
 	for _, name := range slices.Sorted(maps.Keys(benchmarks)) {
-		fmt.Fprintf(os.Stderr, "  %-12s%s\n", name, benchmarks[name].about)
+		fmt.Fprintf(os.Stderr, "  %-13s%s\n", name, benchmarks[name].about)
 	}
 	fmt.Fprint(os.Stderr, "\nFlags:\n")
 	flag.PrintDefaults()

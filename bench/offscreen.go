@@ -16,7 +16,7 @@ import (
 var offscreenScript []byte
 
 func benchmarkOffscreen(ctx context.Context, l *lab) error {
-	contenders := []contender{{"Feedwright, offscreen", l.readOffscreen}, l.peer("Playwright"), l.peer("Puppeteer")}
+	contenders := []contender{l.library("Feedwright, offscreen", offscreenScript), l.peer("Playwright"), l.peer("Puppeteer")}
 	laps, err := race(ctx, l.rounds, warmUpTasks+l.tasks, contenders)
 	if err != nil {
 		return err
@@ -30,8 +30,15 @@ func benchmarkOffscreen(ctx context.Context, l *lab) error {
 	return nil
 }
 
-func (l *lab) readOffscreen(ctx context.Context, ids []string, deliver func(product)) (err error) {
-	s, err := script.Parse(offscreenScript)
+// library is the contender that runs a script through the Go API, with no database.
+func (l *lab) library(name string, source []byte) contender {
+	return contender{name, func(ctx context.Context, ids []string, deliver func(product)) error {
+		return l.readInProcess(ctx, source, ids, deliver)
+	}}
+}
+
+func (l *lab) readInProcess(ctx context.Context, source []byte, ids []string, deliver func(product)) (err error) {
+	s, err := script.Parse(source)
 	if err != nil {
 		return err
 	}

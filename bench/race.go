@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"strconv"
+	"sync"
 	"time"
 
 	"github.com/feedwright/feedwright/internal/demoshop"
@@ -30,6 +31,9 @@ type contender struct {
 type lap struct {
 	results []time.Duration
 	end     time.Duration
+	// cpuPerTask and megabytes are those of the contender's processes, in a run that measures a rate.
+	cpuPerTask time.Duration
+	megabytes  float64
 }
 
 func (l lap) tasksPerSecond() float64 {
@@ -61,12 +65,25 @@ func race(ctx context.Context, rounds, tasks int, contenders []contender) ([][]l
 func (c contender) runLap(ctx context.Context, ids []string) (lap, error) {
 	var timed lap
 	var products []product
+	var warm time.Duration
+	var sampling sync.WaitGroup
+	// The last sample comes a few tasks before the end, while every process is still there.
+	last := len(ids) - 5
 	start := time.Now()
 	err := c.read(ctx, ids, func(p product) {
 		timed.results = append(timed.results, time.Since(start))
-		products = append(products, p)
+		switch products = append(products, p); {
+		case last <= warmUpTasks:
+		case len(products) == warmUpTasks:
+			warm = descendants(os.Getpid()).cpu()
+		case len(products) == last:
+			tree := descendants(os.Getpid())
+			timed.cpuPerTask = (tree.cpu() - warm) / time.Duration(last-warmUpTasks)
+			sampling.Go(func() { timed.megabytes = tree.megabytes() })
+		}
 	})
 	timed.end = time.Since(start)
+	sampling.Wait()
 	if err != nil {
 		return lap{}, err
 	}

@@ -3,11 +3,13 @@
 import { parseArgs } from 'node:util';
 
 const { values, positionals } = parseArgs({
-  options: { browser: { type: 'string' }, host: { type: 'string' }, address: { type: 'string' } },
+  options: { browser: { type: 'string' }, host: { type: 'string' }, address: { type: 'string' }, reuse: { type: 'boolean' } },
   allowPositionals: true,
 });
 
 export const executablePath = values.browser;
+/** Whether one page serves all tasks. */
+export const reuse = values.reuse;
 export const args = [`--host-resolver-rules=MAP ${values.host} ${values.address}`];
 export const urls = positionals.map((id) => `http://${values.host}/product/${id}`);
 

@@ -1,5 +1,5 @@
 import puppeteer from 'puppeteer-core';
-import { args, executablePath, readProduct, report, sandbox, urls } from './job.mjs';
+import { args, executablePath, readProduct, report, reuse, sandbox, urls } from './job.mjs';
 
 const browser = await puppeteer.launch({
   executablePath,
@@ -8,11 +8,12 @@ const browser = await puppeteer.launch({
   pipe: true,
 });
 try {
+  const shared = reuse ? await browser.newPage() : null;
   for (const url of urls) {
-    const page = await browser.newPage();
+    const page = shared ?? await browser.newPage();
     await page.goto(url);
     report(await page.evaluate(readProduct));
-    await page.close();
+    if (!shared) await page.close();
   }
 } finally {
   await browser.close();

@@ -18,7 +18,7 @@ func newProfileCommand(c *cli) *cobra.Command {
 	return group("profile", "Keep logins and browser settings",
 		"A profile stands in for your own logged-in browser: cookies, local storage and settings.\nA task uses one with --profile NAME.",
 		newProfileSetCommand(c), newProfileLoginCommand(c), newProfileImportCommand(c), newProfileExportCommand(c),
-		newProfileListCommand(c), newProfileShowCommand(c), newProfileRemoveCommand(c))
+		newProfileListCommand(c), newProfileShowCommand(c), newProfileResumeCommand(c), newProfileRemoveCommand(c))
 }
 
 func newProfileSetCommand(c *cli) *cobra.Command {
@@ -89,9 +89,13 @@ func newProfileListCommand(c *cli) *cobra.Command {
 			}
 			var rows [][]string
 			for _, p := range list {
-				rows = append(rows, []string{p.Name, strconv.Itoa(len(p.Cookies)), localTime(p.UpdatedAt), someKeys(p.Sites)})
+				state := "ready"
+				if p.Paused != "" {
+					state = "paused"
+				}
+				rows = append(rows, []string{p.Name, state, strconv.Itoa(len(p.Cookies)), localTime(p.UpdatedAt), someKeys(p.Sites)})
 			}
-			return c.printList(list, []string{"PROFILE", "COOKIES", "CHANGED", "SITES"}, rows,
+			return c.printList(list, []string{"PROFILE", "STATE", "COOKIES", "CHANGED", "SITES"}, rows,
 				"There is no profile. 'feedwright profile login NAME URL' makes one.")
 		}),
 	}
@@ -117,8 +121,28 @@ func newProfileShowCommand(c *cli) *cobra.Command {
 	}
 }
 
+func newProfileResumeCommand(c *cli) *cobra.Command {
+	return &cobra.Command{
+		Use:               "resume NAME",
+		Short:             "Let a paused profile's queued tasks run again",
+		Long:              "A profile is paused when three of its tasks in a row are blocked on one site. 'profile login' and 'profile import' resume it too.",
+		Args:              takes(1, 1),
+		ValidArgsFunction: completeProfileArgument,
+		RunE: c.withApp(func(ctx context.Context, a *app.App, args []string) error {
+			p, err := a.ResumeProfile(ctx, args[0])
+			if err != nil {
+				return err
+			}
+			return c.printDone(p, "The tasks of profile %s may run.", p.Name)
+		}),
+	}
+}
+
 func (c *cli) printProfile(p app.Profile) {
 	c.stdout.Printf("%s %s\n", term.Bold(p.Name), term.Dim("changed "+localTime(p.UpdatedAt)))
+	if p.Paused != "" {
+		c.stdout.Printf("%s %s\n", term.Yellow("Paused:"), term.Line(p.Paused))
+	}
 	c.stdout.Table(nil, settingRows(p.Settings))
 	var cookies, storage [][]string
 	for _, cookie := range p.Cookies {

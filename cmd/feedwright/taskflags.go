@@ -56,6 +56,11 @@ func checkOut(dir string) error {
 
 // program returns the script called name, ready to run.
 func (f *taskFlags) program(ctx context.Context, c *cli, a *app.App, name string) (*app.Program, error) {
+	if f.profile != "" {
+		if p, err := a.Profile(ctx, f.profile); err == nil && p.Paused != "" {
+			c.warn("the profile " + p.Name + " is paused, which holds back only the service's tasks: " + p.Paused)
+		}
+	}
 	if !f.isFile(name) {
 		return a.Installed(ctx, name)
 	}

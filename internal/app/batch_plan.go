@@ -83,15 +83,16 @@ func (c columnFinder) read(file File) (*sheet.Table, []string, error) {
 	if file.Field != "" && len(c.find(file.Field)) == 0 {
 		return nil, nil, fmt.Errorf("the tool has no field %q: choose from %s", file.Field, strings.Join(c.names(), ", "))
 	}
+	isField := func(cell string) bool {
+		found := c.find(cell)
+		return len(found) > 0 && (file.Field == "" || slices.Equal(found, c.find(file.Field)))
+	}
 	table, err := sheet.Read(file.Content, sheet.Options{
 		Name: file.Name, Encoding: file.Encoding, Sheet: file.Sheet, Field: file.Field,
-		Fields: c.names(), IsField: func(cell string) bool { return len(c.find(cell)) > 0 },
+		Fields: c.names(), IsField: isField,
 	})
 	if err != nil {
 		return nil, nil, err
-	}
-	if len(table.Rows) == 0 {
-		return nil, nil, fmt.Errorf("%s has no row to run", file.Name)
 	}
 	fields := make([]string, len(table.Header))
 	for i, cell := range table.Header {

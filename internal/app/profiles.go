@@ -19,8 +19,10 @@ import (
 type Profile struct {
 	Name     string            `json:"name"`
 	Settings profiles.Settings `json:"settings"`
-	Cookies  []CookieSummary   `json:"cookies"`
-	Storage  []StorageSummary  `json:"localStorage"`
+	// Paused says why the profile's queued tasks wait, if they do.
+	Paused  string           `json:"paused,omitempty"`
+	Cookies []CookieSummary  `json:"cookies"`
+	Storage []StorageSummary `json:"localStorage"`
 	// Sites are the domains that have cookies or local storage.
 	Sites     []string  `json:"sites"`
 	UpdatedAt time.Time `json:"updatedAt"`
@@ -118,7 +120,7 @@ func (a *App) LogIn(ctx context.Context, name, address string, opening func()) (
 	if err := a.executor.Visit(ctx, profile, address); err != nil {
 		return Profile{}, err
 	}
-	return a.Profile(context.WithoutCancel(ctx), name)
+	return a.ResumeProfile(context.WithoutCancel(ctx), name)
 }
 
 func (c ProfileChange) applyTo(s *profiles.Settings) (err error) {
@@ -152,7 +154,7 @@ func (a *App) describeProfile(ctx context.Context, stored store.Profile) (Profil
 	if err != nil {
 		return Profile{}, err
 	}
-	p := Profile{Name: stored.Name, Settings: stored.Settings, UpdatedAt: stored.UpdatedAt, Cookies: []CookieSummary{}, Storage: []StorageSummary{}, Sites: []string{}}
+	p := Profile{Name: stored.Name, Settings: stored.Settings, Paused: stored.Paused, UpdatedAt: stored.UpdatedAt, Cookies: []CookieSummary{}, Storage: []StorageSummary{}, Sites: []string{}}
 	p.Settings.Proxy = maskProxy(stored.Settings)
 	for _, cookie := range state.Cookies {
 		p.Cookies = append(p.Cookies, summariseCookie(cookie))

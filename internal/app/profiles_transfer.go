@@ -76,6 +76,9 @@ func (a *App) ImportCookies(ctx context.Context, name string, content []byte, do
 		if err := tx.ChangeProfile(ctx, name, ProfileChange{}.applyTo); err != nil {
 			return err
 		}
+		if err := tx.ResumeProfile(ctx, name); err != nil {
+			return err
+		}
 		return tx.ChangeLogin(ctx, name, profiles.State{}.Diff(state))
 	})
 }

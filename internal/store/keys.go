@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"context"
 	"encoding/hex"
 	"encoding/json"
@@ -80,7 +81,11 @@ func (q Queries) Vault(ctx context.Context) (*vault.Vault, error) {
 
 // seal encodes value as JSON, and encrypts it if it is secret.
 func (q Queries) seal(ctx context.Context, label string, value any, secret bool) ([]byte, error) {
-	encoded, err := json.Marshal(value)
+	var buffer bytes.Buffer
+	encoder := json.NewEncoder(&buffer)
+	encoder.SetEscapeHTML(false) // or each < and & would grow sixfold, and input within its limit could pass it
+	err := encoder.Encode(value)
+	encoded := buffer.Bytes()
 	if err != nil || !secret {
 		return vault.Plain(encoded), err
 	}

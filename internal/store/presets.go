@@ -38,10 +38,8 @@ func (q Queries) Preset(ctx context.Context, name string) (Preset, error) {
 
 // PutPreset adds or replaces a preset.
 func (q Queries) PutPreset(ctx context.Context, name string, values json.RawMessage) error {
-	v, err := q.Vault(ctx)
+	sealed, err := q.seal(ctx, "preset "+name, values, true)
 	if err == nil {
-		// Encoded again, each < and & would grow sixfold, and a preset within its limit could pass it.
-		sealed := v.Seal("preset "+name, values)
 		_, err = q.exec(ctx, `INSERT INTO presets VALUES ($1, {now}, $2) ON CONFLICT (name) DO UPDATE SET updated_at = {now}, sealed = $2`, name, sealed)
 	}
 	return err
