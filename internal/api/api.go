@@ -43,7 +43,8 @@ func New(config Config) *API {
 	a.waits, a.endWaits = context.WithCancel(context.Background())
 	a.huma = humago.New(a.routes, humaConfig(config.Version))
 	for _, add := range []func(){
-		a.addTasks, a.addTaskEvents, a.addFiles, a.addWorkers,
+		a.addTasks, a.addTaskEvents, a.addFiles, a.addBatches, a.addScripts, a.addPresets, a.addProfiles,
+		a.addSchedules, a.addChannels, a.addWorkers,
 	} {
 		add()
 	}
@@ -69,6 +70,7 @@ func (a *API) Mount(mux *http.ServeMux) {
 	mux.Handle("/api/", guard(a.routes))
 	mux.Handle("GET /openapi.json", guard(a.routes))
 	mux.Handle("GET /metrics", guard(a.config.Metrics.handler(a.app)))
+	mux.HandleFunc("GET /files/{token}", a.signedFile)
 	mux.HandleFunc("GET /healthz", probe(func() error { return nil }))
 	mux.HandleFunc("GET /readyz", probe(a.config.Ready))
 }

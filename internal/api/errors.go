@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"maps"
 	"net/http"
 	"strings"
 	"sync"
@@ -45,6 +46,7 @@ func (r *refusal) headers() http.Header {
 }
 
 func (r *refusal) write(w http.ResponseWriter) {
+	maps.Copy(w.Header(), r.headers())
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(r.status)
 	_ = json.NewEncoder(w).Encode(r) // fails only if the client has left
@@ -82,6 +84,7 @@ var sentinels = []struct {
 	{app.ErrScriptChanged, http.StatusConflict, "script_changed"},
 	{app.ErrUpToDate, http.StatusConflict, "up_to_date"},
 	{app.ErrNoUpdateAddress, http.StatusConflict, "no_update_address"},
+	{app.ErrScheduleExists, http.StatusConflict, "name_taken"},
 }
 
 func refusalFor(err error) *refusal {
@@ -95,6 +98,8 @@ func refusalFor(err error) *refusal {
 		return refuse(http.StatusNotFound, failure.Message)
 	case failure.Code == task.CodeDatabaseUnavailable, failure.Code == script.CodeBrowserUnavailable:
 		r.status = http.StatusServiceUnavailable
+	case failure.Code == app.CodeDeliveryFailed:
+		r.status = http.StatusBadGateway
 	case errors.Is(err, context.Canceled):
 		return refuse(statusClientLeft, "the request was given up")
 	}
@@ -121,9 +126,7 @@ var replaceHumaErrors = sync.OnceFunc(func() {
 		var faults []string
 		for _, err := range errs {
 			if detail, ok := errors.AsType[*huma.ErrorDetail](err); ok {
-				// The error of a time that does not parse goes on to quote it.
-				what, _, _ := strings.Cut(detail.Message, `: parsing`)
-				faults = append(faults, detail.Location+": "+what)
+				faults = append(faults, detail.Location+": "+withoutQuote(detail.Message))
 			}
 		}
 		if len(faults) > 0 {
@@ -133,3 +136,11 @@ var replaceHumaErrors = sync.OnceFunc(func() {
 		return refuse(status, message)
 	}
 })
+
+// withoutQuote replaces the one message in which huma passes on a piece of the body.
+func withoutQuote(message string) string {
+	if strings.HasPrefix(message, "cannot read multipart form") {
+		return "this is not a whole multipart/form-data body"
+	}
+	return message
+}

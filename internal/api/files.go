@@ -4,12 +4,15 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"io"
 	"mime"
 	"net/http"
+	"net/url"
 	"strings"
 	"time"
 	"unicode"
 
+	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/task"
 )
 
@@ -49,18 +52,41 @@ func (a *API) downloadFile(ctx context.Context, in *struct {
 		return nil, refuse(http.StatusNotFound, "this task has no such file: its report has each file's url")
 	}
 	content, err := a.app.Attachment(ctx, report.TaskID, in.Index)
-	return download(files[in.Index].Name, content), err
+	return download(files[in.Index].Name, bytes.NewReader(content)), err
+}
+
+// signedFile serves a notification's link, which is its own credential.
+func (a *API) signedFile(w http.ResponseWriter, r *http.Request) {
+	name, content, err := a.app.SignedFile(r.Context(), r.PathValue("token"))
+	switch {
+	case err == nil:
+		download(name, bytes.NewReader(content))(w, r)
+	case store.IsNotFound(err):
+		refusalFor(err).write(w)
+	default: // the cause is not for a stranger
+		refuse(http.StatusServiceUnavailable, "the file cannot be read now: try again later").write(w)
+	}
 }
 
 // download serves content that a script or a page made, so that it cannot run in this server's origin.
-func download(name string, content []byte) http.HandlerFunc {
+func download(name string, content io.ReadSeeker) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		h := w.Header()
 		h.Set("Content-Type", opaque)
 		h.Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": safeName(name)}))
 		h.Set("Content-Security-Policy", "sandbox; default-src 'none'")
 		h.Set("X-Content-Type-Options", "nosniff")
-		http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(content))
+		http.ServeContent(w, r, "", time.Time{}, content)
+	}
+}
+
+// noting tells what a download leaves out, in headers that are percent-encoded like a URL's path.
+func noting(notes []string, next http.HandlerFunc) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		for _, note := range notes {
+			w.Header().Add("Feedwright-Note", strings.ReplaceAll(url.PathEscape(note), "%20", " "))
+		}
+		next(w, r)
 	}
 }
 

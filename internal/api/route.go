@@ -80,10 +80,10 @@ func handle[I, O any](a *API, r route, handler func(context.Context, *I) (O, err
 	})
 }
 
-// handleQuietly adds a route that answers 204.
-func handleQuietly[I any](a *API, r route, handler func(context.Context, *I) error) {
-	register(a, r.operation(), func(ctx context.Context, in *I) (*struct{}, error) {
-		return &struct{}{}, handler(ctx, in)
+// handleSilent is handleOne for a route that answers 204.
+func handleSilent(a *API, r route, use func(ctx context.Context, id string) error) {
+	register(a, r.operation(), func(ctx context.Context, in *byID) (*struct{}, error) {
+		return &struct{}{}, use(ctx, in.ID)
 	})
 }
 
@@ -104,6 +104,11 @@ func handleStream[I any](a *API, r route, mediaType string, handler func(context
 
 type byID struct {
 	ID string `path:"id"`
+}
+
+// handleOne adds a route that needs nothing but the id, or the name, in its path.
+func handleOne[O any](a *API, r route, use func(ctx context.Context, id string) (O, error)) {
+	handle(a, r, func(ctx context.Context, in *byID) (O, error) { return use(ctx, in.ID) })
 }
 
 // decodeJSON quotes nothing of a body that it refuses, as the standard errors do.
@@ -128,4 +133,9 @@ func parseDuration(field, text string) (time.Duration, error) {
 		return 0, fmt.Errorf("%s must be a length of time with its unit, such as 30s or 5m", field)
 	}
 	return d, nil
+}
+
+// orZero stands in for a body that may be left out.
+func orZero[T any](body *T) T {
+	return *cmp.Or(body, new(T))
 }

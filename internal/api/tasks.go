@@ -25,8 +25,7 @@ func (a *API) addTasks() {
 	handle(a, route{id: "getTask", at: "GET /tasks/{id}", summary: "Get a task's report, or wait for it"}, a.getTask)
 	handle(a, route{id: "cancelTask", at: "POST /tasks/{id}/cancel", summary: "Cancel a task"},
 		func(ctx context.Context, in *byID) (*task.Report, error) { return linked(a.app.Cancel(ctx, in.ID)) })
-	handle(a, route{id: "retryTask", at: "POST /tasks/{id}/retry", summary: "Queue a new task like an ended one", status: http.StatusAccepted},
-		func(ctx context.Context, in *byID) (*task.Report, error) { return a.app.SubmitAgain(ctx, in.ID) })
+	handleOne(a, route{id: "retryTask", at: "POST /tasks/{id}/retry", summary: "Queue a new task like an ended one", status: http.StatusAccepted}, a.app.SubmitAgain)
 	handle(a, route{id: "pruneTasks", at: "POST /tasks/prune", summary: "Remove the ended tasks that the settings do not keep"}, a.pruneTasks)
 }
 

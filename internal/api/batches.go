@@ -1,0 +1,177 @@
+package api
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/sheet"
+)
+
+const (
+	linesBody  = 16<<20 + termsBody
+	uploadBody = sheet.MaxSize + termsBody
+)
+
+func (a *API) addBatches() {
+	handle(a, route{id: "createBatch", at: "POST /batches", summary: "Start a batch with a task for each line", status: http.StatusAccepted, maxBody: linesBody},
+		fromLines(a, a.app.CreateBatch))
+	handle(a, route{id: "previewBatch", at: "POST /batches/preview", summary: "Check lines, and run nothing", maxBody: linesBody},
+		fromLines(a, a.app.PreviewBatch))
+	handle(a, route{id: "uploadBatch", at: "POST /batches/upload", summary: "Start a batch with a task for each row of a file", status: http.StatusAccepted, maxBody: uploadBody},
+		fromUpload(a, a.app.CreateBatch))
+	handle(a, route{id: "previewUpload", at: "POST /batches/upload/preview", summary: "Check a file, and run nothing", maxBody: uploadBody},
+		fromUpload(a, a.app.PreviewBatch))
+	handle(a, route{id: "listBatches", at: "GET /batches", summary: "List batches, the newest first"}, a.listBatches)
+	handleOne(a, route{id: "getBatch", at: "GET /batches/{id}", summary: "Get where a batch stands"}, a.app.Batch)
+	handle(a, route{id: "listBatchRows", at: "GET /batches/{id}/rows", summary: "List a batch's rows"}, a.listBatchRows)
+	handleOne(a, route{id: "stopBatch", at: "POST /batches/{id}/stop", summary: "Start no more of a batch's rows"},
+		func(ctx context.Context, id string) (*app.Batch, error) {
+			return a.app.StopBatch(ctx, id, "it was stopped by hand")
+		})
+	handle(a, route{id: "resumeBatch", at: "POST /batches/{id}/resume", summary: "Run the rows that never began"}, a.resumeBatch)
+	handleStream(a, route{id: "exportBatch", at: "GET /batches/{id}/export", summary: "Download the table with each row's result"}, opaque, a.exportBatch)
+}
+
+// Pace is how fast a batch goes. It is exported because huma sees no other embedded type.
+type Pace struct {
+	Concurrency int    `json:"concurrency,omitempty" doc:"How many rows run at once."`
+	Delay       string `json:"delay,omitempty" example:"2s" doc:"The pause between rows."`
+}
+
+func (p Pace) decode() (app.Pace, error) {
+	pace := app.Pace{Concurrency: p.Concurrency, Serviced: true, Notify: true}
+	delay, err := parseDuration("delay", p.Delay)
+	if p.Delay != "" {
+		pace.Delay = &delay
+	}
+	return pace, err
+}
+
+func (a *API) batchRequest(ctx context.Context, terms Terms, pace Pace, file app.File) (req app.BatchRequest, err error) {
+	req.File = file
+	if req.Terms, err = terms.decode(); err != nil {
+		return req, err
+	}
+	if req.Pace, err = pace.decode(); err != nil {
+		return req, err
+	}
+	req.Program, err = a.app.Installed(ctx, terms.Script)
+	return req, err
+}
+
+type batchLines struct {
+	Terms
+	Pace
+	Field string   `json:"field" minLength:"1" doc:"The input field that each line fills."`
+	Lines []string `json:"lines" minItems:"1" nullable:"false"`
+}
+
+func fromLines[O any](a *API, use func(context.Context, app.BatchRequest) (*O, error)) func(context.Context, *struct{ Body batchLines }) (*O, error) {
+	return func(ctx context.Context, in *struct{ Body batchLines }) (*O, error) {
+		b := in.Body
+		if i := slices.IndexFunc(b.Lines, func(line string) bool { return strings.ContainsAny(line, "\r\n") }); i >= 0 {
+			return nil, fmt.Errorf("line %d holds a line break, and would become several tasks: upload a table for such values", i+1)
+		}
+		req, err := a.batchRequest(ctx, b.Terms, b.Pace, app.File{Name: "lines", Field: b.Field, Content: strings.NewReader(strings.Join(b.Lines, "\n"))})
+		if err != nil {
+			return nil, err
+		}
+		return use(ctx, req)
+	}
+}
+
+type batchUpload struct {
+	Terms
+	Pace
+	Field    string `json:"field,omitempty" doc:"Makes the file a list of this field's values, one a line."`
+	Encoding string `json:"encoding,omitempty" example:"gb18030"`
+	Sheet    string `json:"sheet,omitempty"`
+}
+
+type uploadForm struct {
+	RawBody huma.MultipartFormFiles[struct {
+		Request batchUpload   `form:"request" contentType:"application/json" required:"true"`
+		File    huma.FormFile `form:"file" required:"true" doc:"CSV, TSV, xlsx, JSON Lines or plain text."`
+	}]
+}
+
+func fromUpload[O any](a *API, use func(context.Context, app.BatchRequest) (*O, error)) func(context.Context, *uploadForm) (*O, error) {
+	return func(ctx context.Context, in *uploadForm) (*O, error) {
+		b, file := in.RawBody.Data().Request, in.RawBody.Data().File
+		defer file.Close()
+		req, err := a.batchRequest(ctx, b.Terms, b.Pace, app.File{
+			Name: safeName(file.Filename), Content: file, Field: b.Field, Encoding: b.Encoding, Sheet: b.Sheet,
+		})
+		if err != nil {
+			return nil, err
+		}
+		return use(ctx, req)
+	}
+}
+
+func (a *API) listBatches(ctx context.Context, p *Paging) (page[*app.Batch], error) {
+	batches, err := a.app.Batches(ctx, p.Cursor, p.Limit)
+	return pageOf(batches, *p, func(b *app.Batch) string { return b.ID }), err
+}
+
+func (a *API) listBatchRows(ctx context.Context, in *struct {
+	ID string `path:"id"`
+	Paging
+},
+) (page[app.BatchRow], error) {
+	after, err := strconv.ParseUint("0"+in.Cursor, 10, 31)
+	if err != nil {
+		return page[app.BatchRow]{}, errBadCursor
+	}
+	rows, err := a.app.BatchRows(ctx, in.ID, int(after), in.Limit)
+	return pageOf(rows, in.Paging, func(r app.BatchRow) string { return strconv.Itoa(r.Row) }), err
+}
+
+type resumption struct {
+	Pace
+	RetryFailed bool `json:"retryFailed,omitempty" doc:"Also run the rows that failed or were cancelled."`
+}
+
+func (a *API) resumeBatch(ctx context.Context, in *struct {
+	ID   string `path:"id"`
+	Body *resumption
+},
+) (*app.Batch, error) {
+	how := orZero(in.Body)
+	pace, err := how.decode()
+	if err != nil {
+		return nil, err
+	}
+	return a.app.ResumeBatch(ctx, in.ID, how.RetryFailed, pace)
+}
+
+// exportBatch writes a file first, so that a failure is an error and not half a table.
+func (a *API) exportBatch(ctx context.Context, in *struct {
+	ID     string       `path:"id"`
+	Format sheet.Format `query:"format" enum:"xlsx,csv,jsonl" default:"xlsx"`
+},
+) (http.HandlerFunc, error) {
+	file, err := os.CreateTemp("", "feedwright-export-")
+	if err != nil {
+		return nil, refuse(http.StatusInternalServerError, "the server cannot write the export: "+errors.Unwrap(err).Error())
+	}
+	remove := func() { _, _ = file.Close(), os.Remove(file.Name()) }
+	notes, err := a.app.ExportBatch(ctx, in.ID, in.Format, file)
+	if err != nil {
+		remove()
+		return nil, err
+	}
+	return noting(notes, func(w http.ResponseWriter, r *http.Request) {
+		defer remove()
+		download("batch-"+in.ID+"."+string(in.Format), file)(w, r)
+	}), nil
+}

@@ -1,0 +1,78 @@
+package api
+
+import (
+	"context"
+	"encoding/json"
+	"maps"
+	"slices"
+
+	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/task"
+	"github.com/feedwright/feedwright/script"
+)
+
+const (
+	presetBody       = script.MaxInputSize + smallBody
+	presetImportBody = 32 * script.MaxInputSize
+)
+
+func (a *API) addPresets() {
+	handleList(a, route{id: "listPresets", at: "GET /presets", summary: "List the presets"},
+		a.app.Presets, func(p app.PresetSummary) string { return p.Name })
+	handleOne(a, route{id: "getPreset", at: "GET /presets/{id}", summary: "Get a preset by its name, with its secrets masked"},
+		func(ctx context.Context, name string) (app.PresetDetail, error) {
+			return a.app.Preset(ctx, name, false)
+		})
+	handle(a, route{id: "putPreset", at: "PUT /presets/{id}", summary: "Replace a preset's values, or create it", maxBody: presetBody}, a.putPreset)
+	handle(a, route{id: "changePreset", at: "PATCH /presets/{id}", summary: "Change some of a preset's values, or create it", maxBody: presetBody}, a.changePreset)
+	handleSilent(a, route{id: "removePreset", at: "DELETE /presets/{id}", summary: "Remove a preset"}, a.app.RemovePreset)
+	handle(a, route{id: "exportPresets", at: "POST /presets/export", summary: "Export presets, with their secrets in the clear"}, a.exportPresets)
+	handle(a, route{id: "importPresets", at: "POST /presets/import", summary: "Import all of an export, or none", maxBody: presetImportBody}, a.importPresets)
+}
+
+type presetValues struct {
+	Values json.RawMessage `json:"values" doc:"An object. Where a value is still the mask, the secret behind it stays."`
+}
+
+func (a *API) putPreset(ctx context.Context, in *struct {
+	Name string `path:"id"`
+	Body presetValues
+},
+) (app.PresetSummary, error) {
+	return a.app.SetPreset(ctx, in.Name, app.PresetChange{Values: in.Body.Values})
+}
+
+type presetChange struct {
+	Unset []string          `json:"unset,omitempty" doc:"The dotted paths to remove."`
+	Set   map[string]string `json:"set,omitempty" doc:"Text by dotted path. A number or a boolean that is replaced by another stays one."`
+}
+
+func (a *API) changePreset(ctx context.Context, in *struct {
+	Name string `path:"id"`
+	Body presetChange
+},
+) (app.PresetSummary, error) {
+	change := app.PresetChange{Unset: in.Body.Unset}
+	for _, path := range slices.Sorted(maps.Keys(in.Body.Set)) {
+		change.Set = append(change.Set, app.Assignment{Path: path, Text: in.Body.Set[path]})
+	}
+	return a.app.SetPreset(ctx, in.Name, change)
+}
+
+type presetNames struct {
+	Names task.List[string] `json:"names,omitempty"`
+}
+
+func (a *API) exportPresets(ctx context.Context, in *struct{ Body *presetNames }) (task.List[app.ExportedPreset], error) {
+	return a.app.ExportPresets(ctx, orZero(in.Body).Names)
+}
+
+type presetImport struct {
+	Presets   json.RawMessage `json:"presets" doc:"An export."`
+	Overwrite []string        `json:"overwrite,omitempty" doc:"The presets that it may overwrite."`
+}
+
+func (a *API) importPresets(ctx context.Context, in *struct{ Body presetImport }) (presetNames, error) {
+	names, err := a.app.ImportPresets(ctx, in.Body.Presets, in.Body.Overwrite)
+	return presetNames{names}, err
+}

@@ -1,0 +1,114 @@
+package api
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"strings"
+
+	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/script"
+)
+
+// sourceBody allows for JSON's longest escape, six bytes, in place of each byte of the source.
+const sourceBody = 6*script.MaxSourceSize + smallBody
+
+func (a *API) addScripts() {
+	handleList(a, route{id: "listScripts", at: "GET /scripts", summary: "List the installed scripts"},
+		a.app.Scripts, func(s app.ScriptSummary) string { return s.Name + " " + s.ID })
+	handleOne(a, route{id: "getScript", at: "GET /scripts/{id}", summary: "Get a script, by its id or name, with all that it declares"}, a.app.Script)
+	handleStream(a, route{id: "exportScript", at: "GET /scripts/{id}/source", summary: "Download a script's source"}, opaque, a.exportScript)
+
+	handle(a, route{id: "reviewScript", at: "POST /scripts/review", summary: "Review a script, and install nothing", maxBody: sourceBody}, a.reviewNew)
+	handle(a, route{id: "installScript", at: "POST /scripts", summary: "Install a script", status: http.StatusCreated, maxBody: sourceBody},
+		installing(a, a.reviewNew, func(in *newScriptInput) Consent { return in.Body.Consent }))
+	handle(a, route{id: "reviewUpdate", at: "POST /scripts/{id}/update/review", summary: "Review a script's next version"}, a.reviewUpdate)
+	handle(a, route{id: "updateScript", at: "POST /scripts/{id}/update", summary: "Install a script's next version"},
+		installing(a, a.reviewUpdate, func(in *updateInput) Consent { return orZero(in.Body) }))
+	handle(a, route{id: "reviewEdit", at: "POST /scripts/{id}/source/review", summary: "Review edited source", maxBody: sourceBody}, a.reviewEdit)
+	handle(a, route{id: "editScript", at: "PUT /scripts/{id}/source", summary: "Save edited source", maxBody: sourceBody},
+		installing(a, a.reviewEdit, func(in *editInput) Consent { return in.Body.Consent }))
+
+	handleOne(a, route{id: "enableScript", at: "POST /scripts/{id}/enable", summary: "Let a script run"}, a.switchScript(true))
+	handleOne(a, route{id: "disableScript", at: "POST /scripts/{id}/disable", summary: "Stop a script from running"}, a.switchScript(false))
+	handleSilent(a, route{id: "removeScript", at: "DELETE /scripts/{id}", summary: "Uninstall a script"}, func(ctx context.Context, id string) error {
+		_, err := a.app.RemoveScript(ctx, id)
+		return err
+	})
+	handleList(a, route{id: "listSites", at: "GET /sites", summary: "List the approved sites"},
+		a.app.ApprovedSites, func(s app.ApprovedSite) string { return s.Site })
+}
+
+// Consent is [app.Consent] with optional fields. It is exported because huma sees no other embedded type.
+type Consent struct {
+	Approved       string `json:"approved,omitempty" doc:"The hash of the review that the user approved."`
+	OverwriteEdits bool   `json:"overwriteEdits,omitempty" doc:"Give up the user's own edits."`
+}
+
+// installing reviews once more, and installs if that is the review that the user approved.
+func installing[I any](a *API, review func(context.Context, *I) (*app.Review, error), consent func(*I) Consent) func(context.Context, *I) (*app.ScriptDetail, error) {
+	return func(ctx context.Context, in *I) (*app.ScriptDetail, error) {
+		r, err := review(ctx, in)
+		if err != nil {
+			return nil, err
+		}
+		return a.app.Install(ctx, r, app.Consent(consent(in)))
+	}
+}
+
+type newScript struct {
+	Source string `json:"source,omitempty" doc:"The script's text."`
+	URL    string `json:"url,omitempty" doc:"In place of source, an HTTPS address that ends in .user.js."`
+	Consent
+}
+
+type newScriptInput struct{ Body newScript }
+
+func (a *API) reviewNew(ctx context.Context, in *newScriptInput) (*app.Review, error) {
+	switch {
+	case (in.Body.Source == "") == (in.Body.URL == ""):
+		return nil, errors.New("give either the script's text as 'source', or its HTTPS address as 'url'")
+	case in.Body.URL != "":
+		return a.app.ReviewAddress(ctx, in.Body.URL)
+	default:
+		return a.app.ReviewPasted(ctx, []byte(in.Body.Source))
+	}
+}
+
+type updateInput struct {
+	ID   string `path:"id"`
+	Body *Consent
+}
+
+func (a *API) reviewUpdate(ctx context.Context, in *updateInput) (*app.Review, error) {
+	return a.app.ReviewUpdate(ctx, in.ID)
+}
+
+type scriptEdit struct {
+	Source   string `json:"source"`
+	Revision string `json:"revision" doc:"The script's revision from which the edit began."`
+	Consent
+}
+
+type editInput struct {
+	ID   string `path:"id"`
+	Body scriptEdit
+}
+
+func (a *API) reviewEdit(ctx context.Context, in *editInput) (*app.Review, error) {
+	return a.app.ReviewEdit(ctx, in.ID, in.Body.Revision, []byte(in.Body.Source))
+}
+
+func (a *API) switchScript(enabled bool) func(context.Context, string) (app.ScriptSummary, error) {
+	return func(ctx context.Context, id string) (app.ScriptSummary, error) {
+		return a.app.EnableScript(ctx, id, enabled)
+	}
+}
+
+func (a *API) exportScript(ctx context.Context, in *byID) (http.HandlerFunc, error) {
+	s, err := a.app.Script(ctx, in.ID)
+	if err != nil {
+		return nil, err
+	}
+	return download(s.Name+".user.js", strings.NewReader(s.Source)), nil
+}
