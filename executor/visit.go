@@ -111,12 +111,12 @@ func (v *visit) run(ctx context.Context, address string) error {
 	if err := v.id.pull(ctx); err != nil {
 		return err
 	}
-	defer v.reader.close()
-	if err := v.openReader(ctx); err != nil {
-		return err
-	}
 	first, err := v.id.openTab(ctx, v.id.pages, tabKind{identity: v.id, personal: true})
 	if err != nil {
+		return err
+	}
+	defer v.reader.close()
+	if err := v.openReader(ctx); err != nil { // Chrome makes no hidden page while it has no other
 		return err
 	}
 	v.known[first.id] = true
@@ -139,7 +139,9 @@ func showFirstPage(ctx context.Context, t *tab, address string) error {
 	if opened.ErrorText != "" && opened.ErrorText != "net::ERR_ABORTED" {
 		return failure(script.CodeNetworkError, "%s did not load: %s", address, explainNetError(opened.ErrorText))
 	}
-	devtools.Post(t.session, page.ResetNavigationHistory, cdp.Empty{}) // or Back would lead to an empty page
+	// Back must not lead to the empty first page. History can be reset only once the new page answers.
+	_, _ = devtools.Call(ctx, t.session, page.GetFrameTree, cdp.Empty{})
+	devtools.Post(t.session, page.ResetNavigationHistory, cdp.Empty{})
 	return nil
 }
 
