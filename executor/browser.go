@@ -35,6 +35,8 @@ type browser struct {
 	info      BrowserInfo
 	userAgent string
 	chores    sync.WaitGroup
+	// downloads holds the tab of each one under way. Only listeners touch it.
+	downloads map[string]*tab
 
 	mu         sync.Mutex
 	identities []*identity // the most recently used is last
@@ -45,7 +47,7 @@ type browser struct {
 func openBrowser(ctx context.Context, config *Config, guests *guests) (*browser, error) {
 	ctx, cancel := context.WithTimeout(ctx, config.StartTimeout)
 	defer cancel()
-	b := &browser{config: config, guests: guests, owners: map[target.ID]*tab{}}
+	b := &browser{config: config, guests: guests, owners: map[target.ID]*tab{}, downloads: map[string]*tab{}}
 	open := b.launch
 	if config.CDPURL != "" {
 		open = b.dial
@@ -71,7 +73,7 @@ func (b *browser) launch(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	b.conn = devtools.NewConn(b.process.Transport, b.watchPopups)
+	b.conn = devtools.NewConn(b.process.Transport, b.listen)
 	if err = b.greet(ctx); err != nil && !errors.Is(ctx.Err(), context.Canceled) {
 		return fmt.Errorf("%s did not start: %s", b.info.Path, b.process.LastWords())
 	}
@@ -85,7 +87,7 @@ func (b *browser) dial(ctx context.Context) error {
 	}
 	transport, endpoints, err := chrome.Dial(ctx, endpoint)
 	if err == nil {
-		b.endpoints, b.conn = endpoints, devtools.NewConn(transport, b.watchPopups)
+		b.endpoints, b.conn = endpoints, devtools.NewConn(transport, b.listen)
 		err = b.greet(ctx)
 	}
 	if err != nil {
@@ -109,6 +111,11 @@ func (b *browser) greet(ctx context.Context) error {
 
 // isHeadlessShell goes by the product: the full browser calls itself Chrome even when headless.
 func (b *browser) isHeadlessShell() bool { return strings.HasPrefix(b.info.Product, "HeadlessChrome/") }
+
+func (b *browser) listen(event devtools.Event) {
+	b.watchPopups(event)
+	b.routeDownloads(event)
+}
 
 func (b *browser) alive() bool { return b.conn.Root().Err() == nil }
 

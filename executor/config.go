@@ -79,6 +79,9 @@ type Options struct {
 	// tasks of the same script, until the executor is closed or idle.
 	Profile *profiles.Profile
 
+	// Tap, if set, watches the task's traffic and may stand in for the network.
+	Tap *Tap
+
 	// OnEvent is told of logs and progress as they happen, on the goroutine that called Run.
 	OnEvent func(Event)
 }

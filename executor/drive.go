@@ -25,9 +25,19 @@ const (
 
 // drive opens the entry page, follows it until it stays, and sees the handler through.
 func (t *task) drive(ctx context.Context, reused bool) error {
+	err := t.visit(ctx, func(loading context.Context) error { return t.open(loading, reused) })
+	for errors.Is(err, errPageTurned) {
+		t.nav.earlier = t.run.document
+		err = t.visit(ctx, func(context.Context) error { return nil })
+	}
+	return err
+}
+
+// visit calls the handler once, on the page that open leads to.
+func (t *task) visit(ctx context.Context, open func(loading context.Context) error) error {
 	loading, cancel := context.WithTimeoutCause(ctx, t.config.LoadTimeout, errLoadTimeout)
 	defer cancel()
-	if err := t.open(loading, reused); err != nil {
+	if err := open(loading); err != nil {
 		return err
 	}
 	for {
@@ -50,8 +60,19 @@ func (t *task) drive(ctx context.Context, reused bool) error {
 	}
 }
 
+// await also does what the script asks for meanwhile.
 func (t *task) await(ctx context.Context, done func() bool) error {
-	return t.tab.await(ctx, &t.nav, t.observe, done)
+	for {
+		var finished bool
+		err := t.tab.await(ctx, &t.nav, t.observe, func() bool {
+			finished = done()
+			return finished || len(t.run.actions) > 0
+		})
+		if finished || err != nil {
+			return err
+		}
+		t.act(ctx)
+	}
 }
 
 func (t *task) awaitWithin(ctx context.Context, limit time.Duration, done func() bool) error {
@@ -114,7 +135,7 @@ func (t *task) awaitRunAt(ctx context.Context) error {
 		if nav.document.paused && (nav.leaving() || nav.document.unreachable || !inScope()) {
 			t.resume() // a login page may yet send the tab back
 		}
-		return nav.proxyRefused || nav.documents > maxDocuments || (!nav.leaving() && (nav.document.paused || nav.idle()))
+		return nav.proxyRefused || nav.documents-nav.earlier > maxDocuments || (!nav.leaving() && (nav.document.paused || nav.idle()))
 	})
 	switch {
 	case nav.proxyRefused:
@@ -123,10 +144,10 @@ func (t *task) awaitRunAt(ctx context.Context) error {
 		return t.outOfScope(nav.document.url)
 	case err != nil:
 		return err
-	case nav.documents > maxDocuments:
-		return failure(script.CodeNetworkError, "the entry page redirected or reloaded itself more than %d times, last to %s", maxDocuments, nav.document.url)
+	case nav.documents-nav.earlier > maxDocuments:
+		return failure(script.CodeNetworkError, "%s redirected or reloaded itself more than %d times, last to %s", t.loadedPage(), maxDocuments, nav.document.url)
 	case nav.document.unreachable:
-		return failure(script.CodeNetworkError, "the entry page went on to %s, which did not load", nav.document.url)
+		return failure(script.CodeNetworkError, "%s led to %s, which did not load", t.loadedPage(), nav.document.url)
 	case !inScope():
 		return t.outOfScope(nav.document.url)
 	}
@@ -168,8 +189,10 @@ func (t *task) callHandler(ctx context.Context) error {
 	if err := t.start(); err != nil {
 		return err
 	}
-	err := t.await(ctx, func() bool { return t.run.ended || t.moved() })
+	err := t.await(ctx, func() bool { return t.run.ended || t.run.turning || t.moved() })
 	switch {
+	case t.run.turning:
+		return t.awaitTurn(ctx)
 	case t.run.ended:
 		return t.outcome()
 	case err != nil:

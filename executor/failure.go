@@ -21,6 +21,7 @@ var (
 	errTaskTimeout = errors.New("the task ran out of time")
 	errLoadTimeout = errors.New("the entry page took too long")
 	errPageMoved   = errors.New("the page moved on before the handler was called")
+	errPageTurned  = errors.New("the handler has gone on to the next page")
 	errStaleTab    = errors.New("a reused tab would not leave its page")
 )
 
@@ -42,6 +43,8 @@ func (t *task) classify(err error) *script.Error {
 		failed = new(*failed) // a browser's failure to start is shared between tasks
 	case errors.Is(err, errTaskTimeout), errors.Is(err, context.DeadlineExceeded):
 		failed = t.timedOut()
+	case errors.Is(err, errLoadTimeout) && t.turns > 0:
+		failed = failure(script.CodeNetworkError, "page %d did not load within %s: try again, or raise --load-timeout", t.turns+1, t.config.LoadTimeout)
 	case errors.Is(err, errLoadTimeout):
 		failed = failure(script.CodeNetworkError, "%s did not load within %s: try again, or raise --load-timeout", cmp.Or(t.call.URL, "the offscreen sandbox"), t.config.LoadTimeout)
 	case errors.Is(err, devtools.ErrTabCrashed):
@@ -89,14 +92,21 @@ func (t *task) navigated() *script.Error {
 	if t.offscreen() {
 		return failure(script.CodeNavigated, "the script tried to leave the offscreen sandbox: use SellerFeeds.fetch, or page mode")
 	}
-	return failure(script.CodeNavigated, "the page went to %s while the handler was running, which ends a script. The handler was not called again", t.nav.document.url)
+	return failure(script.CodeNavigated, "the page went to %s while the handler was running, which ends a script. The handler was not called again; to go on there, return Feedwright.nextPage", t.nav.document.url)
+}
+
+func (t *task) loadedPage() string {
+	if t.turns > 0 {
+		return "the next page"
+	}
+	return "the entry page"
 }
 
 func (t *task) outOfScope(url string) *script.Error {
 	if t.call.Script.Covers(url) {
 		return failure(script.CodeOutOfScope, "%s is the browser's debugging endpoint, where no script may run", url)
 	}
-	return failure(script.CodeOutOfScope, "the entry page led to %s, which no @match of the script covers. If that is a login page, run with a --profile that is logged in", url)
+	return failure(script.CodeOutOfScope, "%s led to %s, which no @match of the script covers. If that is a login page, run with a --profile that is logged in", t.loadedPage(), url)
 }
 
 // notLoaded explains an entry page that never became a document.

@@ -31,6 +31,7 @@ type fetches struct {
 	client *webclient.Client
 	script *script.Script
 	tab    *tab
+	tap    *tapping
 
 	slots      chan struct{}
 	running    sync.WaitGroup
@@ -38,8 +39,8 @@ type fetches struct {
 	retryAfter atomic.Int64
 }
 
-func newFetches(ctx context.Context, client *webclient.Client, s *script.Script, t *tab) *fetches {
-	f := &fetches{client: client, script: s, tab: t, slots: make(chan struct{}, maxInFlight)}
+func newFetches(ctx context.Context, client *webclient.Client, s *script.Script, t *tab, tap *tapping) *fetches {
+	f := &fetches{client: client, script: s, tab: t, tap: tap, slots: make(chan struct{}, maxInFlight)}
 	f.ctx, f.cancel = context.WithCancel(ctx)
 	return f
 }
@@ -52,7 +53,11 @@ func (f *fetches) start(request inject.FetchRequest) {
 			defer func() { <-f.slots }()
 		case <-f.ctx.Done():
 		}
-		reply, err := f.client.Do(f.ctx, f.script, webclient.Request{URL: request.URL, Method: request.Method, Headers: request.Headers, Body: request.Body})
+		outgoing := webclient.Request{URL: request.URL, Method: request.Method, Headers: request.Headers, Body: request.Body}
+		if f.tap != nil {
+			outgoing.Via = f.tap.roundTrip
+		}
+		reply, err := f.client.Do(f.ctx, f.script, outgoing)
 		switch {
 		case err != nil && f.ctx.Err() != nil:
 			f.abandoned.Add(1)

@@ -36,6 +36,8 @@ type identityKey struct {
 	settings profiles.Settings
 	// guest is the script whose tasks name no profile.
 	guest string
+	// offline cuts its pages off from the network.
+	offline bool
 }
 
 func scriptKey(s *script.Script) string { return s.Namespace + "\n" + s.Name }
@@ -51,16 +53,17 @@ func (g *guests) store(script string) profiles.Store {
 func (g *guests) forget() { g.stores.Clear() }
 
 // assume returns the identity of a profile, or else of a script. It must be left.
-func (b *browser) assume(profile *profiles.Profile, s *script.Script) (*identity, error) {
+func (b *browser) assume(profile *profiles.Profile, s *script.Script, offline bool) (*identity, error) {
 	var key identityKey
 	var store profiles.Store
 	switch {
 	case profile != nil:
 		key, store = identityKey{profile: profile.Name, settings: profile.Settings}, profile.Store
-	case b.process != nil:
+	case b.process != nil || offline:
 		key.guest = scriptKey(s)
 		store = b.guests.store(key.guest)
 	}
+	key.offline = offline
 
 	b.mu.Lock()
 	id := &identity{browser: b, key: key, login: login{store: store, storage: profile != nil}}
@@ -133,11 +136,14 @@ func (id *identity) ensureContext(context *cdp.BrowserContextID, proxy string) (
 		return "", err
 	}
 	*context = made.BrowserContextID
-	_, err = ask(id.browser, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{Behavior: "deny", BrowserContextID: *context})
+	_, err = ask(id.browser, cdpbrowser.SetDownloadBehavior, id.browser.downloadBehaviour(*context, context == &id.pages))
 	return *context, err
 }
 
 func (id *identity) proxyServer() string {
+	if id.key.offline {
+		return deadProxy
+	}
 	proxy, _ := id.key.settings.ProxyURL() // validated before any task starts
 	if proxy == nil {
 		return ""

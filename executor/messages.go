@@ -21,6 +21,13 @@ type scriptRun struct {
 	token    string
 	parts    []byte
 	ready    bool
+	started  bool
+	// status is that of the document, once the handler has started.
+	status  int
+	actions []inject.Action
+	// turning is set once the handler has returned Feedwright.nextPage, and actedAt once its action has.
+	turning bool
+	actedAt time.Time
 
 	ended    bool
 	returned []byte
@@ -34,7 +41,13 @@ func (r *scriptRun) end(returned []byte, err error) {
 }
 
 func (t *task) observe(event devtools.Event) {
-	if t.run.ended && t.result.Started {
+	if t.observeDownload(event) {
+		return
+	}
+	if answer, ok := devtools.Decode(event, fetch.RequestPaused); ok && t.run.started && isAttachment(answer) {
+		t.downloads.expected++
+	}
+	if t.run.ended && t.run.started {
 		// The report is settled, and keeps the page on which the handler ran.
 		t.nav.observeLeaving(event)
 		if answer, ok := devtools.Decode(event, fetch.RequestPaused); ok && !isRedirect(answer) {
@@ -77,7 +90,7 @@ func (t *task) handle(command inject.Command, message []byte) error {
 	case inject.Ready:
 		t.run.ready = true
 	case inject.Returned:
-		if !t.result.Started {
+		if !t.run.started {
 			return errors.New("a result came before the handler was called")
 		}
 		t.run.end(message, nil)
@@ -89,6 +102,14 @@ func (t *task) handle(command inject.Command, message []byte) error {
 		return decodeFor(message, t.journal.report)
 	case inject.Fetch:
 		return decodeFor(message, t.fetches.start)
+	case inject.Act:
+		return decodeFor(message, func(a inject.Action) { t.run.actions = append(t.run.actions, a) })
+	case inject.Step:
+		t.tap.note("step", string(message))
+	case inject.Downloading:
+		if t.run.started {
+			t.downloads.expected++
+		}
 	case inject.Stumbled:
 		return decodeFor(message, func(f inject.Failure) { t.warn("the script threw after it had registered its handler: %s", f.Message) })
 	case inject.Threw:

@@ -36,8 +36,10 @@ type navigation struct {
 	expected cdp.LoaderID
 
 	documents int
-	document  document
-	origins   []string
+	// earlier is how many of the documents came before the last Feedwright.nextPage.
+	earlier  int
+	document document
+	origins  []string
 	// response is the last answer of a server. It may not have become a document yet.
 	response response
 	// proxyRefused means that whatever the tab shows next is the proxy's page, not the site's.

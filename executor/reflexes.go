@@ -3,6 +3,7 @@ package executor
 import (
 	"context"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/chromedp/cdproto/debugger"
@@ -39,10 +40,17 @@ func (t *tab) interceptions() []*fetch.RequestPattern {
 // listen answers at once whatever would hold the page up, whether or not a task is looking,
 // and leaves the events that a task needs in the mailbox.
 func (t *tab) listen(event devtools.Event) {
+	if t.kind.tap != nil && t.tapEvent(t.session, event) {
+		return
+	}
 	if request, ok := devtools.Decode(event, fetch.RequestPaused); ok {
-		if !t.intercept(request) {
+		if !t.intercept(t.session, request) {
 			return
 		}
+	} else if attached, ok := devtools.Decode(event, page.FrameAttached); ok && !t.kind.blank {
+		t.frames[attached.FrameID] = true
+	} else if detached, ok := devtools.Decode(event, page.FrameDetached); ok && detached.Reason != "swap" {
+		delete(t.frames, detached.FrameID)
 	} else if challenge, ok := devtools.Decode(event, fetch.AuthRequired); ok {
 		if !t.authenticate(challenge) {
 			return
@@ -57,7 +65,7 @@ func (t *tab) listen(event devtools.Event) {
 }
 
 // intercept lets a request go on or ends it, and reports whether it is the top frame's response.
-func (t *tab) intercept(request fetch.EventRequestPaused) bool {
+func (t *tab) intercept(session *devtools.Session, request fetch.EventRequestPaused) bool {
 	document := request.ResourceType == network.ResourceTypeDocument
 	top := document && request.FrameID == t.frame()
 	switch {
@@ -66,17 +74,21 @@ func (t *tab) intercept(request fetch.EventRequestPaused) bool {
 		if t.kind.sandbox {
 			headers = append(headers, sandboxWall...)
 		}
-		devtools.Post(t.session, fetch.FulfillRequest, fetch.FulfillRequestParams{RequestID: request.RequestID, ResponseCode: http.StatusOK, ResponseHeaders: headers, Body: blankPage})
-	case t.kind.blank || !document:
-		devtools.Post(t.session, fetch.FailRequest, fetch.FailRequestParams{RequestID: request.RequestID, ErrorReason: network.ErrorReasonBlockedByClient})
-	case top && isPDF(request) && !t.kind.personal: // the full browser's viewer would pass for an empty page
-		devtools.Post(t.session, fetch.FailRequest, fetch.FailRequestParams{RequestID: request.RequestID, ErrorReason: network.ErrorReasonAborted})
+		devtools.Post(session, fetch.FulfillRequest, fetch.FulfillRequestParams{RequestID: request.RequestID, ResponseCode: http.StatusOK, ResponseHeaders: headers, Body: blankPage})
+	case t.kind.blank || t.blocks(request):
+		devtools.Post(session, fetch.FailRequest, fetch.FailRequestParams{RequestID: request.RequestID, ErrorReason: network.ErrorReasonBlockedByClient})
+	case top && isPDF(request) && !isAttachment(request) && !t.kind.personal: // the full browser's viewer would pass for an empty page
+		devtools.Post(session, fetch.FailRequest, fetch.FailRequestParams{RequestID: request.RequestID, ErrorReason: network.ErrorReasonAborted})
 	case top && request.ResponseStatusCode >= 400 && strings.Trim(header(request, "Content-Length"), "0") == "":
 		t.browser().chores.Go(func() { t.fillIfEmpty(request) })
 	default:
-		devtools.Post(t.session, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: request.RequestID})
+		devtools.Post(session, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: request.RequestID})
 	}
 	return top && (request.ResponseStatusCode != 0 || request.ResponseErrorReason != "")
+}
+
+func (t *tab) blocks(request fetch.EventRequestPaused) bool {
+	return slices.ContainsFunc(t.browser().config.Block, func(kind string) bool { return blockable[kind] == request.ResourceType })
 }
 
 // fillIfEmpty keeps the full browser from showing its own error page, in which no script runs, for an error without a body.

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -36,12 +37,15 @@ type tabKind struct {
 	blank, sandbox bool
 	// personal leaves dialogs and passwords to the person who looks at it.
 	personal bool
+	// tap is one task's, so a tab that has one is never reused.
+	tap *tapping
 }
 
 // tab is a page in a window of its own.
 type tab struct {
 	kind    tabKind
 	id      target.ID
+	context cdp.BrowserContextID
 	session *devtools.Session
 	events  *mailbox.Box[devtools.Event]
 	// name, which no page can guess, names the tab's world, binding and pause; mark is what a page may see.
@@ -52,6 +56,10 @@ type tab struct {
 	sandboxDocument runtime.RemoteObjectID
 	// challenged is the request that was last given the proxy's password. Only reflexes touch it.
 	challenged fetch.RequestID
+	// frames holds the current document's inner frames. Only listeners touch it.
+	frames map[cdp.FrameID]bool
+	// collecting is set while the page's downloads are a task's files.
+	collecting atomic.Bool
 	// These are set while the tab is parked.
 	expiry  *time.Timer
 	emptied *devtools.Pending[runtime.EvaluateResult]
@@ -65,7 +73,7 @@ func (id *identity) openTab(ctx context.Context, within cdp.BrowserContextID, ki
 	if err != nil {
 		return nil, err
 	}
-	t := &tab{kind: kind, id: made.TargetID, events: mailbox.New[devtools.Event](), name: "_" + rand.Text(), mark: rand.Text()}
+	t := &tab{kind: kind, id: made.TargetID, context: within, frames: map[cdp.FrameID]bool{}, events: mailbox.New[devtools.Event](), name: "_" + rand.Text(), mark: rand.Text()}
 	b.adopt(t.id, t)
 	err = b.promptly(func(ctx context.Context) (err error) {
 		t.session, err = b.conn.Attach(ctx, t.id, t.listen)
@@ -92,7 +100,11 @@ func (t *tab) setUp(ctx context.Context) error {
 		devtools.Add(&batch, t.session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{WorldName: world, Source: source})
 	}
 	devtools.Add(&batch, t.session, page.Enable, page.EnableParams{})
-	devtools.Add(&batch, t.session, fetch.Enable, fetch.EnableParams{Patterns: t.interceptions(), HandleAuthRequests: new(true)})
+	if t.kind.tap != nil {
+		t.enableTap(&batch, t.session)
+	} else {
+		devtools.Add(&batch, t.session, fetch.Enable, fetch.EnableParams{Patterns: t.interceptions(), HandleAuthRequests: new(true)})
+	}
 	t.emulate(&batch)
 	if t.browser().config.Insecure {
 		devtools.Add(&batch, t.session, security.SetIgnoreCertificateErrors, security.SetIgnoreCertificateErrorsParams{Ignore: true})

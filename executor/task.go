@@ -27,10 +27,19 @@ type task struct {
 	freshTab bool
 
 	// These belong to the current attempt.
-	tab     *tab
-	nav     navigation
-	run     scriptRun
-	fetches *fetches
+	tab       *tab
+	nav       navigation
+	run       scriptRun
+	fetches   *fetches
+	tap       *tapping
+	downloads downloads
+
+	// turns counts the calls of Feedwright.nextPage, and state is the last one's.
+	turns int
+	state []byte
+	// attached are the screenshots and downloads.
+	attached     []script.File
+	attachedSize int
 }
 
 func newTask(config *Config, call *script.Call, options Options) *task {
@@ -58,11 +67,13 @@ func (t *task) offscreen() bool { return t.call.Script.Mode == script.ModeOffscr
 
 // attempt takes the task through one tab, and leaves the browser as the next task needs it.
 func (t *task) attempt(ctx context.Context, b *browser) error {
-	id, err := b.assume(t.options.Profile, t.call.Script)
+	id, err := b.assume(t.options.Profile, t.call.Script, t.options.Tap != nil && t.options.Tap.Offline)
 	if err != nil {
 		return err
 	}
 	defer id.leave()
+	t.tap = newTapping(ctx, t.options.Tap)
+	defer t.tap.end()
 	if err := id.pull(ctx); err != nil {
 		return err
 	}
@@ -71,13 +82,16 @@ func (t *task) attempt(ctx context.Context, b *browser) error {
 		return err
 	}
 	t.nav, t.run = navigation{frame: t.tab.frame()}, scriptRun{}
-	t.fetches = newFetches(ctx, id.client, t.call.Script, t.tab)
+	t.fetches = newFetches(ctx, id.client, t.call.Script, t.tab, t.tap)
+	t.downloads = downloads{names: map[string]string{}}
 
 	err = t.drive(ctx, reused)
 
 	if err == nil {
 		t.awaitParting(ctx)
+		err = t.awaitDownloads(ctx)
 	}
+	t.endDownloads()
 	t.finishFetches(err == nil)
 	cancelled := errors.Is(ctx.Err(), context.Canceled)
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), patience)
@@ -104,6 +118,9 @@ func (t *task) takeTab(ctx context.Context, id *identity) (reused bool, err erro
 	if !t.offscreen() && s.RunAt != script.DocumentIdle {
 		kind.pauseAt = s.RunAt
 	}
+	if !t.offscreen() {
+		kind.tap = t.tap
+	}
 	if !t.freshTab {
 		if t.tab = id.browser.reuse(ctx, kind, t.call.URL); t.tab != nil {
 			return true, nil
@@ -118,7 +135,7 @@ func (t *task) takeTab(ctx context.Context, id *identity) (reused bool, err erro
 
 // releaseTab parks the tab unless it holds what a wipe would miss: another origin's session storage.
 func (t *task) releaseTab(b *browser) {
-	if origins := t.nav.origins; t.run.parted || t.nav.leaving() || len(origins) > 1 || (len(origins) == 1 && origins[0] != t.tab.kind.origin) {
+	if origins := t.nav.origins; t.tab.kind.tap != nil || t.run.parted || t.nav.leaving() || len(origins) > 1 || (len(origins) == 1 && origins[0] != t.tab.kind.origin) {
 		t.tab.close()
 	} else {
 		b.park(t.tab)
@@ -141,7 +158,7 @@ func (t *task) warn(format string, args ...any) {
 
 // namedOnGlobal finds window.SellerFeeds and its kin. In the main world the page would see such
 // a property too, so only a script that looks for one gets it.
-var namedOnGlobal = regexp.MustCompile("[.'\"`]SellerFeeds\\b")
+var namedOnGlobal = regexp.MustCompile("[.'\"`](SellerFeeds|Feedwright)\\b")
 
 func (t *task) program() inject.Program {
 	program := inject.Program{{Name: t.options.FileName, Source: []byte(t.call.Script.Source)}}
@@ -155,10 +172,15 @@ func (t *task) program() inject.Program {
 func (t *task) conclude(err error) (*Result, error) {
 	result := &t.result
 	result.Logs, result.Progress = t.journal.lines(), t.journal.progress
+	for _, f := range t.attached {
+		result.AddFile(f)
+	}
 	result.Message = t.redactor.Text(result.Message)
 	if page := t.nav.document.response; page.url != "" && !t.offscreen() {
 		result.Page = &Page{URL: t.redactor.Text(page.url), Status: page.status}
-		if page.status >= 400 {
+		if page.status >= 400 && t.turns > 0 {
+			t.warn("the last page answered HTTP %d", page.status)
+		} else if page.status >= 400 {
 			t.warn("the entry page answered HTTP %d", page.status)
 		}
 		result.RetryAfter = max(result.RetryAfter, parseRetryAfter(page.retryAfter, time.Now()))

@@ -129,7 +129,7 @@ func (t *tab) evaluate(params runtime.EvaluateParams) *devtools.Pending[runtime.
 // start calls the handler. How it ends comes as a message.
 func (t *task) start() error {
 	task, err := json.Marshal(inject.Task{
-		TaskID: t.options.TaskID, Tool: t.call.Tool.Name, Input: t.call.Input, Variables: t.call.Variables, Source: t.options.Source,
+		TaskID: t.options.TaskID, Tool: t.call.Tool.Name, Input: t.call.Input, Variables: t.call.Variables, Source: t.options.Source, State: t.state,
 	})
 	if err != nil {
 		return err
@@ -138,7 +138,8 @@ func (t *task) start() error {
 	if err != nil {
 		return err
 	}
-	t.result.Started = true
+	t.result.Started, t.run.started, t.run.status = true, true, t.nav.document.status
+	t.tab.collecting.Store(true)
 	devtools.Post(t.tab.session, runtime.CallFunctionOn, call)
 	return nil
 }

@@ -37,10 +37,10 @@ func function(parameters, call string, names ...string) string {
 const shimTrailer = ";\n//# sourceURL=" + shimURL
 
 var shim = sync.OnceValue(func() string {
-	return function("JSON", "createShim()", "bridge", "values", "journal", "fetch", "wipe", "shim")
+	return function("JSON", "createShim()", "bridge", "values", "journal", "fetch", "elements", "actions", "wipe", "shim")
 })
 
-// Shim evaluates to an object with the methods load, start, receive and retire. It holds nothing
+// Shim evaluates to an object with the methods load, start, receive, answer and retire. It holds nothing
 // of any task. The mark, of letters and digits, is the tab's.
 func Shim(mark string) string {
 	return shim() + fmt.Sprintf("(typeof _%[1]s === 'undefined' ? JSON : _%[1]s)", mark) + shimTrailer
@@ -71,7 +71,7 @@ type Program []File
 // The script comes first, so that its lines keep their numbers, though the libraries run first.
 func (p Program) Function() string {
 	var b bytes.Buffer
-	b.WriteString("function () { this.load(arguments[0], function (SellerFeeds, unsafeWindow, GM_info")
+	b.WriteString("function () { this.load(arguments[0], function (SellerFeeds, Feedwright, unsafeWindow, GM_info")
 	if len(p) > 1 {
 		b.WriteString(", define, exports, module") // left undefined, or a library would hand itself to the page's loader
 	}

@@ -28,6 +28,8 @@ type Task struct {
 	Input     json.RawMessage `json:"input"`
 	Variables json.RawMessage `json:"variables"`
 	Source    string          `json:"source"`
+	// State is what Feedwright.nextPage was given on the page before.
+	State json.RawMessage `json:"state,omitempty"`
 }
 
 // Command says what a message from the shim is.
@@ -41,6 +43,9 @@ const (
 	Progress    Command = "progress"    // {current, total}
 	Warning     Command = "warning"     // plain text
 	Fetch       Command = "fetch"       // a FetchRequest
+	Act         Command = "act"         // an Action
+	Step        Command = "step"        // plain text: a call of the Feedwright global has begun
+	Downloading Command = "downloading" // nothing: the page has asked for a download
 	Stumbled    Command = "stumbled"    // a Failure of the code that follows onTask
 	Threw       Command = "threw"       // a Failure, which ends the task
 	Unencodable Command = "unencodable" // a Failure: why JSON cannot hold the result
@@ -93,3 +98,28 @@ type ReplyHead struct {
 	Headers    [][2]string `json:"headers"`
 	Charset    string      `json:"charset"`
 }
+
+// Action is something that the Feedwright global needs the runner to do. It is answered by its ID.
+type Action struct {
+	ID     int        `json:"id"`
+	Kind   ActionKind `json:"kind"`
+	Text   string     `json:"text"`
+	X      float64    `json:"x"`
+	Y      float64    `json:"y"`
+	Width  float64    `json:"width"`
+	Height float64    `json:"height"`
+}
+
+// ActionKind says what an [Action] is.
+type ActionKind string
+
+// The kinds, each with the fields that it uses.
+const (
+	Move       ActionKind = "move"       // the pointer, to X and Y
+	Click      ActionKind = "click"      // at X and Y
+	Type       ActionKind = "type"       // Text
+	Press      ActionKind = "press"      // the key that Text names
+	Screenshot ActionKind = "screenshot" // named Text, of an area of the page or else of what is in view
+	Next       ActionKind = "next"       // the page is about to be turned, with Text as the state
+	Acted      ActionKind = "acted"      // the action that turns it has returned
+)

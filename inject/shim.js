@@ -1,5 +1,5 @@
 /* exported createShim */
-/* global describeError, encodeResult, markForWiping, openBridge, openFetch, openJournal, parse, wipeIfMarked */
+/* global describeError, encodeResult, markForWiping, openActions, openBridge, openFetch, openJournal, parse, wipeIfMarked */
 
 /**
  * @typedef {object} Setup See Setup in messages.go.
@@ -29,6 +29,8 @@ function createShim() {
   let journal;
   /** @type {ReturnType<typeof openFetch>} */
   let network;
+  /** @type {ReturnType<typeof openActions> | undefined} */
+  let actions;
   /** @type {((task: unknown) => unknown) | undefined} */
   let handler;
 
@@ -67,7 +69,8 @@ function createShim() {
     addEventListener('unhandledrejection', (event) => logUncaught(event.reason));
 
     const SellerFeeds = { onTask, fetch: network.fetch, log: journal.log, emit: journal.emit };
-    if (setup.global) Reflect.set(globalThis, 'SellerFeeds', SellerFeeds);
+    actions = setup.sandbox ? undefined : openActions(send);
+    if (setup.global) Object.assign(globalThis, { SellerFeeds }, actions && { Feedwright: actions.Feedwright });
     if (setup.sandbox) {
       for (const name of ['RTCPeerConnection', 'webkitRTCPeerConnection']) Reflect.deleteProperty(globalThis, name);
       Reflect.set(globalThis, 'chrome', undefined);
@@ -75,7 +78,7 @@ function createShim() {
     try {
       /** @type {(() => Promise<unknown>) | undefined} */
       let main;
-      program(SellerFeeds, globalThis, { script: setup.script, scriptHandler: 'Feedwright' }).call(globalThis, (code) => { main = code; });
+      program(SellerFeeds, actions?.Feedwright, globalThis, { script: setup.script, scriptHandler: 'Feedwright' }).call(globalThis, (code) => { main = code; });
       await main?.call(globalThis);
     } catch (error) {
       finish(handler ? 'stumbled' : 'threw', describeError(error));
@@ -87,6 +90,8 @@ function createShim() {
     let value;
     try {
       value = await handler?.(parse(task));
+      journal.flush();
+      if (await actions?.turnPage(value)) return;
     } catch (error) {
       finish('threw', describeError(error));
       return;
@@ -105,6 +110,7 @@ function createShim() {
     start,
     /** @type {ReturnType<typeof openFetch>['receive']} */
     receive: (id, part, head) => network.receive(id, part, head),
+    answer: (/** @type {number} */ id, /** @type {string} */ error) => actions?.answer(id, error),
     retire: (/** @type {string} */ nextUrl) => markForWiping(setup.mark, nextUrl),
   };
 }

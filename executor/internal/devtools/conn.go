@@ -61,14 +61,20 @@ func (c *Conn) Attach(ctx context.Context, id target.ID, listen Listener) (*Sess
 	if err != nil {
 		return nil, err
 	}
+	return c.Adopt(attached.SessionID, listen), c.root.Err()
+}
+
+// Adopt takes up a session that the browser has opened. Called from a [Listener], it misses no event.
+func (c *Conn) Adopt(id target.SessionID, listen Listener) *Session {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	s := newSession(c, id, listen)
 	if err := c.root.Err(); err != nil {
-		return nil, err
+		s.end(err)
+	} else {
+		c.sessions[id] = s
 	}
-	s := newSession(c, attached.SessionID, listen)
-	c.sessions[s.id] = s
-	return s, nil
+	return s
 }
 
 // Close ends the connection and every session on it.

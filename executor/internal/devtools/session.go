@@ -29,6 +29,12 @@ func Decode[E any](e Event, kind cdp.Event[E]) (params E, ok bool) {
 	return params, len(e.params) == 0 || jsonv2.Unmarshal(e.params, &params, chromedp.DefaultUnmarshalOptions) == nil
 }
 
+// Encode makes up an event.
+func Encode[E any](kind cdp.Event[E], params E) Event {
+	encoded, _ := jsonv2.Marshal(params, chromedp.DefaultMarshalOptions) // the protocol's own types always encode
+	return Event{Method: kind.Method, params: encoded}
+}
+
 // Session talks to the browser or to one of its tabs.
 type Session struct {
 	conn    *Conn

@@ -69,7 +69,7 @@ func (c *Client) Do(ctx context.Context, scope Scope, request Request) (*Reply, 
 		} else if err != nil {
 			return nil, err
 		}
-		response, err := c.send(ctx, target, next)
+		response, err := c.send(ctx, target, next, request)
 		if err != nil {
 			return nil, err
 		}
@@ -87,7 +87,7 @@ func (c *Client) Do(ctx context.Context, scope Scope, request Request) (*Reply, 
 	}
 }
 
-func (c *Client) send(ctx context.Context, target script.Target, h hop) (*http.Response, error) {
+func (c *Client) send(ctx context.Context, target script.Target, h hop, original Request) (*http.Response, error) {
 	address, err := whatwg.Parse(target.URL)
 	if err != nil {
 		return nil, err
@@ -107,7 +107,12 @@ func (c *Client) send(ctx context.Context, target script.Target, h hop) (*http.R
 	if target.PublicOnly {
 		transport = c.wildcard
 	}
-	response, err := transport.RoundTrip(request)
+	var response *http.Response
+	if original.Via != nil {
+		response, err = original.Via(target.URL, h.body, request, transport)
+	} else {
+		response, err = transport.RoundTrip(request)
+	}
 	if err != nil {
 		return nil, explain(address.Host(), err)
 	}

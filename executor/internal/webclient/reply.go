@@ -34,6 +34,15 @@ type Reply struct {
 	Body       []byte
 }
 
+// Fetch sends one request, and reads its reply to the end.
+func Fetch(network http.RoundTripper, request *http.Request) (*Reply, error) {
+	response, err := network.RoundTrip(request)
+	if err != nil {
+		return nil, err
+	}
+	return read(response, request.URL.String(), false)
+}
+
 func read(response *http.Response, url string, redirected bool) (*Reply, error) {
 	defer response.Body.Close()
 	host := response.Request.Host

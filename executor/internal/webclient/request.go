@@ -23,6 +23,8 @@ type Request struct {
 	URL, Method string
 	Headers     [][2]string
 	Body        *string
+	// Via, if set, sends each hop once it has been checked.
+	Via func(url string, body *string, request *http.Request, network http.RoundTripper) (*http.Response, error)
 }
 
 // hop is one request of a chain of redirects.
