@@ -114,7 +114,7 @@ func TestVisit(t *testing.T) {
 	t.Run("a page that does not load", func(t *testing.T) {
 		gone := newSite(t, nil)
 		gone.Close()
-		wantFailure(t, ex.Visit(t.Context(), profiles.New("shop", profiles.State{}), gone.URL), script.CodeNetworkError, "nothing listens")
+		_ = wantFailure(t, ex.Visit(t.Context(), profiles.New("shop", profiles.State{}), gone.URL), script.CodeNetworkError, "nothing listens")
 	})
 }
 
