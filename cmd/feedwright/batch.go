@@ -88,6 +88,8 @@ func (b *batcher) run(cmd *cobra.Command, args []string) error {
 	}
 	return b.wire(ctx, w, func(a *app.App) error {
 		var batch *app.Batch
+		began := time.Now()
+		b.pace.Notify = b.notify
 		if b.resume != "" {
 			batch, err = a.ResumeBatch(ctx, b.resume, b.retryFailed, b.pace)
 		} else {
@@ -95,6 +97,9 @@ func (b *batcher) run(cmd *cobra.Command, args []string) error {
 		}
 		if err != nil {
 			return err
+		}
+		if b.notify {
+			defer b.deliver(ctx, a, began, batch.ID, b.profile)
 		}
 		return b.drive(ctx, a, batch, cfg.Out)
 	})

@@ -77,7 +77,7 @@ func (r *runner) runOnce(ctx context.Context, a *app.App, name string, terms tas
 	if terms.Input, err = r.assign(program.Script, terms.Input); err != nil {
 		return r.explain(program.Script, err)
 	}
-	err = r.runAndPrint(ctx, a, app.Request{Program: program, Terms: terms, Source: task.Manual}, out)
+	err = r.runAndPrint(ctx, a, app.Request{Program: program, Terms: terms, Source: task.Manual, Notify: r.notify}, out)
 	if refused, ok := errors.AsType[*script.Error](err); ok && len(refused.Fields) > 0 {
 		return r.explain(program.Script, err)
 	}
@@ -91,6 +91,9 @@ func (c *cli) runAndPrint(ctx context.Context, a *app.App, request app.Request, 
 	c.stderr.EndProgress()
 	if err != nil {
 		return err
+	}
+	if request.Notify {
+		defer c.deliver(ctx, a, report.CreatedAt, report.TaskID, report.Profile)
 	}
 	if err := c.printReport(report); err != nil {
 		return err

@@ -19,6 +19,7 @@ type taskFlags struct {
 	load              scriptLoader
 	isFile            func(name string) bool
 	strict, noHistory bool
+	notify            bool
 }
 
 func (f *taskFlags) addTo(cmd *cobra.Command) {
@@ -28,6 +29,8 @@ func (f *taskFlags) addTo(cmd *cobra.Command) {
 	config.AddFlags(flags, "out", "timeout")
 	flags.BoolVar(&f.strict, "strict", false, "fail a task that ends with warnings")
 	flags.BoolVar(&f.noHistory, "no-history", false, "store nothing of the task")
+	flags.BoolVar(&f.notify, "notify", false, "tell the channels of 'feedwright notify' when it ends")
+	cmd.MarkFlagsMutuallyExclusive("notify", "no-history") // a notification is sent from the history
 	addBrowserFlags(cmd)
 }
 
