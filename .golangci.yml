@@ -71,7 +71,7 @@ linters:
     #   internal/store  internal/notify
     #   internal/task
     #   executor
-    #   script
+    #   script  internal/cookiefile
     #   profiles
     #   inject
     #   config, and every other package under internal
@@ -143,7 +143,7 @@ linters:
           files:
             - "$all"
             - "!$test"
-            - "!**/{cmd,bench,internal/{api,console,mcpserver,suite,app,worker,store,notify,task},executor,script}/**"
+            - "!**/{cmd,bench,internal/{api,console,mcpserver,suite,app,worker,store,notify,task,cookiefile},executor,script}/**"
           deny:
             - {pkg: github.com/feedwright/feedwright/profiles$, desc: *layer}
         inject:

@@ -14,6 +14,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -74,7 +75,9 @@ func (c *cli) serve(cmd *cobra.Command) error {
 			return err
 		}
 		if settings.Concurrency > 0 {
-			defer c.tryBrowserMeanwhile(ctx, w, settings.Log)()
+			var stop func()
+			s.settings.Browser, stop = c.tryBrowserMeanwhile(ctx, w, settings.Log)
+			defer stop()
 		}
 		return s.run(ctx, a)
 	})
@@ -122,17 +125,20 @@ func (s server) run(ctx context.Context, a *app.App) error {
 }
 
 // tryBrowserMeanwhile tells of a missing browser early, without holding up the start.
-func (c *cli) tryBrowserMeanwhile(ctx context.Context, w wiring, log *slog.Logger) (stop func()) {
+func (c *cli) tryBrowserMeanwhile(ctx context.Context, w wiring, log *slog.Logger) (found func() string, stop func()) {
+	var known atomic.Pointer[string]
+	known.Store(new(""))
 	ctx, cancel := context.WithCancel(ctx)
 	var trying sync.WaitGroup
 	trying.Go(func() {
 		if product, err := c.tryBrowser(ctx, w.executor); err == nil {
+			known.Store(&product)
 			log.Info("the browser works", "browser", product)
 		} else if ctx.Err() == nil {
 			log.Error("tasks will fail until there is a browser", "error", err)
 		}
 	})
-	return func() { cancel(); trying.Wait() }
+	return func() string { return *known.Load() }, func() { cancel(); trying.Wait() }
 }
 
 // apiToken logs where the token is, and never what it is.

@@ -26,16 +26,17 @@ browser says so, takes no task, and exits with status 3.`,
 			if settings.Concurrency == 0 {
 				return errors.New("a worker with concurrency 0 would run nothing: set 1 or more")
 			}
-			if settings.Browser, err = c.tryBrowser(ctx, w.executor); err != nil {
+			browser, err := c.tryBrowser(ctx, w.executor)
+			if err != nil {
 				return err
 			}
-			settings.LeaveWithoutBrowser = true
+			settings.Browser, settings.LeaveWithoutBrowser = func() string { return browser }, true
 			return c.wire(ctx, w, func(a *app.App) error {
 				service, err := a.StartService(ctx, settings)
 				if err != nil {
 					return err
 				}
-				settings.Log.Info("working", "concurrency", settings.Concurrency, "browser", settings.Browser)
+				settings.Log.Info("working", "concurrency", settings.Concurrency, "browser", browser)
 				return service.Wait()
 			})
 		},

@@ -75,8 +75,13 @@ type batchLines struct {
 	Lines []string `json:"lines" minItems:"1" nullable:"false"`
 }
 
-func fromLines[O any](a *API, use func(context.Context, app.BatchRequest) (*O, error)) func(context.Context, *struct{ Body batchLines }) (*O, error) {
-	return func(ctx context.Context, in *struct{ Body batchLines }) (*O, error) {
+type linesForm struct {
+	Key  string `header:"Idempotency-Key" doc:"Makes a repeat of this request return the first one's batch."`
+	Body batchLines
+}
+
+func fromLines[O any](a *API, use func(context.Context, app.BatchRequest) (*O, error)) func(context.Context, *linesForm) (*O, error) {
+	return func(ctx context.Context, in *linesForm) (*O, error) {
 		b := in.Body
 		if i := slices.IndexFunc(b.Lines, func(line string) bool { return strings.ContainsAny(line, "\r\n") }); i >= 0 {
 			return nil, fmt.Errorf("line %d holds a line break, and would become several tasks: upload a table for such values", i+1)
@@ -85,6 +90,7 @@ func fromLines[O any](a *API, use func(context.Context, app.BatchRequest) (*O, e
 		if err != nil {
 			return nil, err
 		}
+		req.Key = in.Key
 		return use(ctx, req)
 	}
 }
@@ -98,6 +104,7 @@ type batchUpload struct {
 }
 
 type uploadForm struct {
+	Key     string `header:"Idempotency-Key" doc:"Makes a repeat of this request return the first one's batch."`
 	RawBody huma.MultipartFormFiles[struct {
 		Request batchUpload   `form:"request" contentType:"application/json" required:"true"`
 		File    huma.FormFile `form:"file" required:"true" doc:"CSV, TSV, xlsx, JSON Lines or plain text."`
@@ -114,6 +121,7 @@ func fromUpload[O any](a *API, use func(context.Context, app.BatchRequest) (*O, 
 		if err != nil {
 			return nil, err
 		}
+		req.Key = in.Key
 		return use(ctx, req)
 	}
 }

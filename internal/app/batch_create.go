@@ -46,6 +46,8 @@ type BatchRequest struct {
 	task.Terms
 	File File
 	Pace
+	// Key, if set, makes a repeat of this request return the first one's batch.
+	Key string
 }
 
 // draft is a batch that has been read and checked.
@@ -120,18 +122,29 @@ func (a *App) CreateBatch(ctx context.Context, req BatchRequest) (*Batch, error)
 		return nil, err
 	}
 	b.Total = d.Total
-	if err := a.storeBatch(ctx, b, d); err != nil {
+	key, err := a.onceKey(ctx, req.Key, []any{p.ID, req.Terms, d.Header, d.rows})
+	if err == nil {
+		err = a.storeRows(ctx, b, d)
+	}
+	var earlier string
+	if err == nil {
+		b.State, b.Reason = store.BatchRunning, ""
+		earlier, err = key.update(ctx, a.history, store.Submission{BatchID: b.ID}, func(tx *store.Tx) error { return tx.SaveBatch(ctx, b) })
+	}
+	if err != nil || earlier != "" {
 		_ = a.history.RemoveBatch(context.WithoutCancel(ctx), b.ID) // else it stays, as one that cannot be resumed
+	}
+	if err != nil {
 		return nil, err
 	}
-	return a.Batch(ctx, b.ID)
+	return a.Batch(ctx, cmp.Or(earlier, b.ID))
 }
 
 // unsaved marks a batch whose rows are not all stored.
 const unsaved = "it was interrupted before its rows were stored: start it again from its file"
 
-// storeBatch takes many short transactions, since one long one would hold up every other task on SQLite.
-func (a *App) storeBatch(ctx context.Context, b store.Batch, d *draft) error {
+// storeRows takes many short transactions, since one long one would hold up every other task on SQLite.
+func (a *App) storeRows(ctx context.Context, b store.Batch, d *draft) error {
 	if d.secret {
 		if _, err := a.history.Vault(ctx); err != nil { // once, and not for each row
 			return err
@@ -143,9 +156,5 @@ func (a *App) storeBatch(ctx context.Context, b store.Batch, d *draft) error {
 			err = a.history.Update(ctx, func(tx *store.Tx) error { return tx.AddRows(ctx, b.ID, rows, d.secret) })
 		}
 	}
-	if err != nil {
-		return err
-	}
-	b.State, b.Reason = store.BatchRunning, ""
-	return a.history.Update(ctx, func(tx *store.Tx) error { return tx.SaveBatch(ctx, b) })
+	return err
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/task"
+	"github.com/feedwright/feedwright/script"
 )
 
 // MaxPage is the most that one page of a list holds.
@@ -32,7 +33,13 @@ func (a *App) Tasks(ctx context.Context, filter store.TaskFilter) ([]task.Summar
 	if err := a.reap(ctx); err != nil {
 		return nil, err
 	}
-	return a.history.Tasks(ctx, filter)
+	tasks, err := a.history.Tasks(ctx, filter)
+	for i, t := range tasks {
+		if t.ErrorCode != "" {
+			tasks[i].Error = &script.Error{Code: t.ErrorCode, Message: t.Message}
+		}
+	}
+	return tasks, err
 }
 
 // Report returns a task's report, without the content of its files.

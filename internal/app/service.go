@@ -24,8 +24,9 @@ const (
 
 // ServiceConfig configures a [Service].
 type ServiceConfig struct {
-	// Kind, Version and Browser describe this process in the list of workers.
-	Kind, Version, Browser string
+	// Kind, Version and Browser describe this process in the list of workers. Browser may be nil.
+	Kind, Version string
+	Browser       func() string
 	// Concurrency is how many tasks run at once in this process, and SiteLimit how many of one
 	// site and profile do in all processes together.
 	Concurrency, SiteLimit int
@@ -129,9 +130,13 @@ func (s *Service) heartbeat(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, store.Lease/3)
 	defer cancel()
 	host, _ := os.Hostname()
+	var browser string
+	if s.config.Browser != nil {
+		browser = s.config.Browser()
+	}
 	return s.app.store.SaveWorker(ctx, store.Worker{
 		ID: s.app.keeper.owner, Kind: s.config.Kind, Host: host, PID: os.Getpid(),
-		Version: s.config.Version, Browser: s.config.Browser, Concurrency: s.config.Concurrency,
+		Version: s.config.Version, Browser: browser, Concurrency: s.config.Concurrency,
 	})
 }
 

@@ -199,10 +199,13 @@ func TestABatchOutlivesItsServiceAndHoldsUpNoTask(t *testing.T) {
 		c := newCluster(t, config)
 		program, err := c.front.Installed(t.Context(), "Caller")
 		c.check(err)
-		batch, err := c.front.CreateBatch(t.Context(), app.BatchRequest{
-			Program: program, Pace: app.Pace{Serviced: true}, File: app.File{Field: "id", Content: strings.NewReader("a\nhold\nx\ny")},
-		})
-		c.check(err)
+		var batch *app.Batch
+		for range 2 { // with one key, they are one batch
+			batch, err = c.front.CreateBatch(t.Context(), app.BatchRequest{
+				Program: program, Pace: app.Pace{Serviced: true}, Key: "k", File: app.File{Field: "id", Content: strings.NewReader("a\nhold\nx\ny")},
+			})
+			c.check(err)
+		}
 		stop := c.serve(2, 8)
 		c.awaitCalls("a hold")
 		c.ends(c.submit("single", ""), task.Succeeded)

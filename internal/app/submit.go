@@ -2,10 +2,7 @@ package app
 
 import (
 	"context"
-	"encoding/hex"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"sync"
 	"time"
 
@@ -15,9 +12,6 @@ import (
 
 // ErrQueueFull refuses a task while too many wait.
 var ErrQueueFull = errors.New("the queue is full: try again when some tasks have run, or raise the setting queue-limit")
-
-// ErrKeyReused refuses a request whose idempotency key came with a different request before.
-var ErrKeyReused = errors.New("this idempotency key was used for a different request: give each request its own")
 
 // Submission asks the workers for one task of an installed script.
 type Submission struct {
@@ -31,12 +25,12 @@ type Submission struct {
 
 // Submit queues a task, and returns its report. Once it has returned, the task survives a crash.
 func (a *App) Submit(ctx context.Context, s Submission) (*task.Report, error) {
-	fingerprint, err := a.fingerprint(ctx, s)
+	key, err := a.onceKey(ctx, s.Key, s)
 	if err != nil {
 		return nil, err
 	}
 	// Asked first, since the script or the queue may refuse today what was accepted then.
-	if id, err := submittedBefore(ctx, a.store.Queries, s.Key, fingerprint); id != "" || err != nil {
+	if id, err := key.earlier(ctx, a.store.Queries); id != "" || err != nil {
 		return a.reportUnless(ctx, id, err)
 	}
 	program, err := a.Installed(ctx, s.Script)
@@ -47,7 +41,7 @@ func (a *App) Submit(ctx context.Context, s Submission) (*task.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	return a.submit(ctx, j, s.Key, fingerprint)
+	return a.submit(ctx, j, key)
 }
 
 // SubmitAgain queues a new task like an ended one: see [App.Again].
@@ -64,29 +58,14 @@ func (a *App) SubmitAgain(ctx context.Context, id string) (*task.Report, error) 
 	if err != nil {
 		return nil, err
 	}
-	return a.submit(ctx, j, "", "")
+	return a.submit(ctx, j, onceKey{})
 }
 
-func (a *App) submit(ctx context.Context, j *job, key, fingerprint string) (*task.Report, error) {
+func (a *App) submit(ctx context.Context, j *job, key onceKey) (*task.Report, error) {
 	if err := a.backlog.admit(ctx, a.store, a.config.QueueLimit); err != nil {
 		return nil, err
 	}
-	var earlier string
-	err := a.store.Update(ctx, func(tx *store.Tx) (err error) {
-		if key == "" {
-			return a.enqueue(ctx, tx, j)
-		}
-		if err := tx.Lock(ctx, "key "+key); err != nil {
-			return err
-		}
-		if earlier, err = submittedBefore(ctx, tx.Queries, key, fingerprint); earlier != "" || err != nil {
-			return err
-		}
-		if err := a.enqueue(ctx, tx, j); err != nil {
-			return err
-		}
-		return tx.AddSubmission(ctx, key, store.Submission{TaskID: j.TaskID, Fingerprint: fingerprint})
-	})
+	earlier, err := key.update(ctx, a.store, store.Submission{TaskID: j.TaskID}, func(tx *store.Tx) error { return a.enqueue(ctx, tx, j) })
 	if earlier != "" || err != nil {
 		return a.reportUnless(ctx, earlier, err)
 	}
@@ -98,36 +77,6 @@ func (a *App) reportUnless(ctx context.Context, id string, err error) (*task.Rep
 		return nil, err
 	}
 	return a.Report(ctx, id)
-}
-
-// fingerprint is keyed, since a request may hold a secret that is short enough to guess.
-func (a *App) fingerprint(ctx context.Context, s Submission) (string, error) {
-	const maxKeyLength = 255
-	if s.Key == "" {
-		return "", nil
-	} else if len(s.Key) > maxKeyLength {
-		return "", fmt.Errorf("an idempotency key is at most %d bytes long", maxKeyLength)
-	}
-	encoded, err := json.Marshal(s)
-	if err != nil {
-		return "", err
-	}
-	v, err := a.store.Vault(ctx)
-	if err != nil {
-		return "", err
-	}
-	return hex.EncodeToString(v.Sign("submission " + string(encoded))), nil
-}
-
-func submittedBefore(ctx context.Context, q store.Queries, key, fingerprint string) (taskID string, err error) {
-	if key == "" {
-		return "", nil
-	}
-	earlier, found, err := q.Submission(ctx, key)
-	if found && earlier.Fingerprint != fingerprint {
-		return "", ErrKeyReused
-	}
-	return earlier.TaskID, err
 }
 
 // backlog counts the queued tasks once a second, and adds this process's own in between.

@@ -78,13 +78,13 @@ func (q Queries) ServicedBatches(ctx context.Context) ([]Batch, error) {
 	return all(ctx, q, batchFields, `SELECT `+batchColumns+` FROM batches WHERE serviced AND state = 'running' ORDER BY id`)
 }
 
-// Submission is a request that had an idempotency key. It is remembered as long as its task.
-type Submission struct{ TaskID, Fingerprint string }
+// Submission is a request that had an idempotency key. It is remembered as long as its task or its batch.
+type Submission struct{ TaskID, BatchID, Fingerprint string }
 
 // Submission returns the one with a key, if any.
 func (q Queries) Submission(ctx context.Context, key string) (Submission, bool, error) {
-	found, err := all(ctx, q, func(s *Submission) []any { return []any{&s.TaskID, &s.Fingerprint} },
-		`SELECT task_id, fingerprint FROM submissions WHERE name = $1`, key)
+	found, err := all(ctx, q, func(s *Submission) []any { return []any{&s.TaskID, &s.BatchID, &s.Fingerprint} },
+		`SELECT coalesce(task_id, ''), coalesce(batch_id, ''), fingerprint FROM submissions WHERE name = $1`, key)
 	if len(found) == 0 {
 		return Submission{}, false, err
 	}
@@ -93,6 +93,6 @@ func (q Queries) Submission(ctx context.Context, key string) (Submission, bool, 
 
 // AddSubmission remembers a key.
 func (tx *Tx) AddSubmission(ctx context.Context, key string, s Submission) error {
-	_, err := tx.exec(ctx, `INSERT INTO submissions VALUES ($1, $2, $3)`, key, s.TaskID, s.Fingerprint)
+	_, err := tx.exec(ctx, `INSERT INTO submissions VALUES ($1, nullif($2, ''), nullif($3, ''), $4)`, key, s.TaskID, s.BatchID, s.Fingerprint)
 	return err
 }

@@ -31,7 +31,9 @@ type Header struct {
 // Summary is a task's line in a list.
 type Summary struct {
 	Header
-	ErrorCode script.Code `json:"errorCode,omitempty"`
+	ErrorCode script.Code `json:"-"`
+	// Error is ErrorCode and Message in the shape that a report has. Only lists fill it in.
+	Error *script.Error `json:"error,omitempty"`
 	// Message is the start of the task's message, or of its error's.
 	Message  string `json:"message,omitempty"`
 	Warnings int    `json:"warningCount"`

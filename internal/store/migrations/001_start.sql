@@ -145,7 +145,8 @@ CREATE INDEX batch_rows_by_state ON batch_rows (batch_id, state, number);
 
 CREATE TABLE submissions (
     name        TEXT PRIMARY KEY, -- the idempotency key
-    task_id     TEXT NOT NULL UNIQUE REFERENCES tasks ON DELETE CASCADE,
+    task_id     TEXT UNIQUE REFERENCES tasks ON DELETE CASCADE,
+    batch_id    TEXT UNIQUE REFERENCES batches ON DELETE CASCADE,
     fingerprint TEXT NOT NULL
 );
 
