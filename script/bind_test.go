@@ -24,6 +24,7 @@ func TestBindMerges(t *testing.T) {
 		{`{"query":""}`, `{"query":"desk","other":1,"filter":{"other":2}}`, `{"query":"","filter":{"min":1}}`},
 		{`{"filter":{"max":12345678901234567890}}`, `{"query":"desk","filter":{"min":0.10,"max":2}}`,
 			`{"filter":{"max":12345678901234567890,"min":0.10},"query":"desk"}`},
+		{``, `{"query":"7","filter":{"max":"7"},"a.b":"true"}`, `{"query":"7","filter":{"max":7,"min":1},"a.b":true}`},
 		{`{"a.b":null}`, `{"a.b":true,"headers":{"x":1},"rows":[{}],"login":{"pin":"1"}}`,
 			`{"a.b":null,"headers":{"x":1},"rows":[{"count":0}],"login":{"pin":"1","keep":true},"query":"lamp","filter":{"min":1}}`},
 	} {
@@ -112,6 +113,17 @@ func TestFields(t *testing.T) {
 		{Name: "size", Enum: []json.RawMessage{[]byte("1"), []byte(`"L"`)}},
 	})
 	equal(t, parse(t, shop, `@sellerfeeds-variable {"schema":`+filterSchema+`}`).Templates[0].Fields(), fields)
+}
+
+func TestAssignSpellsDatesAndChoicesAsTheSchemaDoes(t *testing.T) {
+	tool := parse(t, shop, toolTaking(`{"properties":{"day":{"type":"string","format":"date"},"size":{"enum":["XL","a","A"]}}}`)).Tools[0]
+	for _, c := range [][3]string{{"day", "2026年1月5日", "2026-01-05"}, {"day", "today", "today"}, {"size", "xl", "XL"}, {"size", "A", "A"}} {
+		got, _ := tool.Assign(nil, c[0], c[1])
+		equal(t, string(got), `{"`+c[0]+`":"`+c[2]+`"}`)
+	}
+	if _, err := tool.Assign(nil, "day", "5/1/2026"); err == nil {
+		t.Error("an ambiguous date was taken")
+	}
 }
 
 func TestAssign(t *testing.T) {

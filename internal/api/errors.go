@@ -84,6 +84,7 @@ var sentinels = []struct {
 	{app.ErrScriptChanged, http.StatusConflict, "script_changed"},
 	{app.ErrUpToDate, http.StatusConflict, "up_to_date"},
 	{app.ErrNoUpdateAddress, http.StatusConflict, "no_update_address"},
+	{app.ErrScheduleBusy, http.StatusConflict, "schedule_busy"},
 	{app.ErrScheduleExists, http.StatusConflict, "name_taken"},
 }
 

@@ -60,7 +60,7 @@ func (a *App) resolve(ctx context.Context, terms *task.Terms) error {
 func blankJob(req Request) *job {
 	p := req.Program
 	req.FileName = p.fileName
-	j := &job{program: p, Task: &store.Task{Code: p.code, Terms: req.Terms, Secret: true, MaskedInput: []byte("{}")}}
+	j := &job{program: p, Task: &store.Task{Code: p.code, Terms: req.Terms, Secret: true, MaskedInput: []byte{}}}
 	j.Header = task.Header{
 		TaskID: task.NewID(), Script: p.Name, ScriptID: p.ID, Tool: req.Tool, Source: req.Source,
 		Status: task.Queued, Profile: req.Profile, CreatedAt: now(),

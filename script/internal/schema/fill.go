@@ -23,9 +23,20 @@ func (s Shape) ApplyPreset(input, preset *jsontree.Value) {
 		case nested && typed.Kind() == jsontree.Object:
 			member.ApplyPreset(typed, offered)
 		case typed == nil:
-			input.Set(name, offered.Clone())
+			input.Set(name, member.fromPreset(offered))
 		}
 	}
+}
+
+// fromPreset reads text as the number or boolean that the shape asks for: a preset belongs to
+// no script, so whoever typed count=3 into it could not say which was meant.
+func (s Shape) fromPreset(offered *jsontree.Value) *jsontree.Value {
+	if types := s.Types(); offered.Kind() == jsontree.String && len(types) > 0 && !slices.Contains(types, "string") {
+		if converted, err := s.Convert(offered.Text(), 1); err == nil {
+			return converted
+		}
+	}
+	return offered.Clone()
 }
 
 // ApplyDefaults gives every object in value the defaults of the properties that it lacks.
