@@ -80,6 +80,7 @@ before any task ran; 3 the machine is at fault; 130 interrupted.`,
 		newRunCommand(c), newBatchCommand(c), newCheckCommand(c), newNewCommand(c), newDemoCommand(c),
 		newScriptCommand(c), newPresetCommand(c),
 		newProfileCommand(c), newTaskCommand(c), newScheduleCommand(c), newNotifyCommand(c), newServeCommand(c), newWorkerCommand(c),
+		newMCPCommand(c),
 		newDoctorCommand(c), newVersionCommand(c), newCompletionCommand(),
 	)
 	completeProfileFlags(root)

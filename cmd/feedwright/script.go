@@ -19,8 +19,19 @@ func newScriptCommand(c *cli) *cobra.Command {
 		"An installed script is kept with its libraries and its approved sites. SCRIPT is its id or its @name.",
 		newScriptInstallCommand(c), newScriptUpdateCommand(c), newScriptListCommand(c), newScriptShowCommand(c),
 		newScriptEditCommand(c), newScriptExportCommand(c), newScriptRemoveCommand(c), newScriptSitesCommand(c),
+		newScriptPublishCommand(c), newScriptUnpublishCommand(c),
 		newScriptSwitchCommand(c, "enable", "Let a disabled script run again", true),
 		newScriptSwitchCommand(c, "disable", "Keep a script, but refuse to run it", false))
+}
+
+type listedScript struct {
+	app.ScriptSummary
+	MCP app.Publication `json:"mcp"`
+}
+
+type shownScript struct {
+	*app.ScriptDetail
+	MCP app.Publication `json:"mcp"`
 }
 
 func newScriptListCommand(c *cli) *cobra.Command {
@@ -33,11 +44,21 @@ func newScriptListCommand(c *cli) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			mcp, err := a.MCPStatus(ctx)
+			if err != nil {
+				return err
+			}
 			var rows [][]string
+			items := []listedScript{}
 			for _, s := range scripts {
+				items = append(items, listedScript{s, mcp.Of(s.ID)})
 				rows = append(rows, []string{s.ID, s.Name, s.Version, scriptState(s), localTime(s.UpdatedAt)})
 			}
-			return c.printList(scripts, []string{"ID", "NAME", "VERSION", "STATE", "CHANGED"}, rows, noScripts)
+			if err := c.printList(items, []string{"ID", "NAME", "VERSION", "STATE", "CHANGED"}, rows, noScripts); err != nil || c.json {
+				return err
+			}
+			c.printPublished(mcp)
+			return nil
 		}),
 	}
 }
@@ -67,8 +88,12 @@ func newScriptShowCommand(c *cli) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			mcp, err := a.MCPStatus(ctx)
+			if err != nil {
+				return err
+			}
 			if c.json {
-				return c.stdout.JSON(s)
+				return c.stdout.JSON(shownScript{s, mcp.Of(s.ID)})
 			}
 			var rows factRows
 			rows.add("id", s.ID)
@@ -78,6 +103,8 @@ func newScriptShowCommand(c *cli) *cobra.Command {
 			rows.addContents(s.Contents, app.Changes{})
 			c.stdout.Printf("%s\n", term.Bold(term.Line(s.Name+" "+s.Version)))
 			c.stdout.Table(nil, rows)
+			c.stdout.Printf("\n%s\n", term.Bold("MCP"))
+			c.printPublication(mcp.Of(s.ID))
 			c.suggest([][]string{
 				{"feedwright run " + s.ID + " --help", "its fields"},
 				{"feedwright script export " + s.ID, "its source"},

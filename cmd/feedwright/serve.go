@@ -22,6 +22,7 @@ import (
 	"github.com/feedwright/feedwright/config"
 	"github.com/feedwright/feedwright/internal/api"
 	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/mcpserver"
 	"github.com/feedwright/feedwright/internal/vault"
 )
 
@@ -31,7 +32,7 @@ const lastAnswers = 3 * time.Second
 func newServeCommand(c *cli) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "serve",
-		Short: "Run the service: the queue, the REST API, schedules and notifications",
+		Short: "Run the service: the queue, the REST API, MCP, schedules and notifications",
 		Long: `Run the service. Requests need the header 'Authorization: Bearer TOKEN'. The token is
 FEEDWRIGHT_TOKEN or, without that, the content of api.token in the data folder.
 The first signal lets running tasks finish, and a second stops at once.`,
@@ -84,10 +85,11 @@ func (c *cli) serve(cmd *cobra.Command) error {
 }
 
 // mux holds all that is served.
-func (s server) mux(rest *api.API) *http.ServeMux {
+func (s server) mux(rest *api.API, tools *mcpserver.Server) *http.ServeMux {
 	mux := http.NewServeMux()
 	guard := api.RequireToken(s.token)
 	rest.Mount(mux)
+	mux.Handle("/mcp", guard(tools.Handler(s.publicURL)))
 	mux.Handle("GET /{$}", guard(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		_, _ = io.WriteString(w, "This is Feedwright. /openapi.json describes its API.\n")
 	})))
@@ -108,7 +110,9 @@ func (s server) run(ctx context.Context, a *app.App) error {
 		return err
 	}
 	rest := api.New(api.Config{App: a, Token: s.token, Version: s.settings.Version, Ready: service.Ready, Metrics: metrics})
-	web := api.NewServer(s.mux(rest), s.settings.Log, metrics)
+	tools := mcpserver.New(ctx, mcpserver.Config{App: a, Version: s.settings.Version, Log: s.settings.Log})
+	defer tools.Close()
+	web := api.NewServer(s.mux(rest, tools), s.settings.Log, metrics)
 	var serving sync.WaitGroup
 	defer serving.Wait()
 	serving.Go(func() { stop(web.Serve(s.listener)) })
@@ -116,6 +120,7 @@ func (s server) run(ctx context.Context, a *app.App) error {
 
 	err = service.Wait()
 	rest.EndWaits()
+	tools.EndWaits()
 	leaving, cancel := context.WithTimeout(context.WithoutCancel(ctx), lastAnswers)
 	defer cancel()
 	if web.Shutdown(leaving) != nil {
