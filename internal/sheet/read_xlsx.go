@@ -64,21 +64,26 @@ func damaged(err error) error {
 	return fmt.Errorf("not a readable workbook (%w); open it and save it again as .xlsx", err)
 }
 
-// readWorksheet goes over the sheet twice. Raw values stream cheaply, and are enough to find the header
-// and to meet a limit; only then is the whole sheet loaded, for each cell's kind.
+// readWorksheet streams the sheet twice: for the raw values, which are enough to find the header
+// and to meet a limit, and then for each cell's kind.
 func readWorksheet(file *excelize.File, name string, o Options) (*Table, error) {
 	rows, err := rawRows(file, name, o)
 	if err != nil {
 		return nil, err
 	}
-	sheet, err := loadWorksheet(file, name)
+	marks, err := readMarks(file, name, rows)
 	if err != nil {
 		return nil, damaged(err)
 	}
+	sheet, err := newWorksheet(file)
+	if err != nil {
+		return nil, damaged(err)
+	}
+	defer sheet.scratch.Close()
 	b := builder{Options: o}
 	for _, row := range rows {
 		for i, raw := range row.Cells {
-			cell, err := sheet.cell(i+1, row.Number, raw.Text, b.feedsField(i))
+			cell, err := sheet.cell(i+1, row.Number, raw.Text, marks[row.Number][i], b.feedsField(i))
 			if err != nil {
 				return nil, err
 			}

@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"regexp"
@@ -26,31 +27,30 @@ type numberFormat struct {
 	date bool
 	// shown is for a time of day or a code such as 000-0000, whose value is what Excel shows.
 	shown bool
+	// scratchStyle is the style of the scratch file that shows it.
+	scratchStyle int
 	// width is the number of digits that leading zeros fill.
 	width int
 }
 
 type worksheet struct {
 	file     *excelize.File
-	name     string
 	date1904 bool
 	formats  map[int]numberFormat // by style
+	// scratch has one cell, in which excelize formats a number.
+	scratch *excelize.File
 }
 
-func loadWorksheet(file *excelize.File, name string) (*worksheet, error) {
-	// Streaming takes broken XML for the end of the sheet; loading reports it.
-	if _, err := file.GetCellType(name, "A1"); err != nil {
-		return nil, err
-	}
+func newWorksheet(file *excelize.File) (*worksheet, error) {
 	props, err := file.GetWorkbookProps()
 	if err != nil {
 		return nil, err
 	}
-	return &worksheet{file, name, props.Date1904 != nil && *props.Date1904, map[int]numberFormat{}}, nil
+	return &worksheet{file, props.Date1904 != nil && *props.Date1904, map[int]numberFormat{}, excelize.NewFile()}, nil
 }
 
 // cell gives a raw value its kind. A cell that feeds a field must have a real value.
-func (w *worksheet) cell(column, row int, raw string, feedsField bool) (Cell, error) {
+func (w *worksheet) cell(column, row int, raw string, m mark, feedsField bool) (Cell, error) {
 	if raw == "" && !feedsField {
 		return Cell{}, nil
 	}
@@ -58,28 +58,24 @@ func (w *worksheet) cell(column, row int, raw string, feedsField bool) (Cell, er
 	if err != nil {
 		return Cell{}, damaged(err)
 	}
-	kind, err := w.file.GetCellType(w.name, ref)
-	if err != nil {
-		return Cell{}, damaged(err)
-	}
-	switch kind {
-	case excelize.CellTypeError:
+	switch m.kind {
+	case "e":
 		if feedsField {
 			return Cell{}, fmt.Errorf("row %d: cell %s holds the error %s; mend it or clear it", row, ref, raw)
 		}
-	case excelize.CellTypeBool:
+	case "b":
 		if raw != "" {
 			return Cell{strconv.FormatBool(raw == "1" || raw == "true"), Boolean}, nil
 		}
-	case excelize.CellTypeDate:
+	case "d":
 		if moment, err := time.Parse("2006-01-02T15:04:05", strings.TrimSuffix(raw, "Z")); err == nil {
 			return dateCell(moment), nil
 		}
-	case excelize.CellTypeUnset, excelize.CellTypeNumber:
+	case "", "n":
 		if raw != "" {
-			return w.number(ref, raw)
+			return w.number(raw, m.style)
 		}
-		if formula, err := w.file.GetCellFormula(w.name, ref); err == nil && formula != "" {
+		if m.formula {
 			return Cell{}, fmt.Errorf("row %d: the formula in cell %s has no saved result; open the file in Excel and save it", row, ref)
 		}
 	default:
@@ -87,7 +83,7 @@ func (w *worksheet) cell(column, row int, raw string, feedsField bool) (Cell, er
 	return Cell{Text: lineEnds.Replace(raw)}, nil
 }
 
-func (w *worksheet) number(ref, raw string) (Cell, error) {
+func (w *worksheet) number(raw string, style int) (Cell, error) {
 	if !numeral.MatchString(raw) {
 		return Cell{Text: raw}, nil
 	}
@@ -95,13 +91,12 @@ func (w *worksheet) number(ref, raw string) (Cell, error) {
 	if err != nil {
 		return Cell{}, damaged(err)
 	}
-	format, err := w.format(ref)
+	format, err := w.format(style)
 	if err != nil {
 		return Cell{}, damaged(err)
 	}
 	if format.shown {
-		text, err := w.file.GetCellValue(w.name, ref)
-		return Cell{Text: text}, err
+		return w.shown(raw, format)
 	}
 	if format.date {
 		if moment, err := excelize.ExcelDateToTime(value, w.date1904); err == nil && moment.Year() <= 9999 {
@@ -120,20 +115,28 @@ func (w *worksheet) number(ref, raw string) (Cell, error) {
 	return Cell{raw, Number}, nil
 }
 
-func (w *worksheet) format(ref string) (numberFormat, error) {
-	id, err := w.file.GetCellStyle(w.name, ref)
-	if err != nil {
-		return numberFormat{}, err
+func (w *worksheet) shown(raw string, format numberFormat) (Cell, error) {
+	const sheet, ref = "Sheet1", "A1"
+	if err := errors.Join(w.scratch.SetCellDefault(sheet, ref, raw), w.scratch.SetCellStyle(sheet, ref, ref, format.scratchStyle)); err != nil {
+		return Cell{}, err
 	}
+	text, err := w.scratch.GetCellValue(sheet, ref)
+	return Cell{Text: text}, err
+}
+
+func (w *worksheet) format(id int) (format numberFormat, err error) {
 	format, known := w.formats[id]
-	if !known {
-		// A workbook need not have styles; its numbers are then plain.
-		if style, err := w.file.GetStyle(id); err == nil {
-			format = formatOfStyle(style)
-		}
-		w.formats[id] = format
+	if known {
+		return format, nil
 	}
-	return format, nil
+	// A workbook need not have styles; its numbers are then plain.
+	if style, missing := w.file.GetStyle(id); missing == nil {
+		if format = formatOfStyle(style); format.shown {
+			format.scratchStyle, err = w.scratch.NewStyle(&excelize.Style{NumFmt: style.NumFmt, CustomNumFmt: style.CustomNumFmt})
+		}
+	}
+	w.formats[id] = format
+	return format, err
 }
 
 func formatOfStyle(style *excelize.Style) numberFormat {

@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"fmt"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -60,6 +61,7 @@ func TestReadWorkbookValues(t *testing.T) {
 		{"n", "<v>45292</v>", custom(`yyyy"年"m"月"d"日"`), "2024-01-01<date>"},
 		{"n", "<v>45292.395833333336</v>", &excelize.Style{NumFmt: 22}, "2024-01-01 09:30:00<date>"},
 		{"n", "<v>0.5</v>", &excelize.Style{NumFmt: 20}, "12:00"},
+		{"n", "<v>0.5</v>", custom(`h"时"mm"分"`), "12时00分"},
 		{"b", "<v>1</v>", nil, "true<boolean>"},
 		{"str", "<f>A1</f><v>007</v>", nil, "007"},
 		{"e", "<v>#N/A</v>", nil, "#N/A"},
@@ -94,6 +96,22 @@ func TestReadWorkbookChoosesSheet(t *testing.T) {
 	wantTable(t, book, idList, "id 1:Read me")
 	wantRefusal(t, book, with(func(o *Options) { o.Sheet = "June" }), `"May"`)
 	wantRefusal(t, book, with(func(o *Options) { o.Sheet, o.Field = "May", "id" }), "row 3 has several cells")
+}
+
+func TestReadWorkbookPaysNothingForEmptyCells(t *testing.T) {
+	var rows strings.Builder
+	rows.WriteString(`<row>` + textCell("id") + `</row><row><c t="b"><v>1</v></c></row>`)
+	for row := 1000; row <= 100_000; row += 1000 {
+		fmt.Fprintf(&rows, `<row r="%d"><c r="XFD%d" s="0"/></row>`, row, row)
+	}
+	book := workbookOf(t, rows.String())
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	wantTable(t, book, shopFields, "id 2:true<boolean>")
+	runtime.ReadMemStats(&after)
+	if used := (after.TotalAlloc - before.TotalAlloc) >> 20; used > 50 {
+		t.Errorf("a workbook of %d bytes took %d MiB", len(book), used)
+	}
 }
 
 func TestReadWorkbookRefuses(t *testing.T) {
