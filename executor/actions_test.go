@@ -100,3 +100,11 @@ func TestDownloadsBecomeFiles(t *testing.T) {
 	}
 	probe{url: s.URL, body: "location = '/cut';"}.fails(t, script.CodeNetworkError, "download")
 }
+
+func TestFillRefusesWhatIsNoNumber(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, routes{"/": `<input type=number value=1>`})
+	probe{url: s.URL, body: `const typed = (text) => Feedwright.fill('input', text).then(() => document.querySelector('input').value, () => 'refused');
+		return { data: [await typed('abc'), await typed('12 or 3'), await typed(-1.5), await typed('')] };`,
+	}.gives(t, `["refused","refused","-1.5",""]`)
+}

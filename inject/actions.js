@@ -109,6 +109,10 @@ function openActions(send) {
       if (element instanceof HTMLSelectElement || (element instanceof HTMLInputElement && /^(date|time|month|week|color|range)/.test(element.type))) {
         return pick(element, String(text));
       }
+      // Chrome would drop the letters, and leave another number or none.
+      if (element instanceof HTMLInputElement && element.type === 'number' && !/^([-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?)?$/i.test(String(text).normalize('NFKC').trim())) {
+        throw new Error('an input of type number takes only a number, such as 1200.5');
+      }
       if (!element.matches(':focus') && !element.closest('[contenteditable]:focus')) return 'it does not keep the focus';
       if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) element.select();
       else getSelection()?.selectAllChildren(element);
