@@ -42,5 +42,6 @@ browser says so, takes no task, and exits with status 3.`,
 		},
 	}
 	addServiceFlags(cmd)
+	cmd.AddCommand(newWorkerListCommand(c), newWorkerHealthCommand(c))
 	return cmd
 }
