@@ -62,7 +62,7 @@ func (a *App) StartService(ctx context.Context, config ServiceConfig) (*Service,
 	}
 	s := &Service{app: a, config: config, done: make(chan struct{})}
 	var err error
-	s.queue, err = worker.Open(ctx, a.store, a, worker.Config{Concurrency: config.Concurrency, Drain: config.Drain, Log: slog.New(warningsOnly{config.Log.Handler()})})
+	s.queue, err = worker.Open(ctx, a.store, a, worker.Config{Concurrency: config.Concurrency, Drain: config.Drain, Log: slog.New(queueLog{config.Log.Handler(), s})})
 	if err != nil {
 		return nil, err
 	}
@@ -222,9 +222,13 @@ func (a *App) Workers(ctx context.Context) ([]store.Worker, error) {
 	return workers, err
 }
 
-// warningsOnly keeps the queue library's running commentary out of the log.
-type warningsOnly struct{ slog.Handler }
+// queueLog keeps the queue library's running commentary out of the log, and its several errors a
+// second during an outage, which tick reports once.
+type queueLog struct {
+	slog.Handler
+	service *Service
+}
 
-func (h warningsOnly) Enabled(ctx context.Context, level slog.Level) bool {
-	return level >= slog.LevelWarn && h.Handler.Enabled(ctx, level)
+func (h queueLog) Enabled(ctx context.Context, level slog.Level) bool {
+	return level >= slog.LevelWarn && h.service.contactSince.Load() != 0 && h.Handler.Enabled(ctx, level)
 }

@@ -27,8 +27,14 @@ type Holder struct {
 
 // Holders lists the processes with running tasks.
 func (q Queries) Holders(ctx context.Context) ([]Holder, error) {
+	late := `min(lease_until) < {now}`
+	if q.store.postgres != nil {
+		// No lease could be renewed while the server was down, so those from before get time to be.
+		late += ` AND NOT (now() < pg_postmaster_start_time() + interval '15 seconds'
+			AND min(started_at) BETWEEN 1 AND extract(epoch FROM pg_postmaster_start_time()) * 1000)`
+	}
 	return all(ctx, q, func(h *Holder) []any { return []any{&h.Owner, &h.Late} },
-		`SELECT owner, min(lease_until) < {now} FROM tasks WHERE status = 'running' GROUP BY owner`)
+		`SELECT owner, `+late+` FROM tasks WHERE status = 'running' GROUP BY owner`)
 }
 
 // LoseTasks fails owner's tasks as worker_lost: all if it is known to be dead, else those whose lease has run out.
