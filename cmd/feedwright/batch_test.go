@@ -144,6 +144,20 @@ func TestBatchWithoutABrowserSpendsNoRow(t *testing.T) {
 	expect(t, "the rows", outcomes, "2:succeeded 3:succeeded")
 }
 
+func TestResumedBatchKeepsItsHostMapAndFolder(t *testing.T) {
+	w := setup(t)
+	staging := w.ledger(func(string, http.ResponseWriter, *http.Request) {})
+	live := w.ledger(func(string, http.ResponseWriter, *http.Request) {})
+	file := w.script(strings.Replace(live.url, "127.0.0.1", "localhost", 1),
+		`async ({ input }) => { await fetch('/write?' + input.id); return { files: [{ name: 'a.txt', content: input.id }] }; }`, rowTool)
+	w.run(exitMachine, "batch", file, w.write("ids.csv", "id\na"), "--browser", w.path("none"),
+		"--host-map", "localhost="+strings.TrimPrefix(staging.url, "http://"), "--out", w.path("out"))
+	w.run(exitOK, "batch", "--resume", decoded[[]app.Batch](w.run(exitOK, "batch", "list", "--json"))[0].ID)
+	expect(t, "what the staging server got", staging.String(), "a")
+	expect(t, "what the live one got", live.String(), "")
+	expect(t, "the file", w.read(w.path("out/row-2/a.txt")), "a")
+}
+
 func TestBatchHonoursRetryAfter(t *testing.T) {
 	w := setup(t)
 	site := w.ledger(func(id string, rw http.ResponseWriter, _ *http.Request) {

@@ -54,6 +54,12 @@ func (a *App) Batch(ctx context.Context, id string) (*Batch, error) {
 	return describeBatch(ctx, a.history.Queries, b)
 }
 
+// BatchFlags returns the flags with which a command made a batch.
+func (a *App) BatchFlags(ctx context.Context, id string) (map[string][]string, error) {
+	plan, err := a.history.Plan(ctx, id)
+	return plan.Flags, err
+}
+
 // Batches lists one page of batches, the newest first. before is the last id of the previous page.
 func (a *App) Batches(ctx context.Context, before string, limit int) ([]*Batch, error) {
 	if err := a.reap(ctx); err != nil {
