@@ -40,6 +40,7 @@ func (c *cli) printReport(report *task.Report) error {
 	took := term.Dim(fmt.Sprintf("in %s (task %s)", time.Duration(report.DurationMs)*time.Millisecond, report.TaskID))
 	switch report.Status {
 	case task.Succeeded:
+		c.printEvidence(report)
 		c.stderr.Printf("%s %s\n", term.Green("Succeeded"), took)
 	case task.Cancelled:
 		c.stderr.Printf("%s %s\n", term.Yellow("Cancelled"), took)
@@ -107,6 +108,10 @@ func (c *cli) printFailure(report *task.Report) {
 		}
 		c.stderr.Printf("\n")
 	}
+	c.printEvidence(report)
+}
+
+func (c *cli) printEvidence(report *task.Report) {
 	for _, f := range report.Evidence {
 		if f.Path != "" {
 			c.stderr.Printf("  evidence  %s\n", f.Path)

@@ -18,7 +18,7 @@ import (
 
 func newTaskCommand(c *cli) *cobra.Command {
 	return group("task", "Look at, cancel and repeat tasks", "Every task is kept in the history, with its result, logs, files and evidence.",
-		newTaskListCommand(c), newTaskShowCommand(c), newTaskCancelCommand(c), newTaskRetryCommand(c), newTaskPruneCommand(c))
+		newTaskListCommand(c), newTaskShowCommand(c), newTaskCancelCommand(c), newTaskRetryCommand(c), newTaskToTestCommand(c), newTaskPruneCommand(c))
 }
 
 func newTaskListCommand(c *cli) *cobra.Command {
@@ -138,6 +138,7 @@ func newTaskCancelCommand(c *cli) *cobra.Command {
 }
 
 func newTaskRetryCommand(c *cli) *cobra.Command {
+	var trace bool
 	cmd := &cobra.Command{
 		Use:   "retry ID",
 		Short: "Run an ended task again, as a new task",
@@ -157,10 +158,12 @@ and a preset are used as they are now; a script from a file, as it was then.`,
 				if err != nil {
 					return err
 				}
+				request.Trace = request.Trace || trace
 				return c.runAndPrint(cmd.Context(), a, request, cfg.Out)
 			})
 		},
 	}
+	cmd.Flags().BoolVar(&trace, "trace", false, "keep the traffic (HAR) and the page's console as evidence")
 	config.AddFlags(cmd.Flags(), "out", "timeout")
 	addBrowserFlags(cmd)
 	return cmd

@@ -19,7 +19,7 @@ type taskFlags struct {
 	load              scriptLoader
 	isFile            func(name string) bool
 	strict, noHistory bool
-	notify            bool
+	notify, trace     bool
 }
 
 func (f *taskFlags) addTo(cmd *cobra.Command) {
@@ -28,6 +28,7 @@ func (f *taskFlags) addTo(cmd *cobra.Command) {
 	f.inputFlags.addTo(cmd, f.load)
 	config.AddFlags(flags, "out", "timeout")
 	flags.BoolVar(&f.strict, "strict", false, "fail a task that ends with warnings")
+	flags.BoolVar(&f.trace, "trace", false, "keep the traffic (HAR) and the page's console as evidence")
 	flags.BoolVar(&f.noHistory, "no-history", false, "store nothing of the task")
 	flags.BoolVar(&f.notify, "notify", false, "tell the channels of 'feedwright notify' when it ends")
 	cmd.MarkFlagsMutuallyExclusive("notify", "no-history") // a notification is sent from the history
@@ -40,7 +41,7 @@ func (f *taskFlags) read(ctx context.Context, c *cli, cfg config.Config, name st
 	if err == nil {
 		err = checkOut(cfg.Out)
 	}
-	terms.Strict = f.strict
+	terms.Strict, terms.Trace = f.strict, f.trace
 	return terms, wiring{
 		cfg: cfg, executor: c.executorConfig(cfg), noHistory: f.noHistory,
 		noDatabase: f.noHistory && f.isFile(name) && f.preset == "" && f.profile == "",

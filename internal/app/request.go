@@ -20,6 +20,8 @@ type Request struct {
 	Source task.Source
 	// Notify tells the channels when the task ends.
 	Notify bool
+	// Trial, if set, makes the task a test. It is for [App.Run] only.
+	Trial *Trial
 }
 
 // job is a task with all that running it takes.
@@ -30,6 +32,7 @@ type job struct {
 	// refused is why a task that was accepted cannot run.
 	refused   error
 	fromQueue bool
+	trial     *Trial
 }
 
 // accept checks a request and turns it into a task that is not yet stored.

@@ -28,6 +28,9 @@ func (a *App) Run(ctx context.Context, req Request, w Watcher) (*task.Report, er
 	if err != nil {
 		return nil, err
 	}
+	if j.trial = req.Trial; j.trial != nil {
+		j.Profile = "" // it runs on a copy, and its failure pauses no profile
+	}
 	j.Status, j.StartedAt = task.Running, now()
 	owner := a.keeper.enrol()
 	if err := a.history.Update(ctx, func(tx *store.Tx) error { return tx.AddTask(ctx, j.Task, owner) }); err != nil {
@@ -69,6 +72,9 @@ func (a *App) perform(ctx context.Context, j *job, w Watcher) *task.Report {
 		err = fmt.Errorf("the result of task %s is not in the history: %w", report.TaskID, err)
 		report.Warnings = append(report.Warnings, err.Error())
 		a.config.OnTrouble(err)
+		if j.fromQueue && errors.Is(err, errGivenUp) { // the log and the metrics must agree with the history
+			report.Fail(&script.Error{Code: script.CodeWorkerLost, Message: err.Error()})
+		}
 	}
 	return report
 }
@@ -85,6 +91,9 @@ func (a *App) execute(ctx context.Context, j *job, onEvent func(executor.Event))
 		return &executor.Result{}, err
 	}
 	options.Libraries = j.program.libraries
+	if j.Terms.Trace || j.trial != nil {
+		return a.runTraced(ctx, j, options)
+	}
 	return a.executor.Run(ctx, j.call, options)
 }
 

@@ -74,6 +74,8 @@ type Terms struct {
 	Timeout time.Duration `json:"timeout,omitempty"`
 	// Strict fails a task that ends with warnings.
 	Strict bool `json:"strict,omitempty"`
+	// Trace keeps the task's traffic and its page's console as evidence.
+	Trace bool `json:"trace,omitempty"`
 	// FileName names the script in stack traces.
 	FileName string `json:"fileName,omitempty"`
 	// Refused, if set, is the error with which the task fails: nobody was there to be refused.

@@ -1,0 +1,149 @@
+package app
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"strings"
+	"sync"
+
+	"github.com/feedwright/feedwright/executor"
+	"github.com/feedwright/feedwright/internal/har"
+	"github.com/feedwright/feedwright/internal/redact"
+	"github.com/feedwright/feedwright/profiles"
+	"github.com/feedwright/feedwright/script"
+)
+
+// The names of a traced task's evidence.
+const (
+	trafficFile = "trace.har"
+	consoleFile = "console.log"
+)
+
+const (
+	maxNotes    = 2000
+	maxNoteSize = 16 << 10
+)
+
+// Trial makes a task a test. It runs in a browser context of its own, on a copy of its profile
+// if it names one, and changes nothing about that profile.
+type Trial struct {
+	// Answer and Offline are those of [executor.Tap].
+	Answer  func(context.Context, har.Request) (*har.Response, error)
+	Offline bool
+	// Secrets are masked in the trace, by name, besides the task's own.
+	Secrets map[string]string
+	// Trace is set by [App.Run] if the task reached the executor.
+	Trace *Trace
+}
+
+// Trace is what a task's page and requests did, masked.
+type Trace struct {
+	Traffic *har.Log
+	// Notes are the first of the console's lines and the script's steps.
+	Notes         []executor.Note
+	ConsoleErrors int
+	// Redactor knows every secret that was masked.
+	Redactor *redact.Redactor
+}
+
+// tracer gathers a [Trace].
+type tracer struct {
+	recorder har.Recorder
+
+	mu              sync.Mutex
+	notes           []executor.Note
+	errors, dropped int
+}
+
+// runTraced is the executor's Run for a task that is traced, or a trial, or both.
+func (a *App) runTraced(ctx context.Context, j *job, options executor.Options) (_ *executor.Result, err error) {
+	trial := j.trial
+	if trial == nil {
+		trial = &Trial{}
+	} else if options.Profile, err = a.throwawayProfile(ctx, j); err != nil {
+		return &executor.Result{}, err
+	}
+	var t tracer
+	options.Tap = t.tap(trial)
+	result, err := a.executor.Run(ctx, j.call, options)
+	trial.Trace = t.trace(har.Secrets{Values: j.call.Secrets(), Fields: j.call.SecretFields(), Named: trial.Secrets})
+	if j.Terms.Trace {
+		result.Evidence = append(result.Evidence, trial.Trace.evidence()...)
+	}
+	return result, err
+}
+
+func (a *App) throwawayProfile(ctx context.Context, j *job) (*profiles.Profile, error) {
+	name := "test " + j.TaskID
+	if j.Terms.Profile == "" {
+		return profiles.New(name, profiles.State{}), nil
+	}
+	stored, err := a.browserProfile(ctx, j.Terms.Profile)
+	if err != nil {
+		return nil, err
+	}
+	login, err := stored.Store.Load(ctx)
+	copied := profiles.New(name, login)
+	copied.Settings = stored.Settings
+	return copied, err
+}
+
+func (t *tracer) tap(trial *Trial) *executor.Tap {
+	return &executor.Tap{
+		Offline: trial.Offline,
+		Answer: func(ctx context.Context, request executor.Request) (_ *executor.Response, err error) {
+			t.recorder.Sent(har.Request(request))
+			var response *har.Response
+			if trial.Answer != nil {
+				response, err = trial.Answer(ctx, har.Request(request))
+			}
+			return (*executor.Response)(response), err
+		},
+		OnExchange: func(e executor.Exchange) {
+			t.recorder.Answered(har.Request(e.Request), (*har.Response)(e.Response), e.Error)
+		},
+		OnNote: t.note,
+	}
+}
+
+func (t *tracer) note(note executor.Note) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if note.Kind == "error" {
+		t.errors++
+	}
+	if len(t.notes) == maxNotes {
+		t.dropped++
+		return
+	}
+	// The final cut comes after masking, so that it leaves no half of a secret.
+	note.Text = strings.Clone(note.Text[:min(len(note.Text), 2*maxNoteSize)])
+	t.notes = append(t.notes, note)
+}
+
+func (t *tracer) trace(secrets har.Secrets) *Trace {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	trace := &Trace{Notes: t.notes, ConsoleErrors: t.errors}
+	trace.Traffic, trace.Redactor = t.recorder.Log(secrets)
+	for i, note := range trace.Notes {
+		text := trace.Redactor.Text(note.Text)
+		trace.Notes[i].Text = strings.ToValidUTF8(text[:min(len(text), maxNoteSize)], "")
+	}
+	if t.dropped > 0 {
+		trace.Notes = append(trace.Notes, executor.Note{Time: now(), Kind: "info", Text: fmt.Sprintf("%d more lines were left out", t.dropped)})
+	}
+	return trace
+}
+
+func (t *Trace) evidence() []script.File {
+	var console bytes.Buffer
+	for _, note := range t.Notes {
+		fmt.Fprintf(&console, "%s %-7s %s\n", note.Time.UTC().Format("2006-01-02T15:04:05.000Z"), note.Kind, strings.ReplaceAll(note.Text, "\n", "\n    "))
+	}
+	if len(t.Notes) == 0 {
+		console.WriteString("The page wrote nothing to its console.\n")
+	}
+	return []script.File{{Name: trafficFile, Format: "har", Content: t.Traffic.Bytes()}, {Name: consoleFile, Format: "text", Content: console.Bytes()}}
+}

@@ -1,0 +1,37 @@
+package suite
+
+import (
+	"bytes"
+	_ "embed"
+	"encoding/base64"
+	"encoding/json"
+	"html/template"
+	"io"
+
+	"github.com/feedwright/feedwright/internal/task"
+)
+
+//go:embed report.html
+var reportPage string
+
+// WriteHTML writes the report as one page, which runs no script and loads nothing.
+func (r *Report) WriteHTML(w io.Writer) error {
+	page, err := template.New("report").Funcs(template.FuncMap{
+		"files":       r.byFile,
+		"seconds":     seconds,
+		"ordinal":     func(index int) int { return index + 1 },
+		"screenshots": func(a Attempt) []task.File { return a.screenshots },
+		"png": func(content []byte) template.URL {
+			return template.URL("data:image/png;base64," + base64.StdEncoding.EncodeToString(content))
+		},
+		"indent": func(data json.RawMessage) (string, error) {
+			var out bytes.Buffer
+			err := json.Indent(&out, data, "", "  ")
+			return out.String(), err
+		},
+	}).Parse(reportPage)
+	if err != nil {
+		return err
+	}
+	return page.Execute(w, r)
+}

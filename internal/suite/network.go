@@ -1,0 +1,79 @@
+package suite
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/feedwright/feedwright/internal/har"
+)
+
+// network answers one attempt's requests: from the mocks, and then from the recording if it replays.
+type network struct {
+	mocks  []*mock
+	player *har.Player
+
+	mu   sync.Mutex
+	uses map[*mock]int
+}
+
+func (n *network) answer(ctx context.Context, r har.Request) (response *har.Response, err error) {
+	if k := n.take(r); k != nil {
+		return k.answer(ctx, r)
+	}
+	if n.player != nil {
+		response, err = n.player.Answer(ctx, r)
+	}
+	if errors.Is(err, har.ErrNotRecorded) && isFavicon(r.URL) {
+		return &har.Response{Status: http.StatusNotFound}, nil
+	}
+	return response, err
+}
+
+func (n *network) take(r har.Request) *mock {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	for _, k := range n.mocks {
+		if k.fits(r) && (k.times == 0 || n.uses[k] < k.times) {
+			n.uses[k]++
+			return k
+		}
+	}
+	return nil
+}
+
+// idleMocks names those that answered nothing: usually a mistyped pattern.
+func (n *network) idleMocks() (notes []string) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	for _, k := range n.mocks {
+		if n.uses[k] == 0 {
+			notes = append(notes, fmt.Sprintf("no request fitted the mock at line %d", k.line))
+		}
+	}
+	return notes
+}
+
+// isFavicon finds the request that a browser makes when it pleases.
+func isFavicon(address string) bool {
+	path, _, _ := strings.Cut(address, "?")
+	return strings.HasSuffix(path, "/favicon.ico")
+}
+
+func describeRequest(e har.Entry) Request {
+	r := Request{Method: e.Request.Method, URL: e.Request.URL, Mocked: isMocked(e), DurationMs: int64(e.Time)}
+	switch {
+	case e.Unanswered:
+		r.Outcome = "no reply before the task ended"
+	case e.Response.Status == 0:
+		r.Outcome, r.Failed = e.Response.Error, e.Response.Error != "Aborted" // as the page that asked was left
+	default:
+		r.Outcome, r.Failed = strconv.Itoa(e.Response.Status), e.Response.Status >= 400
+	}
+	r.Failed = r.Failed && !isFavicon(r.URL)
+	return r
+}
