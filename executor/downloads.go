@@ -6,6 +6,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -86,7 +87,11 @@ type downloads struct {
 	names map[string]string
 	// expected counts those that the page has asked for, less those that have begun. Either may be heard of first.
 	expected int
-	err      error
+	// clicked is set once the page has had real input, which may open a download in a new window.
+	clicked bool
+	// frames are those in which one has begun.
+	frames []cdp.FrameID
+	err    error
 }
 
 // observeDownload reports whether event is about one.
@@ -94,6 +99,7 @@ func (t *task) observeDownload(event devtools.Event) bool {
 	d := &t.downloads
 	if begun, ok := devtools.Decode(event, cdpbrowser.DownloadWillBegin); ok {
 		d.names[begun.GUID], d.expected = begun.SuggestedFilename, d.expected-1
+		d.frames = append(d.frames, begun.FrameID)
 		t.nav.leavingUntil = time.Time{} // if a navigation was under way, this is what came of it
 		return true
 	}
@@ -128,6 +134,9 @@ func (t *task) observeDownload(event devtools.Event) bool {
 // awaitDownloads sees the handler's downloads to their end.
 func (t *task) awaitDownloads(ctx context.Context) error {
 	d := &t.downloads
+	if err := t.awaitNewWindows(ctx); err != nil {
+		return err
+	}
 	err := t.awaitWithin(ctx, downloadDelay, func() bool { return d.expected <= 0 || t.tab.browser().process == nil })
 	if d.expected > 0 {
 		t.warn("the page asked for a download that did not begin, or that went to a browser given by --cdp-url")
@@ -139,6 +148,42 @@ func (t *task) awaitDownloads(ctx context.Context) error {
 		return err
 	}
 	return d.err
+}
+
+// awaitNewWindows waits until each pop-up has had its answer: only that tells a page from a download.
+func (t *task) awaitNewWindows(ctx context.Context) error {
+	if !t.downloads.clicked {
+		return nil
+	}
+	b, deadline := t.tab.browser(), time.Now().Add(downloadDelay)
+	for _, popup := range b.popupsOf(t.tab) {
+		for !slices.Contains(t.downloads.frames, cdp.FrameID(popup)) {
+			window, err := devtools.Call(ctx, b.conn.Root(), target.GetTargetInfo, target.GetTargetInfoParams{TargetID: popup})
+			if err != nil || window.TargetInfo.URL != "" { // it has closed, or shows a page
+				break
+			}
+			if time.Now().After(deadline) {
+				t.warn("a new window had no answer within %s: if it is a download, wait for it in the handler", downloadDelay)
+				break
+			}
+			if err := t.awaitWithin(ctx, 20*time.Millisecond, func() bool { return false }); err != nil {
+				return err
+			}
+		}
+	}
+	t.catchUp()
+	return ctx.Err()
+}
+
+func (b *browser) popupsOf(t *tab) (popups []target.ID) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for id, owner := range b.owners {
+		if owner == t && id != t.id {
+			popups = append(popups, id)
+		}
+	}
+	return popups
 }
 
 func (t *task) endDownloads() {
