@@ -38,6 +38,8 @@ declare namespace SellerFeeds {
     /** The whole preset that the user chose, or `{}`. */
     variables: Variables;
     source: 'manual' | 'batch' | 'scheduled' | 'mcp';
+    /** Feedwright only: what the page before gave to `Feedwright.nextPage`. */
+    state?: any;
   }
 
   interface Result {
@@ -100,3 +102,37 @@ declare namespace SellerFeeds {
 
 /** Feedwright only: the page's own `window`, for a script with `@grant unsafeWindow`. */
 declare const unsafeWindow: Window & typeof globalThis & Record<string, any>;
+
+/**
+ * Feedwright only, in page mode: real input, screenshots and work over several pages. A selector
+ * is CSS, reaches into open shadow roots, and stands for its first visible match.
+ */
+declare namespace Feedwright {
+  /** Resolves with the element once it is visible. */
+  function waitFor<E extends Element = HTMLElement>(selector: string, options?: Patience): Promise<E>;
+
+  /** Scrolls to the element, waits until it is visible, enabled, still and not covered, and clicks it. */
+  function click(selector: string, options?: Patience): Promise<void>;
+
+  /** Replaces a field's text. It also picks a select's option, by value or label, and sets a date input. */
+  function fill(selector: string, text: string | number, options?: Patience): Promise<void>;
+
+  /** Presses a key, such as `Enter`, in the element that has the focus. */
+  function press(key: string): Promise<void>;
+
+  /** Adds `name.png` to the task's files: the window, one element or the whole page. */
+  function screenshot(name: string, options?: Patience & { selector?: string; fullPage?: boolean }): Promise<void>;
+
+  /**
+   * Return this from the handler. `action` must lead to another page, where the script runs
+   * again and its handler gets `state`, which is anything that JSON can hold.
+   */
+  function nextPage(state: unknown, action: () => unknown): NextPage;
+
+  interface Patience {
+    /** How long to wait for the element, in milliseconds. Default: 10,000. */
+    timeout?: number;
+  }
+
+  type NextPage = Readonly<Record<string, never>>;
+}

@@ -24,8 +24,12 @@ var benchmarks = map[string]struct {
 	"throughput":  {"tasks a second, CPU and memory: a batch against each peer and the floor", benchmarkThroughput},
 	"concurrency": {"a batch on a site that answers in 300 ms, one and four rows at a time", benchmarkConcurrency},
 	"growth":      {"time, memory and leaks of 500 and 5,000 rows, with pop-ups and failures", benchmarkGrowth},
+	"qa":          {"30 checks of the shop: feedwright test against Playwright Test", benchmarkQA},
+	"flakes":      {"the examples' suites 50 times running, with one core kept busy", benchmarkFlakes},
 	"history":     {"what the history adds to a task, and the time to list it", benchmarkHistory},
 	"service":     {"what the queue adds to a task, 10,000 submissions, and an idle server", benchmarkService},
+	"workers":     {"three workers against one, and the job rate of one PostgreSQL", benchmarkWorkers},
+	"chaos":       {"2,000 tasks while workers, browsers and PostgreSQL are killed", benchmarkChaos},
 }
 
 type options struct {

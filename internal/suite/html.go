@@ -7,8 +7,10 @@ import (
 	"encoding/json"
 	"html/template"
 	"io"
+	"strings"
 
 	"github.com/feedwright/feedwright/internal/task"
+	"github.com/feedwright/feedwright/internal/term"
 )
 
 //go:embed report.html
@@ -33,5 +35,11 @@ func (r *Report) WriteHTML(w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	return page.Execute(w, r)
+	var text strings.Builder
+	if err := page.Execute(&text, r); err != nil {
+		return err
+	}
+	// Escaping leaves the characters that are invisible, or that reorder the text around them.
+	_, err = io.WriteString(w, term.Safe(strings.ReplaceAll(text.String(), "\r\n", "\n")))
+	return err
 }

@@ -59,7 +59,7 @@ func (r *reader) document(text []byte) *yaml.Node {
 		case err != nil:
 			parts := syntaxError.FindStringSubmatch(err.Error())
 			line, _ := strconv.Atoi(parts[1]) // zero if none is named
-			r.mistakef(line, "not valid YAML: %s%s", parts[2], remedy(parts[2]))
+			r.mistakef(line, "not valid YAML: %s%s", parts[2], remedy(parts[2], text))
 			return nil
 		case document.Content[0].Tag == "!!null":
 		case root != nil:
@@ -71,8 +71,13 @@ func (r *reader) document(text []byte) *yaml.Node {
 	}
 }
 
-func remedy(problem string) string {
-	switch {
+// lookalike finds a key that is followed by a no-break or full-width space, or by a full-width colon.
+var lookalike = regexp.MustCompile(`(?m)^[ -]*(\w+)(?::[\x{A0}\x{3000}]|：)`)
+
+func remedy(problem string, text []byte) string {
+	switch key := lookalike.FindSubmatch(text); {
+	case key != nil:
+		return fmt.Sprintf("; type a plain colon and a plain space after %s", key[1])
 	case strings.Contains(problem, "UTF-8"), strings.Contains(problem, "Unicode"), strings.Contains(problem, "control characters"):
 		return "; save the file as UTF-8"
 	case strings.Contains(problem, "cannot start any token"), strings.Contains(problem, "tab"):
