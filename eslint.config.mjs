@@ -32,6 +32,6 @@ export default defineConfig(
   },
   {
     files: ['**/*.user.js'],
-    languageOptions: { globals: { SellerFeeds: 'readonly', unsafeWindow: 'readonly' } },
+    languageOptions: { globals: { SellerFeeds: 'readonly', Feedwright: 'readonly', unsafeWindow: 'readonly' } },
   },
 );
