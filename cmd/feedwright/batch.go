@@ -75,7 +75,7 @@ and --resume runs only the rows that never began.`,
 func (b *batcher) run(cmd *cobra.Command, args []string) error {
 	ctx := cmd.Context()
 	if b.resume != "" {
-		if err := b.restoreFlags(cmd); err != nil {
+		if err := b.restoreFlags(cmd, b.resume, (*app.App).BatchFlags); err != nil {
 			return err
 		}
 	}
@@ -98,7 +98,7 @@ func (b *batcher) run(cmd *cobra.Command, args []string) error {
 		if b.resume != "" {
 			batch, err = a.ResumeBatch(ctx, b.resume, b.retryFailed, b.pace)
 		} else {
-			batch, err = b.create(cmd, a, args[0], args[1], terms)
+			batch, err = b.create(ctx, a, args[0], args[1], terms)
 		}
 		if err != nil {
 			return err
@@ -134,8 +134,7 @@ func (b *batcher) check(cmd *cobra.Command, file string) error {
 	return checkExport(b.export)
 }
 
-func (b *batcher) create(cmd *cobra.Command, a *app.App, name, file string, terms task.Terms) (*app.Batch, error) {
-	ctx := cmd.Context()
+func (b *batcher) create(ctx context.Context, a *app.App, name, file string, terms task.Terms) (*app.Batch, error) {
 	program, err := b.program(ctx, b.cli, a, name)
 	if err != nil {
 		return nil, err
@@ -144,9 +143,6 @@ func (b *batcher) create(cmd *cobra.Command, a *app.App, name, file string, term
 		return nil, b.explain(program.Script, err)
 	}
 	request := app.BatchRequest{Program: program, Terms: terms, File: b.file, Pace: b.pace}
-	if request.Flags, err = lastingFlags(cmd.Flags()); err != nil {
-		return nil, err
-	}
 	request.File.Name, request.File.Content = "stdin", interruptibleReader{ctx, b.stdin}
 	if file != "-" {
 		f, err := os.Open(file)

@@ -146,6 +146,9 @@ func newTaskRetryCommand(c *cli) *cobra.Command {
 and a preset are used as they are now; a script from a file, as it was then.`,
 		Args: takes(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := c.restoreFlags(cmd, args[0], (*app.App).TaskFlags); err != nil {
+				return err
+			}
 			cfg, err := config.Load(cmd.Flags())
 			if err == nil {
 				err = checkOut(cfg.Out)
@@ -159,6 +162,9 @@ and a preset are used as they are now; a script from a file, as it was then.`,
 					return err
 				}
 				request.Trace = request.Trace || trace
+				if request.Flags, err = lastingFlags(cmd.Flags()); err != nil {
+					return err
+				}
 				return c.runAndPrint(cmd.Context(), a, request, cfg.Out)
 			})
 		},

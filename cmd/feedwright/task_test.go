@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/feedwright/feedwright/internal/task"
@@ -9,9 +10,10 @@ import (
 
 func TestHistoryKeepsShowsAndRepeatsATask(t *testing.T) {
 	w := setup(t)
-	file := w.script(w.site(200, "<h1>Lamp</h1>"), `({ input, variables }) => { SellerFeeds.log('began');
+	staging := "shop.test=" + strings.TrimPrefix(w.site(200, "<h1>Lamp</h1>"), "http://")
+	file := w.script("http://shop.test", `({ input, variables }) => { SellerFeeds.log('began');
 		return { data: [input.id, variables.apiToken.length], files: [{ name: 'a.txt', content: '灯' }] }; }`)
-	first := decoded[task.Report](w.run(exitOK, "run", file, "--json", "-i", "id=007", "--variables", `{"apiToken":"pt-9f8e7d6c5b4a"}`, "--out", w.path("first")))
+	first := decoded[task.Report](w.run(exitOK, "run", file, "--json", "--host-map", staging, "-i", "id=007", "--variables", `{"apiToken":"pt-9f8e7d6c5b4a"}`, "--out", w.path("first")))
 	w.write("test.user.js", "changed since")
 
 	shown := decoded[task.Report](w.run(exitOK, "task", "show", first.TaskID, "--json", "--out", w.path("again")))

@@ -16,6 +16,7 @@ import (
 // taskFlags are what every command that runs a script's tasks here and now has.
 type taskFlags struct {
 	inputFlags
+	cmd               *cobra.Command
 	load              scriptLoader
 	isFile            func(name string) bool
 	strict, noHistory bool
@@ -24,7 +25,7 @@ type taskFlags struct {
 
 func (f *taskFlags) addTo(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.SortFlags = false
+	f.cmd, flags.SortFlags = cmd, false
 	f.inputFlags.addTo(cmd, f.load)
 	config.AddFlags(flags, "out", "timeout")
 	flags.BoolVar(&f.strict, "strict", false, "fail a task that ends with warnings")
@@ -40,6 +41,9 @@ func (f *taskFlags) read(ctx context.Context, c *cli, cfg config.Config, name st
 	terms, err := f.inputFlags.read(ctx, c)
 	if err == nil {
 		err = checkOut(cfg.Out)
+	}
+	if err == nil {
+		terms.Flags, err = lastingFlags(f.cmd.Flags())
 	}
 	terms.Strict, terms.Trace = f.strict, f.trace
 	return terms, wiring{

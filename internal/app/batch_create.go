@@ -48,8 +48,6 @@ type BatchRequest struct {
 	Pace
 	// Key, if set, makes a repeat of this request return the first one's batch.
 	Key string
-	// Flags are kept for [App.BatchFlags].
-	Flags map[string][]string
 }
 
 // draft is a batch that has been read and checked.
@@ -84,7 +82,7 @@ func (a *App) draftBatch(ctx context.Context, req BatchRequest) (*draft, error) 
 	req.Tool, req.FileName = tool.Name, req.Program.fileName
 	d := &draft{
 		Preview: Preview{Header: table.Header, Fields: fields, Total: len(table.Rows)},
-		plan:    store.Plan{Terms: req.Terms, Header: table.Header, Fields: fields, Flags: req.Flags},
+		plan:    store.Plan{Terms: req.Terms, Header: table.Header, Fields: fields},
 		rows:    table.Rows, secret: namesSecret(table.Header),
 	}
 	var bad BadRows

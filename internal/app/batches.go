@@ -157,6 +157,9 @@ func (a *App) ResumeBatch(ctx context.Context, id string, retryFailed bool, pace
 		}
 	}
 	r, err := a.latestRecipe(ctx, b)
+	if err == nil && pace.Serviced && r.plan.Flags["host-map"] != nil {
+		err = errMapped
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -101,6 +101,18 @@ func (a *App) Cancel(ctx context.Context, id string) (*task.Report, error) {
 	return a.Await(ctx, id, 5*time.Second)
 }
 
+// TaskFlags returns the flags with which a command ran a task.
+func (a *App) TaskFlags(ctx context.Context, id string) (map[string][]string, error) {
+	t, err := a.history.Task(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	return t.Terms.Flags, nil
+}
+
+// errMapped keeps the service from sending to the real site what a command had sent elsewhere.
+var errMapped = errors.New("it was run with --host-map, which the service would not repeat: use the command line")
+
 // Again returns a request for a new task like an ended one. An installed script and a preset
 // are taken as they are now, since mending one of them is the usual reason to try again.
 func (a *App) Again(ctx context.Context, id string) (Request, error) {

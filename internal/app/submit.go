@@ -53,6 +53,9 @@ func (a *App) SubmitAgain(ctx context.Context, id string) (*task.Report, error) 
 	if req.Program.ID == "" {
 		return nil, errors.New("this task's script was run from a file, and the service runs only installed scripts: install it, or use 'feedwright task retry'")
 	}
+	if req.Flags["host-map"] != nil {
+		return nil, errMapped
+	}
 	req.Notify = true
 	j, err := a.accept(ctx, req)
 	if err != nil {

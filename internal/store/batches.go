@@ -44,8 +44,6 @@ type Plan struct {
 	Header []string `json:"header"`
 	// Fields holds the input field of each column, or "" for one that only rides along.
 	Fields []string `json:"fields"`
-	// Flags are those of the command that made the batch, as far as a resume repeats them.
-	Flags map[string][]string `json:"flags,omitempty"`
 }
 
 const batchColumns = `id, script_id, script_name, code, file_name, total, created_at, updated_at,

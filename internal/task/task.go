@@ -76,6 +76,8 @@ type Terms struct {
 	Strict bool `json:"strict,omitempty"`
 	// Trace keeps the task's traffic and its page's console as evidence.
 	Trace bool `json:"trace,omitempty"`
+	// Flags are those of the command that asked, as far as a retry or a resume repeats them.
+	Flags map[string][]string `json:"flags,omitempty"`
 	// FileName names the script in stack traces.
 	FileName string `json:"fileName,omitempty"`
 	// Refused, if set, is the error with which the task fails: nobody was there to be refused.

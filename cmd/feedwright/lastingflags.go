@@ -10,8 +10,8 @@ import (
 	"github.com/feedwright/feedwright/internal/app"
 )
 
-// lastingFlags returns the flags that a resume must repeat: without its --host-map, the rest of a
-// batch for a staging server would go to the real site.
+// lastingFlags returns the flags that a resume or a retry must repeat: without its --host-map,
+// work meant for a staging server would go to the real site.
 func lastingFlags(flags *pflag.FlagSet) (map[string][]string, error) {
 	lasting := map[string][]string{}
 	for _, name := range []string{"host-map", "insecure", "block", "timeout", "load-timeout", "out"} {
@@ -26,16 +26,16 @@ func lastingFlags(flags *pflag.FlagSet) (map[string][]string, error) {
 		}
 	}
 	var err error
-	if out := lasting["out"]; out != nil && out[0] != "" { // the resume may be in another folder
+	if out := lasting["out"]; out != nil && out[0] != "" { // the repeat may be in another folder
 		out[0], err = filepath.Abs(out[0])
 	}
 	return lasting, err
 }
 
-// restoreFlags sets the batch's lasting flags, but for those that were given again.
-func (b *batcher) restoreFlags(cmd *cobra.Command) error {
-	return b.withApp(func(ctx context.Context, a *app.App, _ []string) error {
-		lasting, err := a.BatchFlags(ctx, b.resume)
+// restoreFlags sets the lasting flags of the batch or task with an id, but for those that were given again.
+func (c *cli) restoreFlags(cmd *cobra.Command, id string, flagsOf func(*app.App, context.Context, string) (map[string][]string, error)) error {
+	return c.withApp(func(ctx context.Context, a *app.App, _ []string) error {
+		lasting, err := flagsOf(a, ctx, id)
 		for name, values := range lasting {
 			given := cmd.Flags().Changed(name)
 			for i := 0; i < len(values) && !given && err == nil; i++ {
