@@ -17,7 +17,8 @@ import (
 	"github.com/feedwright/feedwright/internal/demoshop"
 )
 
-const qaChecks = 30
+// checks is 30, or as few as -tasks asks for.
+func (l *lab) checks() int { return min(30, l.tasks) }
 
 // qaCase is a case of a suite, which the Playwright spec reads too.
 type qaCase struct {
@@ -45,8 +46,8 @@ func benchmarkQA(ctx context.Context, l *lab) error {
 		for round := range l.rounds + 1 { // round 0 fills the disk cache
 			for turn := range contenders {
 				i, began := (round+turn)%len(contenders), time.Now()
-				if passed, err := contenders[i](); err != nil || passed != qaChecks {
-					return errors.Join(fmt.Errorf("%d of %d checks passed", passed, qaChecks), err)
+				if passed, err := contenders[i](); err != nil || passed != l.checks() {
+					return errors.Join(fmt.Errorf("%d of %d checks passed", passed, l.checks()), err)
 				}
 				if round > 0 {
 					took[i] = append(took[i], time.Since(began).Seconds())
@@ -60,7 +61,7 @@ func benchmarkQA(ctx context.Context, l *lab) error {
 
 func (l *lab) writeChecks() (file string, err error) {
 	var cases []qaCase
-	for _, id := range productIDs(1, qaChecks) {
+	for _, id := range productIDs(1, l.checks()) {
 		p, _ := demoshop.Find(id)
 		c := qaCase{Name: "shows " + id, Input: map[string]string{"productId": id}}
 		c.Expect.Data = map[string]any{"id": id, "title": p.Title, "colour": p.Colour, "price": p.Price, "stock": p.Stock}
