@@ -7,7 +7,6 @@ linters:
     - copyloopvar
     - depguard
     - durationcheck
-    - errname
     - errorlint
     - exhaustive
     - gocheckcompilerdirectives
@@ -70,7 +69,7 @@ linters:
     #   internal/worker
     #   internal/store  internal/notify
     #   internal/task
-    #   executor
+    #   executor  internal/library
     #   script  internal/cookiefile
     #   profiles
     #   inject
@@ -114,7 +113,7 @@ linters:
           files:
             - "$all"
             - "!$test"
-            - "!**/{cmd,bench,internal/{api,console,mcpserver,suite,app,worker}}/**"
+            - "!**/{cmd,bench,internal/{api,console,mcpserver,suite,app,worker,store/storetest}}/**"
           deny:
             - {pkg: github.com/feedwright/feedwright/internal/store$, desc: *layer}
             - {pkg: github.com/feedwright/feedwright/internal/notify$, desc: *layer}
@@ -136,7 +135,7 @@ linters:
           files:
             - "$all"
             - "!$test"
-            - "!**/{cmd,bench,internal/{api,console,mcpserver,suite,app,worker,store,notify,task},executor}/**"
+            - "!**/{cmd,bench,internal/{api,console,mcpserver,suite,app,worker,store,notify,task,library},executor}/**"
           deny:
             - {pkg: github.com/feedwright/feedwright/script$, desc: *layer}
         profiles:

@@ -72,7 +72,7 @@ func runUntidyBatch(ctx context.Context, a *app.App, rows int) (peakMB float64, 
 				peakMB = max(peakMB, append(descendants(os.Getpid()), process{pid: os.Getpid()}).megabytes())
 			}
 			if id := ids[report.Row-1]; strings.HasSuffix(id, "7") == (string(report.Data) == `"`+id+`"`) {
-				return fmt.Errorf("%s gave %s and %v", id, report.Data, report.Error)
+				return fmt.Errorf("%s is %s, with the data %s", id, report.Status, report.Data)
 			}
 			return nil
 		},

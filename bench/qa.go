@@ -112,7 +112,7 @@ func benchmarkFlakes(ctx context.Context, l *lab) error {
 	spinning, stop := context.WithCancel(ctx)
 	defer stop()
 	busy.Go(func() {
-		for spinning.Err() == nil { //nolint:revive // the loop is the load
+		for spinning.Err() == nil { // the loop is the load
 		}
 	})
 

@@ -107,7 +107,7 @@ func (s *server) flood(ctx context.Context, home, script string, tasks int) erro
 func checkReport(id string, report task.Report) error {
 	var p product
 	if err := json.Unmarshal(report.Data, &p); err != nil {
-		return fmt.Errorf("%s is %s: %v", id, report.Status, report.Error)
+		return fmt.Errorf("%s is %s: %s", id, report.Status, report.Summary().Message)
 	}
 	return check([]string{id}, []product{p})
 }

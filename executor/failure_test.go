@@ -154,7 +154,7 @@ func TestSecretsAreMaskedEverywhereButInTheResult(t *testing.T) {
 	p := probe{url: s.URL, path: "/?t=" + secret, variables: `{"apiToken":"` + secret + `"}`, body: `const t = variables.apiToken;
 		SellerFeeds.log('x'.repeat((16 << 10) - 16) + t + 'x'.repeat(99), variables); alert(t); document.body.append(t); throw new Error(t);`}
 	result, failed := p.fails(t, script.CodeScriptError, "")
-	if all := fmt.Sprintf("%s %v %+v %s", result.Logs, result.Page, *failed, result.Evidence[1].Content); strings.Contains(all, secret[:5]) {
+	if all := fmt.Sprintf("%s %v %+v %s", result.Logs, result.Page, failed, result.Evidence[1].Content); strings.Contains(all, secret[:5]) {
 		t.Error("the secret shows")
 	}
 	p.body = "return { message: variables.apiToken, data: variables.apiToken };"

@@ -181,19 +181,19 @@ func (p probe) gives(t *testing.T, want string) *executor.Result {
 	return result
 }
 
-func (p probe) fails(t *testing.T, code script.Code, words string) (*executor.Result, *script.Error) {
+func (p probe) fails(t *testing.T, code script.Code, words string) (*executor.Result, script.Error) {
 	t.Helper()
 	result, err := p.run(t)
 	return result, wantFailure(t, err, code, words)
 }
 
-func wantFailure(t *testing.T, err error, code script.Code, words string) *script.Error {
+func wantFailure(t *testing.T, err error, code script.Code, words string) script.Error {
 	t.Helper()
 	failed, ok := errors.AsType[*script.Error](err)
 	if !ok || failed.Code != code || !strings.Contains(failed.Message, words) {
 		t.Fatalf("got %#v, want %s with %q", err, code, words)
 	}
-	return failed
+	return *failed
 }
 
 func eventually(t *testing.T, what string, done func() bool) {

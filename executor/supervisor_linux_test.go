@@ -206,12 +206,12 @@ func TestARunningBrowserLendsItsLoginsAndKeepsItsTabs(t *testing.T) {
 		defer response.Body.Close()
 		var targets []struct{ Type, URL string }
 		_ = json.NewDecoder(response.Body).Decode(&targets)
-		pages := ""
+		var pages []string
 		for _, target := range targets {
 			if target.Type == "page" {
-				pages += target.URL
+				pages = append(pages, target.URL)
 			}
 		}
-		return pages == s.URL+"/own"
+		return len(pages) == 1 && pages[0] == s.URL+"/own"
 	})
 }

@@ -46,14 +46,14 @@ func Shim(mark string) string {
 	return shim() + fmt.Sprintf("(typeof _%[1]s === 'undefined' ? JSON : _%[1]s)", mark) + shimTrailer
 }
 
-// Prepare, run at the start of each document, clears what the tab's last task left, and keeps
+// Prepare runs at the start of each document. It clears what the tab's last task left, and keeps
 // the real JSON functions for a shim in the main world. A page cannot list such a constant.
 func Prepare(mark string) string {
 	return fmt.Sprintf("const _%s = Object.freeze({ parse: JSON.parse, stringify: JSON.stringify });\n", mark) +
 		function("", fmt.Sprintf("wipeIfMarked(%q)", mark), "wipe") + "()" + shimTrailer
 }
 
-// Pause, run at the start of each document, stops at runAt in a function called name.
+// Pause runs at the start of each document, and stops at runAt in a function called name.
 func Pause(runAt, name string) string {
 	return function("", fmt.Sprintf("pauseAt(%q, function %s() { debugger; })", runAt, name), "pause") + "()" + shimTrailer
 }

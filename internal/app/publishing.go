@@ -227,7 +227,7 @@ func (a *App) publicationOf(ctx context.Context, s scriptFacts, mcpEnabled bool)
 		return p, errors.Join(err, ctx.Err())
 	} else if err != nil {
 		p.Reasons = append(p.Reasons, "the script cannot be read: "+err.Error())
-		return p, nil
+		return p, nil //nolint:nilerr // one bad script must not break the list
 	}
 	if len(p.program.Tools) == 0 {
 		p.Reasons = append(p.Reasons, "the script has no tool: add a @sellerfeeds-tool line")

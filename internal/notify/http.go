@@ -34,10 +34,10 @@ func post(ctx context.Context, address string, header http.Header, body []byte) 
 	}
 	defer response.Body.Close()
 	answer, _ := io.ReadAll(io.LimitReader(response.Body, 64<<10)) // the status stands; whoever needs the rest misses it
-	switch status := response.StatusCode; {
-	case status/100 == 2:
+	switch status := response.StatusCode; status / 100 {
+	case 2:
 		return answer, nil
-	case status/100 == 3:
+	case 3:
 		return nil, &Failure{Reason: fmt.Sprintf("HTTP %d: redirects are not followed, so give the channel the final URL", status)}
 	default:
 		return answer, &Failure{

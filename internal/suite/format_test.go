@@ -86,10 +86,11 @@ func TestSchemaAndParserAgree(t *testing.T) {
 }
 
 func TestMistakesThatNoSchemaFinds(t *testing.T) {
-	bomb := "input: {a0: &a0 [x, x, x, x, x, x, x, x]"
+	levels := []string{"input: {a0: &a0 [x, x, x, x, x, x, x, x]"}
 	for i := range 12 {
-		bomb += fmt.Sprintf(", a%d: &a%[1]d [%s]", i+1, strings.Repeat(fmt.Sprintf("*a%d, ", i), 8))
+		levels = append(levels, fmt.Sprintf("a%d: &a%[1]d [%s]", i+1, strings.Repeat(fmt.Sprintf("*a%d, ", i), 8)))
 	}
+	bomb := strings.Join(levels, ", ")
 	for text, want := range map[string]string{
 		"":                                       "is empty",
 		"script:\u00a0a\ncases: []":              "a plain space after script",

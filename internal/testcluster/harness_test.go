@@ -112,9 +112,10 @@ func (r *rig) submit(input testcluster.Input) (id string) {
 	return id
 }
 
-// hold returns a task whose handler has begun, and waits for the site's release.
-func (r *rig) hold(name string) (id string) {
+// hold returns the task A1, whose handler has begun, and waits for the site's release.
+func (r *rig) hold() (id string) {
 	r.t.Helper()
+	const name = "A1"
 	id = r.submit(testcluster.Input{Name: name, Held: true})
 	r.until(name+" begins", func() bool { return r.Site.Visits().Begun[name] > 0 })
 	return id

@@ -47,7 +47,7 @@ func TestTheListAndTheProbeShowAWorker(t *testing.T) {
 	expect(t, "the probe with one", health(), "healthy\n0")
 
 	r.must(r.Serve(r.ctx))
-	r.hold("A1")
+	r.hold()
 	table := string(r.run("worker", "list"))
 	for _, part := range []string{fmt.Sprint(worker.Pid), "alive", "1/3", "Chrome/", "serve"} {
 		if !strings.Contains(table, part) {

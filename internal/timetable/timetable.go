@@ -21,7 +21,7 @@ const (
 )
 
 // The rarest day, such as a fifth Monday in February, comes once in 40 years.
-var parser = cron.NewParser(cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow | cron.Descriptor | cron.DowOrDom | cron.Extended).
+var parser = cron.MustNewParser(cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow | cron.Descriptor | cron.DowOrDom | cron.Extended).
 	WithMaxSearchYears(41)
 
 // Rule is a cron rule, an interval or one time.
