@@ -40,6 +40,9 @@ func (t *task) visit(ctx context.Context, open func(loading context.Context) err
 	if err := open(loading); err != nil {
 		return err
 	}
+	if err := t.prepare(loading); err != nil {
+		return err
+	}
 	for {
 		err := t.awaitRunAt(loading)
 		if err == nil {

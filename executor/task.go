@@ -29,6 +29,7 @@ type task struct {
 	// These belong to the current attempt.
 	tab       *tab
 	nav       navigation
+	prepared  int // the number of the document that already has its shim
 	run       scriptRun
 	fetches   *fetches
 	tap       *tapping
@@ -81,7 +82,7 @@ func (t *task) attempt(ctx context.Context, b *browser) error {
 	if err != nil {
 		return err
 	}
-	t.nav, t.run = navigation{frame: t.tab.frame()}, scriptRun{}
+	t.nav, t.run, t.prepared = navigation{frame: t.tab.frame()}, scriptRun{}, 0
 	t.fetches = newFetches(ctx, id.client, t.call.Script, t.tab, t.tap)
 	t.downloads = downloads{names: map[string]string{}}
 

@@ -19,15 +19,35 @@ import (
 // worldPolicy replaces the page's CSP and Trusted Types in the isolated world, and only there.
 const worldPolicy = "default-src * data: blob: 'unsafe-inline' 'unsafe-eval'"
 
+func (t *task) isolated() bool { return !t.call.Script.MainWorld && !t.offscreen() }
+
+// prepare puts the shim into a document that is still loading. Done after the load, it would
+// give the page time to paint frames that nobody sees. In the main world the page would find it.
+func (t *task) prepare(ctx context.Context) error {
+	if !t.isolated() || t.tab.kind.pauseAt != "" {
+		return nil
+	}
+	if err := t.await(ctx, func() bool { return t.nav.documents > 0 }); err != nil {
+		return err
+	}
+	if document := t.nav.documents; t.call.Script.Covers(t.nav.document.url) && t.tab.installShim(ctx, true) == nil {
+		t.prepared = document // if the page has moved on meanwhile, inject sees another number
+	}
+	return nil
+}
+
 // inject puts the shim and the script into the current document.
 func (t *task) inject(ctx context.Context) error {
 	s, tab := t.call.Script, t.tab
-	isolated := !s.MainWorld && !t.offscreen()
 	t.run = scriptRun{document: t.nav.documents, token: rand.Text()}
 
 	// The shim holds nothing, and may land anywhere. The script goes only to the shim, addressed
 	// by its object: Chrome reuses the numbers of contexts, also for another site's.
-	err := tab.installShim(ctx, isolated)
+	var err error
+	if t.prepared != t.nav.documents {
+		err = tab.installShim(ctx, t.isolated())
+	}
+	t.prepared = 0
 	if t.catchUp(); t.moved() || t.nav.leaving() {
 		return errPageMoved
 	}
