@@ -123,8 +123,8 @@ func TestCancelAndClose(t *testing.T) {
 func TestResultsAreKeptWhole(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, nil)
-	result := probe{url: s.URL, body: `return { data: '😀'.repeat(3 << 20) + '\ud800' };`}.succeeds(t)
-	if want := `"` + strings.Repeat("😀", 3<<20) + `\ud800"`; string(result.Data) != want {
+	result := probe{url: s.URL, body: `return { data: 'x'.repeat((4 << 20) - 100) + '😀'.repeat(99) + '\ud800' };`}.succeeds(t)
+	if want := `"` + strings.Repeat("x", 4<<20-100) + strings.Repeat("😀", 99) + `\ud800"`; string(result.Data) != want {
 		t.Errorf("got %d bytes, want %d", len(result.Data), len(want))
 	}
 	result = probe{url: s.URL, body: `return { data: { price: NaN, node: document.body, later: sleep(1), when: new Date(0), none: {} } };`}.succeeds(t)

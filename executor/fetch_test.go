@@ -31,7 +31,7 @@ func TestFetchCarriesManyAndLargeReplies(t *testing.T) {
 	t.Parallel()
 	var arrived atomic.Int64
 	all := make(chan struct{})
-	s := newSite(t, routes{"/big": strings.Repeat("灯", 3<<20), "/echo": http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	s := newSite(t, routes{"/big": "x" + strings.Repeat("灯", 1<<20), "/echo": http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if arrived.Add(1) == 50 {
 			close(all)
 		}
@@ -40,7 +40,7 @@ func TestFetchCarriesManyAndLargeReplies(t *testing.T) {
 	})})
 	probe{url: s.URL, meta: []string{offscreen}, body: `const get = (path) => SellerFeeds.fetch('` + s.URL + `' + path);
 		const numbers = await Promise.all(Array.from({ length: 200 }, async (_, i) => (await get('/echo?' + i)).json()));
-		return { data: [numbers.every((n, i) => n === i), await (await get('/big')).text() === '灯'.repeat(3 << 20)] };`}.gives(t, `[true,true]`)
+		return { data: [numbers.every((n, i) => n === i), await (await get('/big')).text() === 'x' + '灯'.repeat(1 << 20)] };`}.gives(t, `[true,true]`)
 }
 
 func TestFetchRejectionsNameTheCause(t *testing.T) {

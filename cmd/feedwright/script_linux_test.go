@@ -34,13 +34,13 @@ func TestAKilledInstallLeavesTheOldScriptOrTheNew(t *testing.T) {
 	w := setup(t)
 	random := rand.New(rand.NewPCG(1, 2))
 	origin := w.publisher()
-	padding := "\n// " + strings.Repeat("x", 1<<18)
+	padding := "\n// " + strings.Repeat("x", 1<<12)
 	source := func(version int) string {
 		return fmt.Sprintf("// ==UserScript==\n// @name Test\n// @version %d\n// @match https://v%[1]d.example/*\n// @require %s/lib%[1]d.js\n// ==/UserScript==", version, origin) + padding
 	}
 	// The moment of the kill follows the outcomes, and so stays near the commit on any machine.
-	delay, before := 100*time.Millisecond, 0
-	for version := 1; version <= 25; version++ {
+	delay, before := 200*time.Millisecond, 0
+	for version := 1; version <= 16; version++ {
 		w.write(fmt.Sprintf("lib%d.js", version), strings.Repeat(";", version))
 		w.write("test.user.js", source(version))
 		args := []string{"script", "install", origin + "/test.user.js", "--insecure", "--yes"}

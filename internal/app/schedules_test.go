@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -215,19 +216,19 @@ func TestASchedulesSecretIsNeitherShownNorStoredInTheClear(t *testing.T) {
 	p.setPreset(`{}`)
 	p.addProfile()
 	p.add("@weekly")
-	seen := string(p.view().Input)
+	seen := slices.Clone([]byte(p.view().Input))
 	p.must(p.RemoveScript(t.Context(), "Stock")) // and with it the schema that says what is secret
-	seen += string(p.view().Input)
+	seen = append(seen, p.view().Input...)
 	files, err := os.ReadDir(p.database.Home)
 	p.must(nil, err)
 	for _, file := range files {
 		if !file.IsDir() {
 			content, err := os.ReadFile(filepath.Join(p.database.Home, file.Name()))
 			p.must(nil, err)
-			seen += string(content)
+			seen = append(seen, content...)
 		}
 	}
-	if stored, leaked := strings.Contains(seen, "@weekly"), strings.Contains(seen, "t0ps3cr3t"); !stored || leaked {
+	if stored, leaked := strings.Contains(string(seen), "@weekly"), strings.Contains(string(seen), "t0ps3cr3t"); !stored || leaked {
 		t.Errorf("the schedule was found: %t; its secret was: %t", stored, leaked)
 	}
 }

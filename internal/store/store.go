@@ -33,9 +33,10 @@ type Store struct {
 	Queries
 	reader, writer *sql.DB
 	// file is SQLite's. It is empty for PostgreSQL, and for a database in memory.
-	file     string
-	postgres *pgx.ConnConfig
-	keys     keys
+	file       string
+	postgres   *pgx.ConnConfig
+	keys       keys
+	statements *statements
 }
 
 // Open opens a database, and creates or upgrades its tables. An error is a [*Fault].
@@ -64,7 +65,7 @@ func OpenInMemory(ctx context.Context) (*Store, error) {
 }
 
 func (s *Store) start(ctx context.Context) (*Store, error) {
-	s.Queries = Queries{store: s, read: s.reader, write: s.writer}
+	s.Queries, s.statements = Queries{store: s, read: s.reader, write: s.writer}, newStatements()
 	if err := s.migrate(ctx); err != nil {
 		_ = s.Close()
 		return nil, fault(ctx, fmt.Errorf("cannot open %s: %w", s, err))
@@ -164,8 +165,13 @@ func (s *Store) updateOnce(ctx context.Context, change func(*Tx) error) error {
 	if err != nil {
 		return fault(ctx, err)
 	}
+	var db connection = tx
+	if s.postgres == nil {
+		db = compiledTx{tx, s.statements}
+		defer s.statements.compileDue(context.WithoutCancel(ctx), s.writer)
+	}
 	defer tx.Rollback() //nolint:errcheck // it fails only after a commit, or with the connection
-	if err := change(&Tx{Queries{store: s, read: tx, write: tx}, tx}); err != nil {
+	if err := change(&Tx{Queries{store: s, read: db, write: db}, tx}); err != nil {
 		return err
 	}
 	return fault(context.WithoutCancel(ctx), tx.Commit())

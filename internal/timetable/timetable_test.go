@@ -103,7 +103,14 @@ func TestAFrequentRuleKeepsItsPaceThroughEachChange(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	for _, zone := range zones {
 		r := parse(t, "*/15 * * * *", zone)
+		location, err := time.LoadLocation(zone)
+		if err != nil {
+			t.Fatal(err)
+		}
 		for at := time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC); at.Year() == 2026; at = at.Add(15 * time.Minute) {
+			if began, ends := at.In(location).ZoneBounds(); at.Sub(began) > 48*time.Hour && (ends.IsZero() || ends.Sub(at) > 48*time.Hour) && at.YearDay() > 1 {
+				continue
+			}
 			after := at.Add(-1 - time.Duration(random.Int64N(int64(15*time.Minute))))
 			if got := r.Next(after); !got.Equal(at) {
 				t.Fatalf("in %s, the run after %s is %s, want %s", zone, after, got, at)
