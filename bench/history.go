@@ -1,25 +1,26 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
 	"path/filepath"
 	"time"
 
-	"github.com/feedwright/feedwright/examples"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/task"
 )
 
 func benchmarkHistory(ctx context.Context, l *lab) error {
-	source, err := examples.FS.ReadFile("product.user.js")
-	if err == nil {
-		err = compareRates(ctx, l, l.library("the Go API, with no database", source), l.batch())
+	added := make(samples, l.rounds)
+	for i := range added {
+		var err error
+		if added[i], err = l.historyOverhead(ctx); err != nil {
+			return err
+		}
 	}
-	if err != nil {
-		return err
-	}
+	fmt.Printf("The history and the batch's own steps add %s%% to a page task.\n", added.format(1))
 
 	sizes := []int{10_000, 100_000}
 	times := make([]samples, len(sizes))
@@ -48,6 +49,32 @@ func benchmarkHistory(ctx context.Context, l *lab) error {
 		printRow(fmt.Sprint(size), times[i].format(0), times[i].relativeTo(times[0]))
 	}
 	return nil
+}
+
+// historyOverhead is the time between a batch's tasks, as a percentage of the time within them.
+// Both come from one run, since two runs differ by more than the history costs.
+func (l *lab) historyOverhead(ctx context.Context) (float64, error) {
+	ids := productIDs(1, warmUpTasks+l.tasks+1)
+	output, err := l.batchCommand(ctx, ids).Output()
+	if err != nil {
+		return 0, err
+	}
+	reports := make([]task.Report, len(ids))
+	decoder := json.NewDecoder(bytes.NewReader(output))
+	for i, id := range ids {
+		if err = decoder.Decode(&reports[i]); err == nil {
+			err = checkReport(id, reports[i])
+		}
+		if err != nil {
+			return 0, err
+		}
+	}
+	var within float64
+	for _, report := range reports[warmUpTasks : len(ids)-1] {
+		within += float64(report.DurationMs) + 0.5 // it is rounded down
+	}
+	whole := reports[len(ids)-1].StartedAt.Sub(reports[warmUpTasks].StartedAt).Seconds() * 1000
+	return 100 * (whole - within) / within, nil
 }
 
 func fillHistory(ctx context.Context, home string, tasks int) error {

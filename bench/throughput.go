@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"os/exec"
 	"strings"
 	"time"
 
@@ -13,10 +14,14 @@ import (
 func (l *lab) batch(flags ...string) contender {
 	name := strings.Join(append([]string{"`feedwright batch"}, flags...), " ") + "`"
 	return contender{name, func(ctx context.Context, ids []string, deliver func(product)) error {
-		cmd := l.feedwright(ctx, "batch", "examples/product.user.js", append([]string{"-", "--field", "productId"}, flags...)...)
-		cmd.Stdin = strings.NewReader(strings.Join(ids, "\n"))
-		return readReports(cmd, deliver)
+		return readReports(l.batchCommand(ctx, ids, flags...), deliver)
 	}}
+}
+
+func (l *lab) batchCommand(ctx context.Context, ids []string, flags ...string) *exec.Cmd {
+	cmd := l.feedwright(ctx, "batch", "examples/product.user.js", append([]string{"-", "--field", "productId"}, flags...)...)
+	cmd.Stdin = strings.NewReader(strings.Join(ids, "\n"))
+	return cmd
 }
 
 func (c contender) called(name string) contender { return contender{name, c.read} }

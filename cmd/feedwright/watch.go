@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"time"
 
 	"github.com/feedwright/feedwright/internal/term"
@@ -22,6 +23,7 @@ func (c *cli) watchFile(ctx context.Context, file string, run func() error) erro
 		_ = c.conclude(run()) // the next save may mend it
 		if ctx.Err() == nil {
 			c.stderr.Printf("\n%s\n", term.Dim("Watching "+file+" for changes; Ctrl-C stops."))
+			debug.FreeOSMemory() // a process that allocates nothing would keep its garbage for minutes
 		}
 	}
 	if ctx.Err() != nil {

@@ -52,14 +52,14 @@ type compiledTx struct {
 }
 
 func (tx compiledTx) ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error) {
-	if stmt := tx.statements.find(query); stmt != nil { //nolint:sqlclosecheck // it is the store's
+	if stmt := tx.statements.find(query); stmt != nil {
 		return tx.StmtContext(ctx, stmt).ExecContext(ctx, args...) //nolint:sqlclosecheck // it is closed with the transaction
 	}
 	return tx.Tx.ExecContext(ctx, query, args...)
 }
 
 func (tx compiledTx) QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
-	if stmt := tx.statements.find(query); stmt != nil { //nolint:sqlclosecheck // it is the store's
+	if stmt := tx.statements.find(query); stmt != nil {
 		return tx.StmtContext(ctx, stmt).QueryContext(ctx, args...) //nolint:sqlclosecheck // it is closed with the transaction
 	}
 	return tx.Tx.QueryContext(ctx, query, args...)
