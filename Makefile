@@ -10,6 +10,7 @@ demo: browser
 	bin/feedwright demo
 
 test: browser
+	@scripts/ensure-xvfb.sh
 	scripts/with-postgres.sh go test -race ./...
 
 lint: node_modules
