@@ -73,8 +73,7 @@ func (id *identity) openTab(ctx context.Context, within cdp.BrowserContextID, ki
 	if err != nil {
 		return nil, err
 	}
-	t := &tab{kind: kind, id: made.TargetID, context: within, frames: map[cdp.FrameID]bool{}, events: mailbox.New[devtools.Event](), name: "_" + rand.Text(), mark: rand.Text()}
-	b.adopt(t.id, t)
+	t := b.newTab(made.TargetID, within, kind)
 	err = b.promptly(func(ctx context.Context) (err error) {
 		t.session, err = b.conn.Attach(ctx, t.id, t.listen)
 		return err
@@ -87,6 +86,16 @@ func (id *identity) openTab(ctx context.Context, within cdp.BrowserContextID, ki
 		return nil, err
 	}
 	return t, nil
+}
+
+// newTab takes charge of a page that exists. It has no session yet.
+func (b *browser) newTab(id target.ID, within cdp.BrowserContextID, kind tabKind) *tab {
+	t := &tab{
+		kind: kind, id: id, context: within, name: "_" + rand.Text(), mark: rand.Text(),
+		events: mailbox.New[devtools.Event](), frames: map[cdp.FrameID]bool{},
+	}
+	b.adopt(id, t)
+	return t
 }
 
 func (t *tab) browser() *browser { return t.kind.identity.browser }

@@ -3,7 +3,6 @@ package executor
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"maps"
@@ -19,7 +18,6 @@ import (
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/feedwright/feedwright/executor/internal/devtools"
-	"github.com/feedwright/feedwright/internal/mailbox"
 	"github.com/feedwright/feedwright/profiles"
 	"github.com/feedwright/feedwright/script"
 )
@@ -192,8 +190,7 @@ func (v *visit) findWindows(ctx context.Context) (open bool) {
 }
 
 func (v *visit) attach(ctx context.Context, id target.ID, kind tabKind) (t *tab, err error) {
-	t = &tab{kind: kind, id: id, events: mailbox.New[devtools.Event](), name: "_" + rand.Text(), mark: rand.Text()}
-	v.id.browser.adopt(id, t)
+	t = v.id.browser.newTab(id, v.id.pages, kind)
 	if t.session, err = v.id.browser.conn.Attach(ctx, id, t.listen); err != nil {
 		return nil, err
 	}

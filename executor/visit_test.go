@@ -61,7 +61,7 @@ func TestVisit(t *testing.T) {
 
 	t.Run("a sign-in pop-up is saved while the window is open", func(t *testing.T) {
 		provider := newSite(t, routes{"/": `<script>
-			const done = () => { localStorage.account = 'li'; opener.postMessage('token', '*'); close(); };
+			const done = () => { document.documentElement.append(document.createElement('iframe')); localStorage.account = 'li'; opener.postMessage('token', '*'); close(); };
 			setInterval(() => navigator.userAgent === 'Watch/1' && done(), 50);
 		</script>`})
 		shop := newSite(t, routes{"/": `<script>
