@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/feedwright/feedwright/executor"
 	"github.com/feedwright/feedwright/script"
 )
 
@@ -109,4 +110,14 @@ func TestFillRefusesWhatIsNoNumber(t *testing.T) {
 	probe{url: s.URL, body: `const typed = (text) => Feedwright.fill('input', text).then(() => document.querySelector('input').value, () => 'refused');
 		return { data: [await typed('abc'), await typed('12 or 3'), await typed(-1.5), await typed('')] };`,
 	}.gives(t, `["refused","refused","-1.5",""]`)
+}
+
+func TestAnOffscreenTaskDoesNotSilenceDownloads(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, routes{"/file": reply(200, "a,b", "Content-Disposition", "attachment")})
+	ex := newExecutor(t, executor.Config{})
+	probe{url: s.URL, ex: ex, meta: []string{offscreen}}.succeeds(t)
+	if result := (probe{url: s.URL, ex: ex, body: "location = '/file';"}).succeeds(t); len(result.Files) != 1 {
+		t.Errorf("%d files; warnings %q", len(result.Files), result.Warnings)
+	}
 }

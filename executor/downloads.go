@@ -23,9 +23,10 @@ import (
 const downloadDelay = 5 * time.Second
 
 func (b *browser) downloadBehaviour(within cdp.BrowserContextID, allowed bool) cdpbrowser.SetDownloadBehaviorParams {
-	params := cdpbrowser.SetDownloadBehaviorParams{Behavior: "deny", BrowserContextID: within}
+	// Events are on or off for the whole browser, as the last of these commands says.
+	params := cdpbrowser.SetDownloadBehaviorParams{Behavior: "deny", BrowserContextID: within, EventsEnabled: new(b.process != nil)}
 	if allowed && b.process != nil { // another's browser may be on another machine
-		params.Behavior, params.DownloadPath, params.EventsEnabled = "allowAndName", b.downloadPath(""), new(true)
+		params.Behavior, params.DownloadPath = "allowAndName", b.downloadPath("")
 	}
 	return params
 }
