@@ -30,7 +30,8 @@ type driver struct {
 	recipe  recipe
 	watcher BatchWatcher
 	ended   chan *task.Report
-	running int
+	// running holds the ids of the tasks begun here whose reports have not yet come through ended.
+	running map[string]bool
 
 	// shown is the number of the last row that OnRow has had. Until its turn, only the paths of a later one are kept.
 	shown int
@@ -43,7 +44,10 @@ func (a *App) DriveBatch(ctx context.Context, id string, w BatchWatcher) (*Batch
 	if err != nil {
 		return nil, err
 	}
-	d := &driver{app: a, id: id, watcher: w, ended: make(chan *task.Report, MaxConcurrency), paths: map[string][]string{}}
+	d := &driver{
+		app: a, id: id, watcher: w, ended: make(chan *task.Report, MaxConcurrency),
+		running: map[string]bool{}, paths: map[string][]string{},
+	}
 	if d.recipe, err = a.recipeOf(ctx, b); err != nil {
 		return nil, err
 	}
@@ -64,7 +68,7 @@ func (a *App) DriveBatch(ctx context.Context, id string, w BatchWatcher) (*Batch
 		_, _ = a.StopBatch(calm, id, reason) // unmarked, it counts as stopped all the same
 		defer time.AfterFunc(interruptGrace, cancelTasks).Stop()
 	}
-	for ; d.running > 0; d.running-- {
+	for len(d.running) > 0 {
 		d.note(<-d.ended)
 	}
 	performing.Wait()
@@ -83,7 +87,7 @@ func (d *driver) loop(ctx context.Context, start func(*job)) error {
 	for ctx.Err() == nil {
 		b, j, admitted, err := d.admit(calm)
 		if admitted {
-			d.running++
+			d.running[j.TaskID] = true
 			start(j)
 		}
 		if err == nil {
@@ -93,15 +97,15 @@ func (d *driver) loop(ctx context.Context, start func(*job)) error {
 		switch {
 		case err != nil || b.State != store.BatchRunning || b.Serviced:
 			return err
-		case admitted && d.running < b.Concurrency:
+		case admitted && len(d.running) < b.Concurrency:
 			continue
 		}
 		// Another process may stop the batch, or hold some of its rows.
 		wait := time.Second
-		if until := time.Until(b.NextAt); until > 0 && d.running < b.Concurrency {
+		if until := time.Until(b.NextAt); until > 0 && len(d.running) < b.Concurrency {
 			wait = min(wait, until)
 			d.watcher.OnWait(b.NextAt)
-		} else if d.running == 0 {
+		} else if len(d.running) == 0 {
 			wait /= 10
 			if err := d.app.reap(calm); err != nil {
 				return err
@@ -109,7 +113,6 @@ func (d *driver) loop(ctx context.Context, start func(*job)) error {
 		}
 		select {
 		case last = <-d.ended:
-			d.running--
 			d.note(last)
 		case <-time.After(wait):
 		case <-ctx.Done():
@@ -121,7 +124,7 @@ func (d *driver) loop(ctx context.Context, start func(*job)) error {
 func (d *driver) admit(ctx context.Context) (b store.Batch, j *job, admitted bool, err error) {
 	owner := d.app.keeper.enrol()
 	err = d.app.history.Update(ctx, func(tx *store.Tx) error {
-		if b, err = tx.LockBatch(ctx, d.id); err == nil && !b.Serviced && d.running < MaxConcurrency {
+		if b, err = tx.LockBatch(ctx, d.id); err == nil && !b.Serviced && len(d.running) < MaxConcurrency {
 			j, admitted, err = admit(ctx, tx, &b, d.recipe, owner)
 		}
 		return err
@@ -130,6 +133,7 @@ func (d *driver) admit(ctx context.Context) (b store.Batch, j *job, admitted boo
 }
 
 func (d *driver) note(report *task.Report) {
+	delete(d.running, report.TaskID)
 	for _, f := range report.Attachments() {
 		d.paths[report.TaskID] = append(d.paths[report.TaskID], f.Path)
 	}
@@ -144,7 +148,8 @@ func (d *driver) show(ctx context.Context, fresh *task.Report, final bool) error
 			return err
 		}
 		for _, row := range rows {
-			if row.State != store.RowPending && row.State != store.RowActive {
+			// The database knows of a row's end first, but only its report has the paths of its files.
+			if row.State != store.RowPending && row.State != store.RowActive && !d.running[row.TaskID] {
 				if err := d.showRow(ctx, row, fresh); err != nil {
 					return err
 				}
