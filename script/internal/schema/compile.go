@@ -23,8 +23,9 @@ type Schema struct {
 	// BadDefaults locates each default that breaks its own schema, and so is never applied.
 	BadDefaults []string
 
-	root  *jsonschema.Schema
-	parts map[*jsonschema.Schema]part
+	root   *jsonschema.Schema
+	parts  map[*jsonschema.Schema]part
+	budget *budget // nil if there is no reference
 }
 
 // A part is one subschema. The compiled form resolves references; the written one keeps
@@ -54,6 +55,7 @@ func Compile(written *jsontree.Value) (*Schema, error) {
 		return nil, explain(err)
 	}
 	s := &Schema{root: root, parts: map[*jsonschema.Schema]part{}}
+	s.meter(compiler, written, "")
 	if err := s.index(root, written); err != nil {
 		return nil, err
 	}
@@ -88,7 +90,8 @@ func (s *Schema) index(compiled *jsonschema.Schema, document *jsontree.Value) er
 	}
 	p := part{Schema: compiled, written: resolve(document, pointer)}
 	if fallback := p.written.Get("default"); fallback != nil {
-		if len(validate(compiled, fallback.Any(), "")) == 0 {
+		// The defaults share one budget, or a thousand of them would each spend it.
+		if len(s.validate(compiled, fallback.Any(), "")) == 0 {
 			p.fallback = fallback
 		} else if fallback.Kind() != jsontree.Null { // a common way to say "no default"
 			s.BadDefaults = append(s.BadDefaults, "#"+pointer)

@@ -31,7 +31,12 @@ func (s *Schema) Validate(value any, name string) []Violation {
 	if s == nil {
 		return nil
 	}
-	return validate(s.root, value, name)
+	if s.budget != nil {
+		s.budget.Lock()
+		defer s.budget.Unlock()
+		s.budget.left = baseReferences
+	}
+	return s.validate(s.root, value, name)
 }
 
 // Summary joins the first messages into a sentence.
@@ -43,13 +48,19 @@ func Summary(all []Violation) string {
 	return abridge(messages, "; ")
 }
 
-func validate(schema *jsonschema.Schema, value any, name string) (found []Violation) {
+func (s *Schema) validate(schema *jsonschema.Schema, value any, name string) (found []Violation) {
+	if s.budget != nil {
+		s.budget.left += referencesPerPart * countParts(value)
+	}
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:
 		case *pattern:
 			found = []Violation{{Keyword: "pattern", Message: fmt.Sprintf(
 				"%s takes too long to check against the pattern %s: shorten the value, or simplify the pattern", name, cause)}}
+		case *budget:
+			found = []Violation{{Keyword: "$ref", Message: fmt.Sprintf(
+				"%s takes too long to check, since the schema's references branch again and again: simplify the schema", name)}}
 		default:
 			panic(cause)
 		}
