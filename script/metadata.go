@@ -85,10 +85,7 @@ func (p *parser) single(d directive) string {
 
 func (p *parser) updateAddress(d directive) string {
 	address := p.single(d)
-	if address == "none" { // how managers turn updates off
-		return ""
-	}
-	if u, _ := urlpattern.ParseURL(address); u.Scheme != "https" {
+	if u, _ := urlpattern.ParseURL(address); u.Scheme != "https" && address != "none" {
 		p.warnf(d.line, "@%s cannot be used for updates: give an https:// address", d.key)
 	}
 	return address

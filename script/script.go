@@ -59,7 +59,8 @@ type Script struct {
 	// The valid patterns, as written. Excludes holds those of @exclude-match too.
 	Matches, Includes, Excludes, Connects []string
 
-	Requires               []Require
+	Requires []Require
+	// UpdateURL and DownloadURL are as written. "none" is how userscript managers turn updates off.
 	UpdateURL, DownloadURL string
 	Tools                  []*Tool
 	Templates              []*Template

@@ -121,3 +121,12 @@ func TestInstalledScriptsAndPresetsComplete(t *testing.T) {
 		offered.has(t, want)
 	}
 }
+
+func TestAnAddressOfNoneTurnsUpdatesOff(t *testing.T) {
+	w := setup(t)
+	w.release("1", "@downloadURL none")
+	w.run(exitOK, "script", "install", w.publisher()+"/test.user.js", "--insecure", "--yes")
+	w.release("2")
+	w.run(exitRefused, "script", "update", "Test", "--insecure").stderr.has(t, "turned updates off")
+	expect(t, "status", decoded[[]scriptUpdate](w.run(exitOK, "script", "update", "--insecure", "--json"))[0].Status, "skipped")
+}

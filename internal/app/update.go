@@ -28,6 +28,9 @@ func (a *App) ReviewUpdate(ctx context.Context, idOrName string) (*Review, error
 	if err != nil {
 		return nil, err
 	}
+	if p.DownloadURL == "none" || p.UpdateURL == "none" {
+		return nil, fmt.Errorf("%q %w, since its author has turned updates off: install its newer file", installed.Name, ErrNoUpdateAddress)
+	}
 	address := downloadAddress(p.Script, installed.Origin)
 	if address == "" {
 		return nil, fmt.Errorf("%q %w: give it an @updateURL, or install its newer file", installed.Name, ErrNoUpdateAddress)
