@@ -47,7 +47,6 @@ func (t *task) act(ctx context.Context) {
 func (t *task) perform(ctx context.Context, a inject.Action) error {
 	session := t.tab.session
 	var batch devtools.Batch
-	t.downloads.clicked = t.downloads.clicked || a.Kind == inject.Click || a.Kind == inject.Press
 	switch a.Kind {
 	case inject.Move:
 		devtools.Add(&batch, session, input.DispatchMouseEvent, input.DispatchMouseEventParams{Type: "mouseMoved", X: a.X, Y: a.Y})

@@ -92,6 +92,7 @@ func TestDownloadsBecomeFiles(t *testing.T) {
 	for body, want := range map[string]string{
 		"document.links[0].target = '_blank'; await Feedwright.click('a');":                                                   "订单.csv a,b",
 		"document.onclick = (e) => { e.preventDefault(); open('/orders'); open(); open('/'); }; await Feedwright.click('a');": "订单.csv a,b",
+		"document.links[0].target = '_blank'; document.links[0].click();":                                                     "订单.csv a,b",
 		"await Feedwright.click('a');": "订单.csv a,b",
 		"Object.assign(document.createElement('a'), { download: '../own.txt', href: URL.createObjectURL(new Blob(['x'])) }).click();": "own.txt x",
 		"document.body.innerHTML = '<iframe src=/framed></iframe>'; await sleep(2000);":                                               "framed.csv a,b",

@@ -88,8 +88,8 @@ type downloads struct {
 	names map[string]string
 	// expected counts those that the page has asked for, less those that have begun. Either may be heard of first.
 	expected int
-	// clicked is set once the page has had real input, which may open a download in a new window.
-	clicked bool
+	// earlier are the pop-ups that the page had opened before the handler was called.
+	earlier []target.ID
 	// frames are those in which one has begun.
 	frames []cdp.FrameID
 	err    error
@@ -151,14 +151,11 @@ func (t *task) awaitDownloads(ctx context.Context) error {
 	return d.err
 }
 
-// awaitNewWindows waits until each pop-up has had its answer: only that tells a page from a download.
+// awaitNewWindows waits until each of the handler's pop-ups has had its answer: only that tells a page from a download.
 func (t *task) awaitNewWindows(ctx context.Context) error {
-	if !t.downloads.clicked {
-		return nil
-	}
 	b, deadline := t.tab.browser(), time.Now().Add(downloadDelay)
 	for _, popup := range b.popupsOf(t.tab) {
-		for !slices.Contains(t.downloads.frames, cdp.FrameID(popup)) {
+		for !slices.Contains(t.downloads.earlier, popup) && !slices.Contains(t.downloads.frames, cdp.FrameID(popup)) {
 			window, err := devtools.Call(ctx, b.conn.Root(), target.GetTargetInfo, target.GetTargetInfoParams{TargetID: popup})
 			if err != nil || window.TargetInfo.URL != "" { // it has closed, or shows a page
 				break
@@ -173,7 +170,7 @@ func (t *task) awaitNewWindows(ctx context.Context) error {
 		}
 	}
 	t.catchUp()
-	return ctx.Err()
+	return nil
 }
 
 func (b *browser) popupsOf(t *tab) (popups []target.ID) {

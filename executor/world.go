@@ -158,6 +158,9 @@ func (t *task) start() error {
 	if err != nil {
 		return err
 	}
+	if !t.result.Started {
+		t.downloads.earlier = t.tab.browser().popupsOf(t.tab)
+	}
 	t.result.Started, t.run.started, t.run.status = true, true, t.nav.document.status
 	t.tab.collecting.Store(true)
 	devtools.Post(t.tab.session, runtime.CallFunctionOn, call)
