@@ -45,6 +45,7 @@ func TestErrorsHaveOneShapeAndEchoNoValue(t *testing.T) {
 		{422, "POST /tasks", `{"script":["` + secret + `"]}`, "body.script: expected string"},
 		{422, "POST /tasks", `{"script":"Probe","input":{"id":"x"},"variables":{"token":"` + secret + `"}}`, `"fields":[`},
 		{422, "POST /tasks", object("script", "Probe", "timeout", secret), "such as 30s"},
+		{422, "POST /tasks", `{"script":"Probe","preset":"p","variables":{"token":"` + secret + `"}}`, "one of the two"},
 		{404, "POST /tasks", object("script", "api_test.go"), "not_found"},
 		{413, "POST /tasks", `{"script":"Probe","input":{"id":"` + strings.Repeat("x", 1<<20) + `"}}`, "too_large"},
 		{413, "POST /channels", strings.Repeat(" ", smallBody+1), "64 KiB"},

@@ -3,6 +3,7 @@ package api
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"time"
@@ -46,6 +47,9 @@ func (t Terms) decode() (task.Terms, error) {
 	if max(len(t.Input), len(t.Variables)) > script.MaxInputSize {
 		return task.Terms{}, refuse(http.StatusRequestEntityTooLarge,
 			fmt.Sprintf("input and variables each have a limit of %d MiB: split the work into several tasks", script.MaxInputSize>>20))
+	}
+	if t.Preset != "" && unlessNull(t.Variables) != nil {
+		return task.Terms{}, errors.New("variables stand in for a preset: give one of the two")
 	}
 	timeout, err := parseDuration("timeout", t.Timeout)
 	return task.Terms{
