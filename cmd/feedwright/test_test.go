@@ -147,3 +147,14 @@ func TestTracedTaskBecomesATest(t *testing.T) {
 	w.write("mend/test.user.js", strings.Replace(w.read(made.Script), "'h2'", "'h1'", 1))
 	w.run(exitOK, "test", made.Suite, "--replay")
 }
+
+func TestMocksOfAnotherOriginAnswerItsPreflights(t *testing.T) {
+	w := setup(t)
+	api := w.ledger(func(string, http.ResponseWriter, *http.Request) {})
+	w.script(w.site(http.StatusOK, ""), `async () => { const statuses = [];
+for (const query of ['a', 'b', 'c']) statuses.push(await fetch('`+api.url+`/write?' + query, { method: 'PUT' }).then((r) => r.status, () => 0));
+return statuses; }`)
+	w.run(exitOK, "test", w.suite("{name: a, expect: {data: [201, 202, 429]}, mock: ["+
+		"{url: '/write?a', method: PUT, status: 201}, {url: '/write?b', times: 1, status: 202}, {url: '/write?c', status: 429}]}"))
+	expect(t, "what the real site got", api.String(), "")
+}

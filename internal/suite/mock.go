@@ -129,14 +129,18 @@ func (k *mock) answer(ctx context.Context, r har.Request) (*har.Response, error)
 	if k.fail {
 		return nil, errMocked
 	}
-	header := k.header.Clone()
+	return &har.Response{Status: k.status, Header: allowing(r, k.header.Clone()), Body: k.body}, nil
+}
+
+// allowing lets the page that sent r read the answer, unless the header has a rule of its own.
+func allowing(r har.Request, header http.Header) http.Header {
 	if origin := r.Header.Get("Origin"); origin != "" && header.Get("Access-Control-Allow-Origin") == "" {
 		header.Set("Access-Control-Allow-Origin", origin)
 		header.Set("Access-Control-Allow-Credentials", "true")
 		header.Set("Access-Control-Allow-Headers", r.Header.Get("Access-Control-Request-Headers"))
 		header.Set("Access-Control-Allow-Methods", r.Header.Get("Access-Control-Request-Method"))
 	}
-	return &har.Response{Status: k.status, Header: header, Body: k.body}, nil
+	return header
 }
 
 func isMocked(e har.Entry) bool {

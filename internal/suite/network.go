@@ -22,7 +22,9 @@ type network struct {
 }
 
 func (n *network) answer(ctx context.Context, r har.Request) (response *har.Response, err error) {
-	if k := n.take(r); k != nil {
+	if k, preflight := n.take(r); preflight {
+		return &har.Response{Status: http.StatusNoContent, Header: allowing(r, http.Header{mockHeader: {"1"}})}, nil
+	} else if k != nil {
 		return k.answer(ctx, r)
 	}
 	if n.player != nil {
@@ -34,16 +36,24 @@ func (n *network) answer(ctx context.Context, r har.Request) (response *har.Resp
 	return response, err
 }
 
-func (n *network) take(r har.Request) *mock {
+// take finds a request's mock. A browser's question whether it may send a mocked request, its preflight,
+// must neither reach the site nor use the mock up. Only a mock for OPTIONS answers that itself.
+func (n *network) take(r har.Request) (_ *mock, preflight bool) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
+	announced := har.Request{Method: r.Header.Get("Access-Control-Request-Method"), URL: r.URL}
+	asks := r.Method == http.MethodOptions && announced.Method != ""
 	for _, k := range n.mocks {
-		if k.fits(r) && (k.times == 0 || n.uses[k] < k.times) {
+		switch {
+		case k.times > 0 && n.uses[k] == k.times:
+		case asks && k.method != http.MethodOptions:
+			preflight = preflight || k.fits(announced)
+		case k.fits(r):
 			n.uses[k]++
-			return k
+			return k, false
 		}
 	}
-	return nil
+	return nil, preflight
 }
 
 // idleMocks names those that answered nothing: usually a mistyped pattern.
