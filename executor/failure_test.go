@@ -48,9 +48,7 @@ func TestEachFailureHasItsCode(t *testing.T) {
 		"BigInt":          {probe{body: "return { data: 1n };"}, script.CodeInvalidResult, "BigInt", 2},
 		"returned error":  {probe{body: "return new Error('x');"}, script.CodeInvalidResult, "Error", 2},
 		"oversize":        {probe{body: "return { data: 'x'.repeat(65 << 20) };"}, script.CodeInvalidResult, "64 MiB", 2},
-		"never settles":   {probe{body: "await new Promise(() => {});", options: executor.Options{Timeout: 6 * time.Second}}, script.CodeTimeout, "6s", 2},
-		"endless loop":    {probe{body: "for (;;);", options: executor.Options{Timeout: 6 * time.Second}}, script.CodeTimeout, "6s", 2},
-		"sandbox loop":    {probe{meta: []string{offscreen}, body: "for (;;);", options: executor.Options{Timeout: 2 * time.Second}}, script.CodeTimeout, "2s", 0},
+		"sandbox loop":    {probe{meta: []string{offscreen}, body: "for (;;);", options: executor.Options{Timeout: time.Second}}, script.CodeTimeout, "1s", 0},
 		"sandbox handler": {probe{meta: []string{offscreen}, body: throw}, script.CodeScriptError, "no title", 0},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -60,6 +58,36 @@ func TestEachFailureHasItsCode(t *testing.T) {
 				t.Errorf("%d pieces of evidence, want %d", len(result.Evidence), c.evidence)
 			}
 		})
+	}
+}
+
+// expiring is a context whose time is up when the test says so.
+type expiring struct {
+	context.Context
+	up chan struct{}
+}
+
+func (c expiring) Done() <-chan struct{} { return c.up }
+
+func (c expiring) Err() error {
+	select {
+	case <-c.up:
+		return context.DeadlineExceeded
+	default:
+		return nil
+	}
+}
+
+func TestAHandlerThatRunsOutOfTimeLeavesEvidence(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, nil)
+	for _, forever := range []string{"await new Promise(() => {});", "for (;;);"} {
+		ctx := expiring{context.WithoutCancel(t.Context()), make(chan struct{})}
+		call := probe{url: s.URL, body: "SellerFeeds.log('began'); " + forever}.call(t)
+		result, err := shared.Run(ctx, call, executor.Options{OnEvent: func(executor.Event) { close(ctx.up) }})
+		if wantFailure(t, err, script.CodeTimeout, "while its handler was running"); len(result.Evidence) != 2 {
+			t.Errorf("%s left %d pieces of evidence", forever, len(result.Evidence))
+		}
 	}
 }
 

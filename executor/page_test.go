@@ -128,12 +128,18 @@ func TestAPageThatHangsAfterItsTaskCostsTheNextNothing(t *testing.T) {
 
 func TestDialogsAndPopupsNeverHoldATask(t *testing.T) {
 	t.Parallel()
-	gone := make(chan struct{})
+	arrived, gone := make(chan struct{}), make(chan struct{})
 	s := newSite(t, routes{
-		"/popup": `<script>setTimeout(() => { alert('from the pop-up'); fetch('/open'); opener.postMessage('') }, 200)</script>`,
-		"/open":  http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done(); close(gone) }),
+		"/popup": `<script>setTimeout(() => { alert('from the pop-up'); fetch('/open') }, 200)</script>`,
+		"/open":  http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { close(arrived); <-r.Context().Done(); close(gone) }),
+		"/opened": http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+			select {
+			case <-arrived:
+			case <-r.Context().Done():
+			}
+		}),
 	})
-	result := probe{url: s.URL, body: `open('/popup'); await new Promise((done) => addEventListener('message', done)); await sleep(300);
+	result := probe{url: s.URL, body: `open('/popup'); await fetch('/opened');
 		return { data: [confirm('Delete?'), prompt('Name?')] };`}.gives(t, `[false,null]`)
 	if logs := fmt.Sprint(result.Logs); !strings.Contains(logs, "confirm dialog: Delete?") {
 		t.Errorf("logs: %s", logs)
@@ -163,7 +169,7 @@ func TestLibrariesRunFirstAndKeepEveryLineNumber(t *testing.T) {
 func TestBlockedResourcesAreNotRequested(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, routes{"/": `<style>@font-face { font-family: f; src: url(/font) } p { font-family: f }</style><p>a</p><img src="/image"><video src="/media"></video><script src="/js"></script>`})
-	const body = "await sleep(300);"
+	const body = "while (document.readyState !== 'complete') await sleep(10); await document.fonts.ready;"
 	probe{url: s.URL, body: body, ex: newExecutor(t, executor.Config{Block: []string{"image", "font", "media"}})}.succeeds(t)
 	if n := len(s.to("/font")) + len(s.to("/image")) + len(s.to("/media")); n != 0 || len(s.to("/js")) != 1 {
 		t.Errorf("%d blocked requests were sent, and %d scripts", n, len(s.to("/js")))

@@ -183,7 +183,7 @@ func TestALinkOpensOneFileForAWhile(t *testing.T) {
 	c.must(err)
 	soon := time.Now().Add(time.Hour).Unix()
 	for bad, want := range map[string]error{
-		"": errLinkInvalid, token + "0": errLinkInvalid, strings.Replace(token, ".0.1", ".0.2", 1): errLinkInvalid,
+		"": errLinkInvalid, token + "0": errLinkInvalid, strings.Replace(token, ".0.", ".0.9", 1): errLinkInvalid,
 		fileToken(v, d.Subject, 1, soon): errLinkInvalid, fileToken(v, d.Subject, 0, 1): errLinkExpired, fileToken(v, "gone", 0, soon): errLinkPruned,
 	} {
 		if _, _, err := c.SignedFile(ctx, bad); !errors.Is(err, want) || !store.IsNotFound(err) {

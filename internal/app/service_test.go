@@ -30,9 +30,8 @@ type cluster struct {
 	front   *app.App
 	release chan struct{}
 
-	mu            sync.Mutex
-	calls         []string
-	active, crowd int
+	mu    sync.Mutex
+	calls []string
 }
 
 func newCluster(t *testing.T, config store.Config) *cluster {
@@ -62,8 +61,6 @@ SellerFeeds.onTask(async ({ input }) => {
 func (c *cluster) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	c.mu.Lock()
 	c.calls = append(c.calls, r.URL.RawQuery)
-	c.active++
-	c.crowd = max(c.crowd, c.active)
 	c.mu.Unlock()
 	if strings.HasPrefix(r.URL.RawQuery, "block") {
 		w.WriteHeader(http.StatusForbidden)
@@ -73,9 +70,6 @@ func (c *cluster) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		case <-r.Context().Done():
 		}
 	}
-	c.mu.Lock()
-	c.active--
-	c.mu.Unlock()
 }
 
 func (c *cluster) check(err error) {
@@ -134,6 +128,22 @@ func (c *cluster) called() string {
 	return strings.Join(slices.Sorted(slices.Values(c.calls)), " ")
 }
 
+// mostAtOnce goes by the history: the site may hear of a cancelled request's end after the next has come.
+func (c *cluster) mostAtOnce() (most int) {
+	tasks, err := c.front.Tasks(c.t.Context(), store.TaskFilter{})
+	c.check(err)
+	for _, begun := range tasks {
+		running := 0
+		for _, other := range tasks {
+			if since := begun.StartedAt.Sub(other.StartedAt).Milliseconds(); since >= 0 && since < other.DurationMs {
+				running++
+			}
+		}
+		most = max(most, running)
+	}
+	return most
+}
+
 func (c *cluster) awaitCalls(want string) {
 	c.t.Helper()
 	for deadline := time.Now().Add(time.Minute); c.called() != want; time.Sleep(20 * time.Millisecond) {
@@ -164,8 +174,9 @@ func TestServicesShareTasksWithinTheSitesLimit(t *testing.T) {
 		for _, i := range []int{1, 2, 4} {
 			c.ends(ids[i], task.Succeeded)
 		}
-		if c.awaitCalls("hold1 hold2 hold3 z"); c.crowd != 2 {
-			t.Errorf("%d tasks ran at once", c.crowd)
+		c.awaitCalls("hold1 hold2 hold3 z")
+		if crowd := c.mostAtOnce(); crowd != 2 {
+			t.Errorf("%d tasks ran at once", crowd)
 		}
 	})
 }
