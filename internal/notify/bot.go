@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strconv"
 	"time"
 )
 
@@ -19,19 +20,19 @@ type bot struct {
 // verdict takes what [post] returned. Only a code of 0 is a success.
 func (b bot) verdict(answer []byte, err error) error {
 	var reply struct {
-		Code, ErrCode, StatusCode *int
+		Code, ErrCode, StatusCode json.Number // which may stand in quotes
 		Msg, ErrMsg               string
 	}
 	_ = json.Unmarshal(answer, &reply) // what is not JSON has no code
-	code := cmp.Or(reply.ErrCode, reply.Code, reply.StatusCode)
+	code, noCode := strconv.Atoi(string(cmp.Or(reply.ErrCode, reply.Code, reply.StatusCode)))
 	switch {
-	case code == nil && err == nil:
+	case noCode != nil && err == nil:
 		return fmt.Errorf("the answer is not %s's, so check the channel's URL: %s", b.name, answer)
-	case code == nil || *code == 0:
+	case noCode != nil || code == 0:
 		return err
 	}
-	failure := &Failure{Reason: fmt.Sprintf("%s answered %d: %s", b.name, *code, cmp.Or(reply.ErrMsg, reply.Msg)), Wait: b.waits[*code]}
-	if remedy := b.remedies[*code]; remedy != "" {
+	failure := &Failure{Reason: fmt.Sprintf("%s answered %d: %s", b.name, code, cmp.Or(reply.ErrMsg, reply.Msg)), Wait: b.waits[code]}
+	if remedy := b.remedies[code]; remedy != "" {
 		failure.Reason += " (" + remedy + ")"
 	}
 	if refused, ok := errors.AsType[*Failure](err); ok {
