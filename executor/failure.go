@@ -6,9 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/chromedp/cdproto/page"
 
@@ -146,15 +144,4 @@ func explainNetError(name string) string {
 		}
 	}
 	return name
-}
-
-// parseRetryAfter reads seconds or a date. Anything else is no wait.
-func parseRetryAfter(value string, now time.Time) time.Duration {
-	if seconds, err := strconv.ParseUint(strings.TrimSpace(value), 10, 31); err == nil {
-		return time.Duration(seconds) * time.Second // 31 bits
-	}
-	if at, err := http.ParseTime(value); err == nil {
-		return max(0, at.Sub(now))
-	}
-	return 0
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/feedwright/feedwright/executor/internal/webclient"
 	"github.com/feedwright/feedwright/inject"
+	"github.com/feedwright/feedwright/internal/retryafter"
 	"github.com/feedwright/feedwright/script"
 )
 
@@ -64,7 +65,7 @@ func (f *fetches) start(request inject.FetchRequest) {
 		case err != nil:
 			f.deliver(shim, request.ID, inject.ReplyHead{Error: err.Error()}, nil)
 		default:
-			if wait := parseRetryAfter(reply.Header.Get("Retry-After"), time.Now()); wait > 0 {
+			if wait := retryafter.Parse(reply.Header.Get("Retry-After")); wait > 0 {
 				f.retryAfter.Store(int64(wait))
 			}
 			f.deliver(shim, request.ID, inject.ReplyHead{

@@ -4,10 +4,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/feedwright/feedwright/inject"
+	"github.com/feedwright/feedwright/internal/clip"
 	"github.com/feedwright/feedwright/internal/redact"
 )
 
@@ -85,5 +85,5 @@ func cut(text string, size int) string {
 	if len(text) <= size {
 		return text
 	}
-	return strings.ToValidUTF8(text[:max(0, size-len(mark))], "") + mark
+	return clip.Prefix(text, max(0, size-len(mark))) + mark
 }

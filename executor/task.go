@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"net/url"
 	"regexp"
-	"time"
 
 	"github.com/feedwright/feedwright/inject"
 	"github.com/feedwright/feedwright/internal/redact"
+	"github.com/feedwright/feedwright/internal/retryafter"
 	"github.com/feedwright/feedwright/script"
 )
 
@@ -184,7 +184,7 @@ func (t *task) conclude(err error) (*Result, error) {
 		} else if page.status >= 400 {
 			t.warn("the entry page answered HTTP %d", page.status)
 		}
-		result.RetryAfter = max(result.RetryAfter, parseRetryAfter(page.retryAfter, time.Now()))
+		result.RetryAfter = max(result.RetryAfter, retryafter.Parse(page.retryAfter))
 	}
 	for i, warning := range result.Warnings {
 		result.Warnings[i] = t.redactor.Text(warning)

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/feedwright/feedwright/internal/clip"
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -79,7 +80,7 @@ func safeName(wanted string) (stem, extension string) {
 	}
 	stem = strings.TrimSuffix(name, extension)
 	if len(stem) > maxStemSize {
-		stem = strings.TrimRight(strings.ToValidUTF8(stem[:maxStemSize], ""), ". ")
+		stem = strings.TrimRight(clip.Prefix(stem, maxStemSize), ". ")
 	}
 	if windowsDevice.MatchString(stem) {
 		stem = "_" + stem

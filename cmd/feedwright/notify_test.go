@@ -15,7 +15,7 @@ func (w *workspace) hook(status int) (url string, bodies *output) {
 	bodies = &output{}
 	server := httptest.NewServer(http.HandlerFunc(func(rw http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
-		_, _ = bodies.Write(body)
+		_, _ = bodies.Write(append(body, '\n'))
 		rw.WriteHeader(status)
 	}))
 	w.t.Cleanup(server.Close)

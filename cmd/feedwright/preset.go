@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/plainjson"
 	"github.com/feedwright/feedwright/internal/redact"
 	"github.com/feedwright/feedwright/internal/term"
 )
@@ -127,12 +128,9 @@ func newPresetExportCommand(c *cli) *cobra.Command {
 			if to.file == "" {
 				return c.stdout.JSON(presets)
 			}
-			var content bytes.Buffer
-			encoder := json.NewEncoder(&content)
-			encoder.SetEscapeHTML(false)
-			encoder.SetIndent("", "  ")
-			if err = encoder.Encode(presets); err == nil {
-				err = to.save(content.Bytes())
+			content, err := plainjson.Document(presets)
+			if err == nil {
+				err = to.save(content)
 			}
 			if err != nil {
 				return err

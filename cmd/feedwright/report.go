@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize"
 	"github.com/feedwright/feedwright/executor"
 	"github.com/feedwright/feedwright/internal/task"
 	"github.com/feedwright/feedwright/internal/term"
@@ -84,9 +85,9 @@ func printResult(p *term.Printer, report *task.Report) {
 		section("Files")
 		for _, f := range report.Files {
 			if f.Path == "" {
-				p.Printf("  %s  %s\n", f.Name, term.Dim(byteSize(f.Size)+"; 'feedwright task show "+report.TaskID+" --out DIR' saves it"))
+				p.Printf("  %s  %s\n", f.Name, term.Dim(humanize.IBytes(uint64(f.Size))+"; 'feedwright task show "+report.TaskID+" --out DIR' saves it"))
 			} else {
-				p.Printf("  %s  %s\n", f.Path, term.Dim(byteSize(f.Size)))
+				p.Printf("  %s  %s\n", f.Path, term.Dim(humanize.IBytes(uint64(f.Size))))
 			}
 		}
 	}
@@ -124,15 +125,4 @@ func (c *cli) printEvidence(report *task.Report) {
 // hang indents a text's later lines, so that a script's words cannot pass for Feedwright's own.
 func hang(text string) string {
 	return strings.ReplaceAll(strings.TrimSpace(text), "\n", "\n    ")
-}
-
-func byteSize(n int) string {
-	switch {
-	case n < 1<<10:
-		return fmt.Sprintf("%d B", n)
-	case n < 1<<20:
-		return fmt.Sprintf("%.1f KiB", float64(n)/(1<<10))
-	default:
-		return fmt.Sprintf("%.1f MiB", float64(n)/(1<<20))
-	}
 }

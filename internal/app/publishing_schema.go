@@ -9,6 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/feedwright/feedwright/internal/plainjson"
 	"github.com/feedwright/feedwright/script"
 )
 
@@ -34,7 +35,7 @@ func fillsOf(s *script.Script, tool *script.Tool, variables json.RawMessage) fil
 			if !given {
 				continue
 			}
-			before, after := before+"{"+quoteJSON(field.Name)+":", "}"+after
+			before, after := before+"{"+string(plainjson.Quote(field.Name))+":", "}"+after
 			if !value.IsObject() || len(field.Fields) == 0 {
 				alone := script.Call{Script: s, Tool: tool, Variables: json.RawMessage(before + value.Raw + after)}
 				found[field.Name] = fill{secret: field.Secret || len(alone.Secrets()) > 0, complete: true}
@@ -142,7 +143,7 @@ func (t *tailor) property(node gjson.Result, f fill) string {
 		case "default": // the preset wins over it
 			return ""
 		case "description":
-			return quoteJSON(value.Str + " (Leave it out to use the user's saved value.)")
+			return string(plainjson.Quote(value.Str + " (Leave it out to use the user's saved value.)"))
 		default:
 			return value.Raw
 		}
@@ -204,5 +205,3 @@ func editArray(array gjson.Result, edit func(gjson.Result) string) string {
 	}
 	return "[" + strings.Join(items, ",") + "]"
 }
-
-func quoteJSON(text string) string { return string(gjson.AppendJSONString(nil, text)) }

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/feedwright/feedwright/executor"
+	"github.com/feedwright/feedwright/internal/clip"
 	"github.com/feedwright/feedwright/internal/har"
 	"github.com/feedwright/feedwright/internal/redact"
 	"github.com/feedwright/feedwright/profiles"
@@ -128,8 +129,7 @@ func (t *tracer) trace(secrets har.Secrets) *Trace {
 	trace := &Trace{Notes: t.notes, ConsoleErrors: t.errors}
 	trace.Traffic, trace.Redactor = t.recorder.Log(secrets)
 	for i, note := range trace.Notes {
-		text := trace.Redactor.Text(note.Text)
-		trace.Notes[i].Text = strings.ToValidUTF8(text[:min(len(text), maxNoteSize)], "")
+		trace.Notes[i].Text = clip.Prefix(trace.Redactor.Text(note.Text), maxNoteSize)
 	}
 	if t.dropped > 0 {
 		trace.Notes = append(trace.Notes, executor.Note{Time: now(), Kind: "info", Text: fmt.Sprintf("%d more lines were left out", t.dropped)})

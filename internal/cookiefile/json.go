@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode/utf16"
 
+	"github.com/feedwright/feedwright/internal/plainjson"
 	"github.com/feedwright/feedwright/profiles"
 )
 
@@ -198,7 +199,7 @@ func writePlaywright(state profiles.State) ([]byte, error) {
 		}
 		file.Origins = append(file.Origins, o)
 	}
-	return encode(file)
+	return plainjson.Document(file)
 }
 
 func writeCookieEditor(cookies []profiles.Cookie) ([]byte, error) {
@@ -213,10 +214,5 @@ func writeCookieEditor(cookies []profiles.Cookie) ([]byte, error) {
 		}
 		list = append(list, j)
 	}
-	return encode(list)
-}
-
-func encode(value any) ([]byte, error) {
-	content, err := json.MarshalIndent(value, "", "  ")
-	return append(content, '\n'), err
+	return plainjson.Document(list)
 }

@@ -2,7 +2,6 @@
 package har
 
 import (
-	"bytes"
 	"encoding/base64"
 	"encoding/json"
 	"errors"
@@ -11,6 +10,8 @@ import (
 	"slices"
 	"time"
 	"unicode/utf8"
+
+	"github.com/feedwright/feedwright/internal/plainjson"
 )
 
 // Request is one as it was sent. Kind is the sort of resource, such as "Document".
@@ -129,12 +130,8 @@ func Parse(text []byte) (*Log, error) {
 
 // Bytes returns the HAR file.
 func (l *Log) Bytes() []byte {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	_ = encoder.Encode(file{l}) // strings and finite numbers always encode
-	return out.Bytes()
+	content, _ := plainjson.Document(file{l}) // strings and finite numbers always encode
+	return content
 }
 
 // Header returns the response's headers.

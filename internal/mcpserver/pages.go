@@ -2,7 +2,9 @@ package mcpserver
 
 import (
 	"fmt"
-	"unicode/utf8"
+
+	"github.com/feedwright/feedwright/internal/clip"
+	"github.com/feedwright/feedwright/internal/plainjson"
 )
 
 // Sizes in bytes, which keep an answer within what clients pass on to a model.
@@ -29,7 +31,7 @@ func (r *report) shorten(page int) error {
 	}
 	if pages > 1 {
 		r.PublicReport = nil
-		r.paging = paging{Page: page, Pages: pages, Part: string(data[boundary(data, (page-1)*pageSize):boundary(data, page*pageSize)])}
+		r.paging = paging{Page: page, Pages: pages, Part: string(data[clip.Boundary(data, (page-1)*pageSize):clip.Boundary(data, page*pageSize)])}
 		r.note("public_report is large, and comes in %d pages: this is page %d. Joined in order, the public_report_part texts are its JSON.", pages, page)
 		if page < pages {
 			r.NextPage = page + 1
@@ -38,10 +40,10 @@ func (r *report) shorten(page int) error {
 	}
 
 	cut := len(r.Message) > maxText
-	r.Message = clip(r.Message, maxText)
+	r.Message = clip.Ellipsis(r.Message, maxText)
 	if r.Error != nil {
 		cut = cut || len(r.Error.Message) > maxText
-		r.Error.Message = clip(r.Error.Message, maxText)
+		r.Error.Message = clip.Ellipsis(r.Error.Message, maxText)
 	}
 	if cut {
 		r.note("The message is cut short.")
@@ -58,29 +60,11 @@ func (r *report) shorten(page int) error {
 	return nil
 }
 
-// boundary moves an offset back to where a character begins.
-func boundary[T ~string | ~[]byte](text T, offset int) int {
-	if offset >= len(text) {
-		return len(text)
-	}
-	for offset > 0 && !utf8.RuneStart(text[offset]) {
-		offset--
-	}
-	return offset
-}
-
-func clip(text string, size int) string {
-	if len(text) <= size {
-		return text
-	}
-	return text[:boundary(text, size)] + "…"
-}
-
 // firstOf returns as many items as fit maxList.
 func firstOf[T any](items []T) []T {
 	room := maxList
 	for i, item := range items {
-		encoded, err := encode(item)
+		encoded, err := plainjson.Marshal(item)
 		if room -= len(encoded); room < 0 || err != nil {
 			return items[:i]
 		}

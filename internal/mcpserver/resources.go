@@ -14,6 +14,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/feedwright/feedwright/internal/plainjson"
 	"github.com/feedwright/feedwright/internal/store"
 )
 
@@ -53,7 +54,7 @@ func (s *Server) resource(ctx context.Context, uri string) (*mcp.ResourceContent
 		return nil, err
 	}
 	if uri == reportURI(id) {
-		whole, err := encode(publicPart(t))
+		whole, err := plainjson.Marshal(publicPart(t))
 		return &mcp.ResourceContents{Text: string(whole)}, err
 	}
 	// The attachments after the files are evidence, which shows the logged-in page.

@@ -3,13 +3,10 @@ package mcpserver
 import (
 	"encoding/json"
 	"fmt"
-	"math/rand"
 	"net/http"
 	"strings"
 	"testing"
-	"testing/quick"
 	"time"
-	"unicode/utf8"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -142,14 +139,6 @@ func TestReportsAndFiles(t *testing.T) {
 		_, err := c.ReadResource(t.Context(), &mcp.ReadResourceParams{URI: uri})
 		has(t, fmt.Sprint(err), "not found")
 	}
-}
-
-func TestClipKeepsWholeCharacters(t *testing.T) {
-	t.Parallel()
-	check(t, quick.Check(func(text string, size uint8) bool {
-		clipped := clip(text, int(size))
-		return utf8.ValidString(clipped) && len(clipped) <= int(size)+len("…") && strings.HasPrefix(text, strings.TrimSuffix(clipped, "…"))
-	}, &quick.Config{Rand: rand.New(rand.NewSource(1))})) //nolint:gosec // seeded on purpose
 }
 
 func TestAWaitEndsWithTheServer(t *testing.T) {

@@ -1,7 +1,6 @@
 package mcpserver
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -11,6 +10,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/clip"
+	"github.com/feedwright/feedwright/internal/plainjson"
 	"github.com/feedwright/feedwright/internal/task"
 )
 
@@ -59,7 +60,7 @@ func describe(t app.PublishedTool) *mcp.Tool {
 	const maxSchema = 8 << 10
 	description := t.Description + "\n\nStarts a task and returns its task_id at once. To get the result, call get_report with that task_id and wait_seconds."
 	if t.OutputSchema != nil {
-		description += " The report's public_report follows this JSON Schema: " + clip(string(t.OutputSchema), maxSchema)
+		description += " The report's public_report follows this JSON Schema: " + clip.Ellipsis(string(t.OutputSchema), maxSchema)
 	}
 	return &mcp.Tool{Name: t.Name, Title: t.Title, Description: description, InputSchema: t.InputSchema}
 }
@@ -85,19 +86,11 @@ func (s *Server) call(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallT
 
 // answer gives a value as text too, for clients that read no structured content.
 func answer(value any) (*mcp.CallToolResult, error) {
-	encoded, err := encode(value)
+	encoded, err := plainjson.Marshal(value)
 	if err != nil {
 		return nil, err
 	}
-	return &mcp.CallToolResult{StructuredContent: encoded, Content: []mcp.Content{&mcp.TextContent{Text: string(encoded)}}}, nil
-}
-
-func encode(value any) (json.RawMessage, error) {
-	var b bytes.Buffer
-	encoder := json.NewEncoder(&b)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(value)
-	return bytes.TrimSpace(b.Bytes()), err
+	return &mcp.CallToolResult{StructuredContent: json.RawMessage(encoded), Content: []mcp.Content{&mcp.TextContent{Text: string(encoded)}}}, nil
 }
 
 // refuse makes an error one that the model sees, and can correct.
@@ -112,5 +105,5 @@ func (s *Server) explain(err error) string {
 		s.config.Log.Error("an MCP request failed", "error", err)
 		failure.Message = "Feedwright cannot use its database now: its log has the details"
 	}
-	return fmt.Sprintf("%s: %s", failure.Code, clip(failure.Message, maxText))
+	return fmt.Sprintf("%s: %s", failure.Code, clip.Ellipsis(failure.Message, maxText))
 }

@@ -18,6 +18,7 @@ import (
 
 	"go.uber.org/goleak"
 
+	"github.com/feedwright/feedwright/internal/clip"
 	"github.com/feedwright/feedwright/internal/task"
 	"github.com/feedwright/feedwright/script"
 )
@@ -204,6 +205,8 @@ func TestRefusals(t *testing.T) {
 		{Feishu, 200, `{"code":11232,"msg":"frequency limited"}`, "11232", 10 * time.Second},
 		{Feishu, 200, `<html>Sign in</html>`, "check the channel's URL", 0},
 		{DingTalk, 200, `{"errcode":130101,"errmsg":"send too fast"}`, "too fast", 10 * time.Minute},
+		{DingTalk, 200, `{"errcode":"310000","errmsg":"sign not match"}`, "secret", 0},
+		{Feishu, 200, `{"code":"Forbidden"}`, "not Feishu's", 0},
 		{DingTalk, 200, `{}`, "not DingTalk's", 0},
 		{WeCom, 200, `{"errcode":45009,"errmsg":"limit for ` + token + `"}`, "limit for ***", time.Minute},
 		{Slack, 200, `{"ok":false,"error":"no_text"}`, "no_text", 0},
@@ -267,7 +270,7 @@ func FuzzTextsFit(f *testing.F) {
 	f.Add("title", "价<at \x00", "https://shop.example/", uint16(900))
 	f.Add("<@all>", "@all ", "https://shop.example/"+strings.Repeat("a", 3000), uint16(300))
 	f.Fuzz(func(t *testing.T, title, text, url string, times uint16) {
-		m := Message{Title: title, Text: strings.Repeat(prefix(text, 100), int(times)), Links: []script.Link{{Title: title, URL: url}}}
+		m := Message{Title: title, Text: strings.Repeat(clip.Prefix(text, 100), int(times)), Links: []script.Link{{Title: title, URL: url}}}
 		for _, l := range []layout{{2048, func(s string) int { return len(s) }}, {19_500, encodedSize}} {
 			for _, sent := range l.texts(m, nil) {
 				if l.size(sent) > l.limit || strings.Contains(sent, "<@") {

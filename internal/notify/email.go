@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/feedwright/feedwright/internal/clip"
 	"github.com/wneessen/go-mail"
 )
 
@@ -45,14 +46,14 @@ func emailParts(t Target, m Message) []Part {
 func (b mailbox) compose(m Message, attached, uncarried []File) (*mail.Msg, error) {
 	fit := func(text string) string {
 		if len(text) > maxMailText {
-			return prefix(text, maxMailText) + cutNote
+			return clip.Prefix(text, maxMailText) + cutNote
 		}
 		return text
 	}
 	references := strings.Join(m.references(uncarried, func(label string) string { return label }), "\n")
 	letter := mail.NewMsg(mail.WithNoDefaultUserAgent())
 	err := errors.Join(letter.From(b.from), letter.To(b.to...))
-	letter.Subject(shorten(oneLine(m.Title), 200))
+	letter.Subject(clip.Ellipsis(oneLine(m.Title), 200))
 	letter.SetMessageIDWithValue(m.ID + "@feedwright.invalid")
 	letter.SetGenHeader("Auto-Submitted", "auto-generated")
 	letter.SetBodyString(mail.TypeTextPlain, paragraphs(fit(m.Text), fit(references), m.Footer))

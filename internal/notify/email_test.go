@@ -92,7 +92,7 @@ func TestALetterCarriesFilesAndNoForeignHeader(t *testing.T) {
 	}
 	subject, _ := new(mime.WordDecoder).DecodeHeader(letter.Header.Get("Subject"))
 	has(t, subject, "价格 Bcc: other@example.com")
-	has(t, string(raw), "<D1@", "after", "big.bin (14.0 MB): https://runner.example/files/T", base64.StdEncoding.EncodeToString([]byte("# result")))
+	has(t, string(raw), "<D1@", "after", "big.bin (14 MB): https://runner.example/files/T", base64.StdEncoding.EncodeToString([]byte("# result")))
 }
 
 func TestMailRefusals(t *testing.T) {

@@ -5,12 +5,12 @@ import (
 	"context"
 	"crypto/hmac"
 	"crypto/sha256"
-	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
-	"strconv"
-	"time"
+
+	"github.com/feedwright/feedwright/internal/plainjson"
+	"github.com/feedwright/feedwright/internal/retryafter"
 )
 
 var client = &http.Client{
@@ -42,20 +42,10 @@ func post(ctx context.Context, address string, header http.Header, body []byte) 
 	default:
 		return answer, &Failure{
 			Reason: fmt.Sprintf("HTTP %d %s %s", status, http.StatusText(status), answer),
-			Wait:   retryAfter(response.Header.Get("Retry-After")),
+			Wait:   retryafter.Parse(response.Header.Get("Retry-After")),
 			Final:  status == http.StatusGone || status == http.StatusRequestEntityTooLarge,
 		}
 	}
-}
-
-func retryAfter(value string) time.Duration {
-	if seconds, err := strconv.ParseUint(value, 10, 32); err == nil {
-		return time.Duration(seconds) * time.Second
-	}
-	if at, err := http.ParseTime(value); err == nil {
-		return max(time.Until(at), 0)
-	}
-	return 0
 }
 
 type object = map[string]any
@@ -64,23 +54,11 @@ func jsonHeader() http.Header {
 	return http.Header{"Content-Type": {"application/json; charset=utf-8"}}
 }
 
-// encode leaves < and & as they are: escaped, they would take six bytes of a service's limit.
-func encode(value any) ([]byte, error) {
-	var b bytes.Buffer
-	encoder := json.NewEncoder(&b)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(value)
-	return b.Bytes(), err
-}
-
 // encodedSize is what a text adds to a JSON body.
-func encodedSize(text string) int {
-	encoded, _ := encode(text) // a string always encodes
-	return len(encoded)
-}
+func encodedSize(text string) int { return len(plainjson.Quote(text)) }
 
 func postJSON(ctx context.Context, address string, body object) ([]byte, error) {
-	encoded, err := encode(body)
+	encoded, err := plainjson.Marshal(body)
 	if err != nil {
 		return nil, err
 	}

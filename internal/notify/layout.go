@@ -7,6 +7,8 @@ import (
 	"sort"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/feedwright/feedwright/internal/clip"
 )
 
 const (
@@ -29,7 +31,7 @@ func (l layout) fits(text string) bool {
 // texts cuts the message's own text if it must, but never a link: those go on in further texts.
 func (l layout) texts(m Message, uncarried []File) []string {
 	lines := m.references(uncarried, defuse)
-	title, text := defuse(shorten(oneLine(m.Title), 300)), defuse(prefix(m.Text, utf8.UTFMax*l.limit+utf8.UTFMax))
+	title, text := defuse(clip.Ellipsis(oneLine(m.Title), 300)), defuse(clip.Prefix(m.Text, utf8.UTFMax*l.limit+utf8.UTFMax))
 	compose := func(text, references string) string { return paragraphs(title, text, references, defuse(m.Footer)) }
 
 	inline := strings.Join(lines, "\n")
@@ -41,8 +43,8 @@ func (l layout) texts(m Message, uncarried []File) []string {
 		inline, rest = "", l.pack(lines)
 	}
 	if !l.fits(compose(text, inline)) {
-		tooLong := sort.Search(len(text), func(n int) bool { return !l.fits(compose(prefix(text, n)+cutNote, inline)) })
-		text = prefix(text, max(tooLong-1, 0)) + cutNote
+		tooLong := sort.Search(len(text), func(n int) bool { return !l.fits(compose(clip.Prefix(text, n)+cutNote, inline)) })
+		text = clip.Prefix(text, max(tooLong-1, 0)) + cutNote
 	}
 	return append([]string{compose(text, inline)}, rest...)
 }

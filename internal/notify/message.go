@@ -4,8 +4,9 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
+	"github.com/dustin/go-humanize"
+	"github.com/feedwright/feedwright/internal/clip"
 	"github.com/feedwright/feedwright/internal/task"
 	"github.com/feedwright/feedwright/script"
 )
@@ -36,16 +37,7 @@ type File struct {
 	URL string
 }
 
-func (f File) label() string {
-	switch size := float64(f.Size); {
-	case size >= 1e6:
-		return fmt.Sprintf("%s (%.1f MB)", f.Name, size/1e6)
-	case size >= 1e3:
-		return fmt.Sprintf("%s (%.1f kB)", f.Name, size/1e3)
-	default:
-		return fmt.Sprintf("%s (%d B)", f.Name, f.Size)
-	}
-}
+func (f File) label() string { return fmt.Sprintf("%s (%s)", f.Name, humanize.Bytes(uint64(f.Size))) }
 
 var bracketsInURL = strings.NewReplacer("<", "%3C", ">", "%3E")
 
@@ -53,7 +45,7 @@ var bracketsInURL = strings.NewReplacer("<", "%3C", ">", "%3E")
 // defuse sees all but the URLs, which it could break.
 func (m Message) references(uncarried []File, defuse func(string) string) (lines []string) {
 	add := func(label, address string) {
-		if label = defuse(shorten(oneLine(label), 300)); label != "" {
+		if label = defuse(clip.Ellipsis(oneLine(label), 300)); label != "" {
 			label += ": "
 		}
 		lines = append(lines, label+bracketsInURL.Replace(oneLine(address)))
@@ -74,24 +66,6 @@ func (m Message) references(uncarried []File, defuse func(string) string) (lines
 // oneLine turns each run of spaces, line breaks and control characters into one space.
 func oneLine(text string) string {
 	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
-}
-
-// prefix is as much of text as fits in size bytes, in whole characters.
-func prefix(text string, size int) string {
-	if size >= len(text) {
-		return text
-	}
-	for size > 0 && !utf8.RuneStart(text[size]) {
-		size--
-	}
-	return text[:size]
-}
-
-func shorten(text string, size int) string {
-	if len(text) > size {
-		return prefix(text, size) + "…"
-	}
-	return text
 }
 
 // paragraphs joins the texts that are not empty.

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/feedwright/feedwright/internal/clip"
 	"github.com/feedwright/feedwright/internal/redact"
 )
 
@@ -128,7 +129,7 @@ func (t Target) Send(ctx context.Context, p Part) error {
 			failure.Reason = fmt.Sprintf("no answer within %s", p.Timeout())
 		}
 	}
-	failure.Reason = shorten(oneLine(redact.New(t.secrets()...).Text(failure.Reason)), 400)
+	failure.Reason = clip.Ellipsis(oneLine(redact.New(t.secrets()...).Text(failure.Reason)), 400)
 	return failure
 }
 

@@ -9,6 +9,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/feedwright/feedwright/internal/plainjson"
 	"github.com/feedwright/feedwright/internal/task"
 )
 
@@ -46,7 +47,7 @@ func webhookBody(m Message) any {
 }
 
 func webhookParts(t Target, m Message) []Part {
-	body, err := encode(webhookBody(m))
+	body, err := plainjson.Marshal(webhookBody(m))
 	return []Part{{len(body), func(ctx context.Context) error {
 		if err != nil {
 			return err

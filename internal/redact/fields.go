@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/feedwright/feedwright/internal/plainjson"
 )
 
 var secretWords = []string{"token", "secret", "password", "key", "cookie", "auth"}
@@ -37,28 +39,6 @@ func startsWord(letters []rune, i int) bool {
 		(unicode.IsLower(letters[i-1]) || i+1 < len(letters) && unicode.IsLower(letters[i+1]))
 }
 
-// Secrets lists the strings and numbers that value holds under a secret name, at any depth.
-func Secrets(value json.RawMessage) []string {
-	var secrets []string
-	rewrite(value, IsSecretName, func(text string, secretField bool) string {
-		if secretField && text != "" {
-			secrets = append(secrets, text)
-		}
-		return text
-	})
-	return secrets
-}
-
-// MaskFields returns value with [Mask] in place of everything that [Secrets] lists.
-func MaskFields(value json.RawMessage) json.RawMessage {
-	return rewrite(value, IsSecretName, func(text string, secretField bool) string {
-		if secretField && text != "" {
-			return Mask
-		}
-		return text
-	})
-}
-
 // rewrite passes each key, string and number through edit, and keeps every other byte as it is.
 // What is not JSON cannot be searched, so it is masked whole.
 func rewrite(value json.RawMessage, isSecret func(name string) bool, edit func(text string, secretField bool) string) json.RawMessage {
@@ -66,7 +46,7 @@ func rewrite(value json.RawMessage, isSecret func(name string) bool, edit func(t
 		return value
 	}
 	if !json.Valid(value) {
-		return quote(Mask)
+		return plainjson.Quote(Mask)
 	}
 	r := rewriter{source: value, decoder: json.NewDecoder(bytes.NewReader(value)), isSecret: isSecret, edit: edit}
 	r.decoder.UseNumber()
@@ -105,17 +85,8 @@ func (r *rewriter) value(secretField bool) (text string) {
 	if edited := r.edit(text, secretField); edited != text {
 		end := int(r.decoder.InputOffset())
 		start := end - len(bytes.TrimLeft(r.source[from:end], ",: \t\r\n"))
-		r.out = append(append(r.out, r.source[r.copied:start]...), quote(edited)...)
+		r.out = append(append(r.out, r.source[r.copied:start]...), plainjson.Quote(edited)...)
 		r.copied = end
 	}
 	return text
-}
-
-// quote writes text as JSON.stringify does.
-func quote(text string) []byte {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(text) // every string can be encoded
-	return bytes.TrimSpace(out.Bytes())
 }

@@ -2,7 +2,6 @@
 package redact
 
 import (
-	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -17,13 +16,13 @@ const minSearchLength = 6
 // A Redactor masks a fixed set of secrets. It is safe for concurrent use.
 type Redactor struct {
 	secrets   map[string]bool
-	spellings []string
+	spellings *finder
 	fields    []string
 }
 
 // New returns a Redactor for secrets.
 func New(secrets ...string) *Redactor {
-	r := &Redactor{secrets: map[string]bool{}}
+	r := &Redactor{secrets: map[string]bool{}, spellings: newFinder()}
 	for _, secret := range secrets {
 		if secret == "" || r.secrets[secret] {
 			continue
@@ -31,7 +30,9 @@ func New(secrets ...string) *Redactor {
 		r.secrets[secret] = true
 		// A pasted token often has a stray space or line break, which scripts trim.
 		if trimmed := strings.TrimSpace(secret); len(trimmed) >= minSearchLength {
-			r.spellings = append(r.spellings, spellings(trimmed)...)
+			for _, spelling := range spellings(trimmed) {
+				r.spellings.add(spelling)
+			}
 		}
 	}
 	return r
@@ -45,31 +46,17 @@ func (r *Redactor) WithFields(names ...string) *Redactor {
 // Text masks each secret that is long enough to search for, whether it is written as it is,
 // in base64, or escaped for a URL, JSON or HTML.
 func (r *Redactor) Text(text string) string {
-	// All are found before any is replaced, so that secrets which overlap leave no remnant.
-	type span struct{ start, end int }
-	var found []span
-	for _, spelling := range r.spellings {
-		for end := 0; ; {
-			i := strings.Index(text[end:], spelling)
-			if i < 0 {
-				break
-			}
-			end += i + len(spelling)
-			found = append(found, span{end - len(spelling), end})
-		}
-	}
-	if len(found) == 0 {
-		return text
-	}
-	slices.SortFunc(found, func(a, b span) int { return cmp.Compare(a.start, b.start) })
 	var out strings.Builder
 	done := 0
-	for _, s := range found {
-		if s.start >= done {
-			out.WriteString(text[done:s.start])
+	for start, end := range r.spellings.find(text) {
+		if start >= done { // else it overlaps the last, and shares its mask
+			out.WriteString(text[done:start])
 			out.WriteString(Mask)
 		}
-		done = max(done, s.end)
+		done = max(done, end)
+	}
+	if done == 0 {
+		return text
 	}
 	out.WriteString(text[done:])
 	return out.String()

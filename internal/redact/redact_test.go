@@ -2,7 +2,7 @@ package redact
 
 import (
 	"encoding/json"
-	"slices"
+	"fmt"
 	"strings"
 	"testing"
 )
@@ -17,17 +17,6 @@ func TestIsSecretName(t *testing.T) {
 				t.Errorf("IsSecretName(%q) = %t", name, got)
 			}
 		}
-	}
-}
-
-func TestSecretFields(t *testing.T) {
-	value := []byte(`{"id": 12345678901234567890, "auth": {"user": "ann", "pins": [12, ""], "on": true}, "list": [{"apiKey": "k\"1"}]}`)
-	if got, want := Secrets(value), []string{"ann", "12", `k"1`}; !slices.Equal(got, want) {
-		t.Errorf("Secrets = %q, want %q", got, want)
-	}
-	want := `{"id": 12345678901234567890, "auth": {"user": "***", "pins": ["***", ""], "on": true}, "list": [{"apiKey": "***"}]}`
-	if got := MaskFields(value); string(got) != want {
-		t.Errorf("MaskFields = %s", got)
 	}
 }
 
@@ -65,12 +54,13 @@ func TestText(t *testing.T) {
 func TestJSON(t *testing.T) {
 	r := New("long-secret", "42", "20260101").WithFields("pin")
 	for value, want := range map[string]string{
-		`{"key":"42","pin":42,"page":42}`:    `{"key":"***","pin":"***","page":42}`,
-		`{"sortKey":"price"}`:                `{"sortKey":"price"}`,
-		`{"long-secret":["a long-secret!"]}`: `{"***":["a ***!"]}`,
-		`[20260101, "\u006cong-secret"]`:     `["***", "***"]`,
-		`{"cut":"long-sec`:                   `"***"`,
-		``:                                   ``,
+		`{"key":"42","pin":42,"page":42}`:          `{"key":"***","pin":"***","page":42}`,
+		`{"auth": {"pins": [42, ""], "on": true}}`: `{"auth": {"pins": ["***", ""], "on": true}}`,
+		`{"sortKey":"price"}`:                      `{"sortKey":"price"}`,
+		`{"long-secret":["a long-secret!"]}`:       `{"***":["a ***!"]}`,
+		`[20260101, "\u006cong-secret"]`:           `["***", "***"]`,
+		`{"cut":"long-sec`:                         `"***"`,
+		``:                                         ``,
 	} {
 		if got := r.JSON([]byte(value)); string(got) != want {
 			t.Errorf("JSON(%s) = %s, want %s", value, got, want)
@@ -84,9 +74,35 @@ func FuzzJSON(f *testing.F) {
 		if !json.Valid([]byte(value)) {
 			return
 		}
-		for _, masked := range []json.RawMessage{New(secret).JSON([]byte(value)), MaskFields([]byte(value))} {
-			if !json.Valid(masked) {
-				t.Errorf("%s became %s", value, masked)
+		if masked := New(secret).JSON([]byte(value)); !json.Valid(masked) {
+			t.Errorf("%s became %s", value, masked)
+		}
+	})
+}
+
+func TestManySecretsThatBeginAlike(t *testing.T) {
+	var secrets []string
+	for i := range 300 {
+		secrets = append(secrets, fmt.Sprintf("%s%d!", strings.Repeat("k", minSearchLength+i%40), i))
+	}
+	r := New(secrets...)
+	for _, secret := range secrets {
+		if got := r.Text("<" + secret + ">"); got != "<***>" {
+			t.Errorf("%s became %s", secret, got)
+		}
+		if almost := strings.TrimSuffix(secret, "!"); r.Text(almost) != almost {
+			t.Errorf("%s became %s", almost, r.Text(almost))
+		}
+	}
+}
+
+func FuzzText(f *testing.F) {
+	f.Add("<abcdefghijkl> aaaaaaaaa", "abcdefgh", "aaaaaa")
+	f.Fuzz(func(t *testing.T, text, first, second string) {
+		masked := New(first, second).Text(text)
+		for _, secret := range []string{first, second} {
+			if len(strings.TrimSpace(secret)) >= minSearchLength && !strings.Contains(secret, "*") && strings.Contains(masked, secret) {
+				t.Errorf("%q is left in %q", secret, masked)
 			}
 		}
 	})

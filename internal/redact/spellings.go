@@ -8,6 +8,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"github.com/feedwright/feedwright/internal/plainjson"
 )
 
 // How a browser serialises text and attribute values.
@@ -18,7 +20,7 @@ var (
 
 // spellings lists the ways in which a script, a browser or a server is likely to write secret.
 func spellings(secret string) []string {
-	stringified := quote(secret)
+	stringified := plainjson.Quote(secret)
 	marshalled, _ := json.Marshal(secret) // every string can be encoded
 	all := []string{
 		secret,

@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	"github.com/feedwright/feedwright/internal/plainjson"
 )
 
 var numeral = regexp.MustCompile(`^-?\d+(\.\d+)?([eE][-+]?\d+)?$`)
@@ -131,8 +133,5 @@ func jsonOf(c Cell) []byte {
 	if c.Kind != Text && c.Kind != Date && json.Compact(&out, []byte(c.Text)) == nil {
 		return out.Bytes()
 	}
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(c.Text) // a string always encodes
-	return bytes.TrimSpace(out.Bytes())
+	return plainjson.Quote(c.Text)
 }

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"bytes"
 	"context"
 	"encoding/hex"
 	"encoding/json"
@@ -11,6 +10,7 @@ import (
 	"path/filepath"
 	"sync/atomic"
 
+	"github.com/feedwright/feedwright/internal/plainjson"
 	"github.com/feedwright/feedwright/internal/vault"
 )
 
@@ -81,11 +81,7 @@ func (q Queries) Vault(ctx context.Context) (*vault.Vault, error) {
 
 // seal encodes value as JSON, and encrypts it if it is secret.
 func (q Queries) seal(ctx context.Context, label string, value any, secret bool) ([]byte, error) {
-	var buffer bytes.Buffer
-	encoder := json.NewEncoder(&buffer)
-	encoder.SetEscapeHTML(false) // or each < and & would grow sixfold, and input within its limit could pass it
-	err := encoder.Encode(value)
-	encoded := buffer.Bytes()
+	encoded, err := plainjson.Marshal(value)
 	if err != nil || !secret {
 		return vault.Plain(encoded), err
 	}

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/clip"
 	"github.com/feedwright/feedwright/internal/har"
 	"github.com/feedwright/feedwright/internal/redact"
 	"github.com/feedwright/feedwright/internal/task"
@@ -40,10 +41,7 @@ func (d *comparison) add(what, expected, actual string) {
 
 // show masks before it cuts, so that no half of a secret is left.
 func (d *comparison) show(text string) string {
-	if text = d.mask.Text(text); len(text) > maxShownValue {
-		return strings.ToValidUTF8(text[:maxShownValue], "") + "…"
-	}
-	return text
+	return clip.Ellipsis(d.mask.Text(text), maxShownValue)
 }
 
 func (c *testCase) compare(report *task.Report, trace *app.Trace, requests []Request) []Difference {

@@ -16,6 +16,7 @@ import (
 	"github.com/agext/levenshtein"
 	"go.yaml.in/yaml/v3"
 
+	"github.com/feedwright/feedwright/internal/plainjson"
 	"github.com/feedwright/feedwright/internal/redact"
 )
 
@@ -281,9 +282,6 @@ func (r *reader) json(out []byte, n *yaml.Node) []byte {
 
 // quote writes a decoded JSON value, with < and & as they are.
 func quote(value any) string {
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // what was decoded can be encoded
-	return strings.TrimSuffix(out.String(), "\n")
+	encoded, _ := plainjson.Marshal(value) // what was decoded can be encoded
+	return string(encoded)
 }

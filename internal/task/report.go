@@ -1,12 +1,12 @@
 package task
 
 import (
-	"bytes"
 	"encoding/json"
 	"slices"
 	"time"
 
 	"github.com/feedwright/feedwright/executor"
+	"github.com/feedwright/feedwright/internal/plainjson"
 	"github.com/feedwright/feedwright/script"
 )
 
@@ -124,11 +124,7 @@ func (l List[T]) MarshalJSON() ([]byte, error) {
 		return []byte("[]"), nil
 	}
 	// Whether & and < are escaped is the outer encoder's choice.
-	var b bytes.Buffer
-	encoder := json.NewEncoder(&b)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode([]T(l))
-	return b.Bytes(), err
+	return plainjson.Marshal([]T(l))
 }
 
 // Record copies what a run produced into the report.

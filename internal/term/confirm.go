@@ -13,9 +13,7 @@ var ErrNotTerminal = errors.New("a question can be asked only on a terminal")
 
 // Confirm asks a yes-or-no question. Anything but yes is no.
 func (p *Printer) Confirm(ctx context.Context, in io.Reader, question string) (bool, error) {
-	_, canAnswer := terminal(in)
-	_, canSee := terminal(p.w)
-	if !canAnswer || !canSee {
+	if !p.CanAsk(in) {
 		return false, ErrNotTerminal
 	}
 	p.EndProgress()

@@ -1,14 +1,13 @@
 package term
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
-	"strings"
 	"sync"
 	"time"
 
+	"github.com/feedwright/feedwright/internal/plainjson"
 	"golang.org/x/term"
 )
 
@@ -95,17 +94,15 @@ func (p *Printer) render(s Styled) string {
 // JSON prints one value: indented on a terminal, on one line elsewhere.
 // Unsafe characters are escaped, which leaves the value as it is.
 func (p *Printer) JSON(value any) error {
-	var b strings.Builder
-	encoder := json.NewEncoder(&b)
-	encoder.SetEscapeHTML(false)
+	encode, end := plainjson.Marshal, "\n"
 	if p.columns != nil {
-		encoder.SetIndent("", "  ")
+		encode, end = plainjson.Document, ""
 	}
-	if err := encoder.Encode(value); err != nil {
-		return err
+	encoded, err := encode(value)
+	if err == nil {
+		p.write(Safe(string(encoded) + end))
 	}
-	p.write(Safe(b.String()))
-	return nil
+	return err
 }
 
 // Err returns the first error in writing, so that lost output does not pass for success.

@@ -5,6 +5,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"iter"
+
+	"github.com/feedwright/feedwright/internal/plainjson"
 )
 
 // Kind is a value's type, by its name in JSON Schema.
@@ -165,7 +167,7 @@ func (v *Value) write(out *bytes.Buffer) {
 			if i > 0 {
 				out.WriteByte(',')
 			}
-			writeString(out, name)
+			out.Write(plainjson.Quote(name))
 			out.WriteByte(':')
 			v.members[name].write(out)
 		}
@@ -180,15 +182,8 @@ func (v *Value) write(out *bytes.Buffer) {
 		}
 		out.WriteByte(']')
 	case String:
-		writeString(out, v.text)
+		out.Write(plainjson.Quote(v.text))
 	default:
 		out.WriteString(v.text)
 	}
-}
-
-func writeString(out *bytes.Buffer, text string) {
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(text)    // every string can be encoded
-	out.Truncate(out.Len() - 1) // Encode ends the line
 }
