@@ -1,4 +1,4 @@
-.PHONY: build browser demo test lint cross-compile
+.PHONY: build browser demo test lint cross-compile generate release
 
 build:
 	go build -o bin/ ./cmd/feedwright
@@ -25,6 +25,12 @@ cross-compile:
 	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go build -o bin/windows-amd64/ ./cmd/feedwright
 	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go vet ./...
 	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build -o bin/darwin-arm64/ ./cmd/feedwright
+
+generate:
+	go generate ./...
+
+release:
+	goreleaser release --snapshot --clean --parallelism 1
 
 node_modules: package-lock.json
 	npm ci

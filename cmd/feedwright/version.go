@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"runtime"
 	"runtime/debug"
@@ -30,12 +31,16 @@ type build struct {
 	Platform string `json:"platform"`
 }
 
-// currentBuild reads the version that the Go tool takes from the repository's tag or commit.
+// stampedVersion is set by .goreleaser.yaml.
+var stampedVersion string
+
+// currentBuild has, without a stamp, the version that the Go tool takes from the repository's tag or commit.
 func currentBuild() build {
 	b := build{Version: "(devel)", Go: runtime.Version(), Platform: runtime.GOOS + "/" + runtime.GOARCH}
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
 		b.Version = info.Main.Version
 	}
+	b.Version = cmp.Or(stampedVersion, b.Version)
 	return b
 }
 
