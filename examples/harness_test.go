@@ -40,7 +40,7 @@ func setup(t *testing.T, file string, standIns map[string]string) *example {
 	hosts := map[string]string{demoshop.Host: shop.Addr}
 	maps.Copy(hosts, standIns)
 	// A stand-in's certificate is self-signed.
-	ex, err := executor.New(executor.Config{HostMap: hosts, Insecure: len(standIns) > 0})
+	ex, err := executor.New(executor.Config{HostMap: hosts, Block: []string{"image"}, Insecure: len(standIns) > 0})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -17,9 +17,10 @@ import (
 	"github.com/feedwright/feedwright/script"
 )
 
+// maxPages is how many pages one task may visit by Feedwright.nextPage. Only tests change it.
+var maxPages = 200
+
 const (
-	// maxPages is how many pages one task may visit by Feedwright.nextPage.
-	maxPages = 200
 	// turnDelay is how long after nextPage's action the page may take to set off.
 	turnDelay = 15 * time.Second
 	// maxShotSide is the longest picture that Chrome draws in one piece.

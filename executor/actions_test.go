@@ -72,8 +72,7 @@ func TestEndlessPagingMeetsItsLimit(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, nil)
 	p := probe{url: s.URL, body: "return Feedwright.nextPage(1, () => location.reload());"}
-	p.options.Timeout = 4 * time.Minute
-	if p.fails(t, script.CodeScriptError, "limit of 200 pages"); len(s.to("/")) != 200 {
+	if p.fails(t, script.CodeScriptError, "limit of 10 pages"); len(s.to("/")) != 10 {
 		t.Errorf("%d pages were loaded", len(s.to("/")))
 	}
 }

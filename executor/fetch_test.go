@@ -94,7 +94,7 @@ func TestTheSandboxHasNoWayOut(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			address, touched := tripwire(t)
-			_, err := probe{url: "http://" + address, meta: []string{offscreen}, body: `const out = 'http://` + address + `/';
+			_, err := probe{name: "Escape", url: "http://" + address, meta: []string{offscreen}, body: `const out = 'http://` + address + `/';
 				const call = async (Connection) => { const c = new Connection({ iceServers: [{ urls: out.replace('http://', 'stun:').slice(0, -1) }] }); c.createDataChannel(''); await c.setLocalDescription(); };
 				(async () => { ` + code + ` })().catch(() => {}); await sleep(300);`}.run(t)
 			if err != nil {

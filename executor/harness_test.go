@@ -1,6 +1,7 @@
 package executor_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -14,7 +15,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/google/go-cmp/cmp"
+	gocmp "github.com/google/go-cmp/cmp"
 	"go.uber.org/goleak"
 
 	"github.com/feedwright/feedwright/executor"
@@ -25,6 +26,7 @@ import (
 var shared *executor.Executor
 
 func TestMain(m *testing.M) {
+	executor.SetMaxPages(10)
 	var err error
 	if shared, err = executor.New(executor.Config{Browser: os.Getenv("FEEDWRIGHT_BROWSER")}); err != nil {
 		panic(err)
@@ -118,6 +120,8 @@ var silence http.HandlerFunc = func(_ http.ResponseWriter, r *http.Request) { <-
 
 // probe describes a script for a site, and how to run it.
 type probe struct {
+	// name, by default the test's, lets scripts share their cookies and tabs.
+	name      string
 	url, path string
 	meta      []string
 	// body is the handler's; code, if set, is the whole script.
@@ -131,7 +135,7 @@ const offscreen = "@sellerfeeds-execution-mode offscreen"
 
 func (p probe) call(t *testing.T) *script.Call {
 	t.Helper()
-	meta := append([]string{"@name " + t.Name(), "@match " + p.url + "/*", "@sellerfeeds-entry-url " + p.url + "/" + strings.TrimPrefix(p.path, "/")}, p.meta...)
+	meta := append([]string{"@name " + cmp.Or(p.name, t.Name()), "@match " + p.url + "/*", "@sellerfeeds-entry-url " + p.url + "/" + strings.TrimPrefix(p.path, "/")}, p.meta...)
 	if p.code == "" {
 		p.code = "SellerFeeds.onTask(async ({ input, variables }) => { " + p.body + "\n});"
 	}
@@ -175,7 +179,7 @@ func (p probe) gives(t *testing.T, want string) *executor.Result {
 	if err := errors.Join(json.Unmarshal(result.Data, &gotValue), json.Unmarshal([]byte(want), &wantValue)); err != nil {
 		t.Fatalf("data %s: %v", result.Data, err)
 	}
-	if diff := cmp.Diff(wantValue, gotValue); diff != "" {
+	if diff := gocmp.Diff(wantValue, gotValue); diff != "" {
 		t.Errorf("data (-want +got):\n%s", diff)
 	}
 	return result

@@ -30,6 +30,7 @@ func TestMain(m *testing.M) {
 			_ = os.Unsetenv(name)
 		}
 	}
+	_ = os.Setenv("GORACE", "atexit_sleep_ms=0") // or each process that a test starts lingers for a second
 	// The clock of regular expressions runs on for two seconds after the last match.
 	goleak.VerifyTestMain(m, goleak.IgnoreAnyFunction("github.com/dlclark/regexp2/v2.runClock"))
 }

@@ -51,7 +51,7 @@ func TestExampleSuitesPass(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer shop.Close()
-	report := decoded[suite.Report](w.run(exitOK, "test", "../../examples", "--json", "--host-map", demoshop.Host+"="+shop.Addr,
+	report := decoded[suite.Report](w.run(exitOK, "test", "../../examples", "--json", "--block", "image", "--host-map", demoshop.Host+"="+shop.Addr,
 		"--host-map", "open.feishu.cn="+shop.Addr)) // so that a mistyped mock cannot reach it
 	files := map[string]bool{}
 	for _, c := range report.Cases {

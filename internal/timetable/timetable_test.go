@@ -86,7 +86,7 @@ func TestTheMachinesZoneGoesByItsName(t *testing.T) {
 func TestADailyRuleFiresOnceEachDay(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, zone := range zones {
-		for hour := range 24 {
+		for _, hour := range []int{0, 1, 2, 3, 4, 12, 23} { // the clocks change at night
 			minute, year := random.IntN(60), 2024+random.IntN(20)
 			r := parse(t, fmt.Sprintf("%d %d * * *", minute, hour), zone)
 			for day, at := range r.Runs(r.Next(time.Date(year, 1, 1, 0, 0, -1, 0, r.Zone())), 400) {

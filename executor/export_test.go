@@ -1,0 +1,4 @@
+package executor
+
+// SetMaxPages must be called before any task runs.
+func SetMaxPages(pages int) { maxPages = pages }
