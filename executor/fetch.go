@@ -19,6 +19,8 @@ import (
 const (
 	// maxInFlight is how many of one task's requests are under way at once. The rest wait their turn.
 	maxInFlight = 64
+	// maxLarge is how many of their replies may be large at once, as each can take the whole limit of memory.
+	maxLarge = 2
 	// replyPart keeps a large reply from holding up the pipe that all tabs share.
 	replyPart = 3 << 20
 	// fetchGrace lets a request that the script did not await still be sent.
@@ -34,14 +36,14 @@ type fetches struct {
 	tab    *tab
 	tap    *tapping
 
-	slots      chan struct{}
-	running    sync.WaitGroup
-	abandoned  atomic.Int64
-	retryAfter atomic.Int64
+	slots, largeSlots chan struct{}
+	running           sync.WaitGroup
+	abandoned         atomic.Int64
+	retryAfter        atomic.Int64
 }
 
 func newFetches(ctx context.Context, client *webclient.Client, s *script.Script, t *tab, tap *tapping) *fetches {
-	f := &fetches{client: client, script: s, tab: t, tap: tap, slots: make(chan struct{}, maxInFlight)}
+	f := &fetches{client: client, script: s, tab: t, tap: tap, slots: make(chan struct{}, maxInFlight), largeSlots: make(chan struct{}, maxLarge)}
 	f.ctx, f.cancel = context.WithCancel(ctx)
 	return f
 }
@@ -49,12 +51,13 @@ func newFetches(ctx context.Context, client *webclient.Client, s *script.Script,
 func (f *fetches) start(request inject.FetchRequest) {
 	shim := f.tab.shim // the reply is for this document alone
 	f.running.Go(func() {
-		select {
-		case f.slots <- struct{}{}:
-			defer func() { <-f.slots }()
-		case <-f.ctx.Done():
+		defer f.take(f.slots)()
+		freeLarge := func() {}
+		defer func() { freeLarge() }()
+		outgoing := webclient.Request{
+			URL: request.URL, Method: request.Method, Headers: request.Headers, Body: request.Body,
+			AwaitRoom: func() { freeLarge = f.take(f.largeSlots) },
 		}
-		outgoing := webclient.Request{URL: request.URL, Method: request.Method, Headers: request.Headers, Body: request.Body}
 		if f.tap != nil {
 			outgoing.Via = f.tap.roundTrip
 		}
@@ -74,6 +77,16 @@ func (f *fetches) start(request inject.FetchRequest) {
 			}, reply.Body)
 		}
 	})
+}
+
+// take waits for one of the slots, or for the end of the attempt.
+func (f *fetches) take(slots chan struct{}) (free func()) {
+	select {
+	case slots <- struct{}{}:
+		return func() { <-slots }
+	case <-f.ctx.Done():
+		return func() {}
+	}
 }
 
 // deliver gives up if the document has gone: the task learns of that by itself.

@@ -40,7 +40,7 @@ func TestFetchCarriesManyAndLargeReplies(t *testing.T) {
 	})})
 	probe{url: s.URL, meta: []string{offscreen}, body: `const get = (path) => SellerFeeds.fetch('` + s.URL + `' + path);
 		const numbers = await Promise.all(Array.from({ length: 200 }, async (_, i) => (await get('/echo?' + i)).json()));
-		return { data: [numbers.every((n, i) => n === i), await (await get('/big')).text() === 'x' + '灯'.repeat(1 << 20)] };`}.gives(t, `[true,true]`)
+		return { data: [numbers.every((n, i) => n === i), ...await Promise.all([1, 2, 3].map(async () => await (await get('/big')).text() === 'x' + '灯'.repeat(1 << 20)))] };`}.gives(t, `[true,true,true,true]`)
 }
 
 func TestFetchRejectionsNameTheCause(t *testing.T) {

@@ -75,7 +75,7 @@ func (c *Client) Do(ctx context.Context, scope Scope, request Request) (*Reply, 
 		}
 		location := response.Header.Get("Location")
 		if !isRedirect(response.StatusCode) || location == "" {
-			return read(response, target.URL, redirects > 0)
+			return read(response, target.URL, redirects > 0, request.AwaitRoom)
 		}
 		_ = response.Body.Close() // nothing in it is wanted
 		if redirects == maxRedirects {

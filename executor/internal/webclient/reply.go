@@ -2,6 +2,7 @@ package webclient
 
 import (
 	"bufio"
+	"bytes"
 	"compress/flate"
 	"compress/gzip"
 	"compress/zlib"
@@ -22,7 +23,10 @@ import (
 	"github.com/feedwright/feedwright/script"
 )
 
-const acceptEncoding = "gzip, deflate, br, zstd"
+const (
+	acceptEncoding = "gzip, deflate, br, zstd"
+	largeReply     = 2 << 20
+)
 
 // Reply is the last response of a chain, read to its end.
 type Reply struct {
@@ -40,17 +44,17 @@ func Fetch(network http.RoundTripper, request *http.Request) (*Reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	return read(response, request.URL.String(), false)
+	return read(response, request.URL.String(), false, nil)
 }
 
-func read(response *http.Response, url string, redirected bool) (*Reply, error) {
+func read(response *http.Response, url string, redirected bool, awaitRoom func()) (*Reply, error) {
 	defer response.Body.Close()
 	host := response.Request.Host
 	tooLarge := fmt.Errorf("the reply from %s is larger than the limit of %d MiB: ask for less at a time", host, script.MaxResultSize>>20)
 	if response.ContentLength > script.MaxResultSize && response.Request.Method != http.MethodHead {
 		return nil, tooLarge
 	}
-	body, err := unpack(response)
+	body, err := unpack(response, awaitRoom)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the reply from %s to its end: %w", host, err)
 	}
@@ -62,7 +66,7 @@ func read(response *http.Response, url string, redirected bool) (*Reply, error) 
 }
 
 // unpack reads one byte past the limit at most.
-func unpack(response *http.Response) ([]byte, error) {
+func unpack(response *http.Response, awaitRoom func()) ([]byte, error) {
 	packed := bufio.NewReader(response.Body)
 	if _, err := packed.Peek(1); errors.Is(err, io.EOF) {
 		return nil, nil // HEAD and 304 name an encoding too
@@ -80,7 +84,14 @@ func unpack(response *http.Response) ([]byte, error) {
 		defer decoded.Close()
 		body = decoded
 	}
-	return io.ReadAll(io.LimitReader(body, script.MaxResultSize+1))
+	start, err := io.ReadAll(io.LimitReader(body, largeReply))
+	if err != nil || len(start) < largeReply {
+		return start, err
+	}
+	if awaitRoom != nil {
+		awaitRoom()
+	}
+	return io.ReadAll(io.LimitReader(io.MultiReader(bytes.NewReader(start), body), script.MaxResultSize+1))
 }
 
 func decoder(coding string, r io.Reader) (io.ReadCloser, error) {

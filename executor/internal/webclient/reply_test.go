@@ -84,3 +84,15 @@ func TestCharset(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyALargeReplyWaitsForRoom(t *testing.T) {
+	t.Parallel()
+	for size, want := range map[int]int{largeReply - 1: 0, largeReply + 1: 1} {
+		waits := 0
+		r := serving(t, packed(strings.Repeat("0", size), gzip.NewWriter), "Content-Encoding", "gzip")
+		reply, err := r.do(t, Request{AwaitRoom: func() { waits++ }})
+		if err != nil || len(reply.Body) != size || waits != want {
+			t.Errorf("%d bytes: %d waits, %v", size, waits, err)
+		}
+	}
+}

@@ -23,6 +23,8 @@ type Request struct {
 	URL, Method string
 	Headers     [][2]string
 	Body        *string
+	// AwaitRoom, if set, is called once a reply turns out to be large, before the rest of it is read.
+	AwaitRoom func()
 	// Via, if set, sends each hop once it has been checked.
 	Via func(url string, body *string, request *http.Request, network http.RoundTripper) (*http.Response, error)
 }
