@@ -106,6 +106,9 @@ func (b *builder) keep(row Row) error {
 	case (len(b.rows)+1)*b.width > maxCells:
 		return errTooManyCells
 	}
+	if cap(row.Cells) > 2*len(row.Cells) { // or it keeps the thousands of empty cells that Excel can write after it
+		row.Cells = slices.Clone(row.Cells)
+	}
 	b.rows = append(b.rows, row)
 	return nil
 }
@@ -131,6 +134,9 @@ func (b *builder) table() (*Table, error) {
 		}
 	}
 	for r, row := range table.Rows {
+		if len(kept) == b.width && len(row.Cells) == b.width {
+			continue
+		}
 		cells := make([]Cell, len(kept))
 		for to, from := range kept {
 			if from < len(row.Cells) {

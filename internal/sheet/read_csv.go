@@ -61,11 +61,13 @@ func findSeparator(text string, o Options) string {
 type splitter struct {
 	rest, separator string
 	number          int
+	// width is the last row's, and so most likely the next one's.
+	width int
 }
 
 func (s *splitter) next() (Row, error) {
 	s.number++
-	row := Row{Number: s.number}
+	row := Row{s.number, make([]Cell, 0, s.width)}
 	for more := true; more; {
 		if len(row.Cells) == maxColumns {
 			return Row{}, errTooManyColumns
@@ -77,7 +79,7 @@ func (s *splitter) next() (Row, error) {
 		row.Cells = append(row.Cells, Cell{Text: unguard(text)})
 		s.rest, more = strings.CutPrefix(s.rest, s.separator)
 	}
-	s.rest = strings.TrimPrefix(s.rest, "\n")
+	s.rest, s.width = strings.TrimPrefix(s.rest, "\n"), len(row.Cells)
 	return row, nil
 }
 

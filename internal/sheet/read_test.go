@@ -128,3 +128,14 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestEmptyCellsAtTheEndOfARowAreNotKept(t *testing.T) {
+	commas := strings.Repeat(",", 10_000) + "\n"
+	table, err := Read(strings.NewReader("id"+commas+"a"+commas), Options{IsField: func(cell string) bool { return cell == "id" }})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if room := cap(table.Rows[0].Cells); room > 2 {
+		t.Errorf("a row of one cell has room for %d", room)
+	}
+}
