@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/chromedp/cdproto/fetch"
@@ -19,9 +20,11 @@ import (
 type scriptRun struct {
 	document int
 	token    string
-	parts    []byte
-	ready    bool
-	started  bool
+	// parts are the beginning of a long message, and size their length.
+	parts   [][]byte
+	size    int
+	ready   bool
+	started bool
 	// status is that of the document, once the handler has started.
 	status  int
 	actions []inject.Action
@@ -74,11 +77,12 @@ func (t *task) assemble(command inject.Command, text string) {
 	// JSON spells a character of a request's body in up to six.
 	const maxMessageSize = 6*script.MaxResultSize + 1<<20
 	run := &t.run
-	if run.parts = append(run.parts, text...); len(run.parts) > maxMessageSize {
+	run.parts = append(run.parts, []byte(text))
+	if run.size += len(text); run.size > maxMessageSize {
 		run.end(nil, failure(script.CodeInvalidResult, "the script sent more than the limit of %d MiB", script.MaxResultSize>>20))
 	} else if command != inject.Part {
-		message := run.parts
-		run.parts = nil
+		message := slices.Concat(run.parts...)
+		run.parts, run.size = nil, 0
 		if err := t.handle(command, message); err != nil {
 			run.end(nil, failure(script.CodeScriptError, "the page or the script has changed built-ins that the runner needs: %v", err))
 		}

@@ -67,7 +67,7 @@ func (c *Call) entryURL(input *jsontree.Value, chosen string) (address string, e
 		}
 	}
 	if address == "" {
-		if address = s.scope.home(); address == "" {
+		if address = s.home; address == "" {
 			return "", errorf(CodeInvalidInput, "the script's patterns name no one site to open: give the page with --url, or add @%s", keyEntryURL)
 		}
 	}

@@ -53,6 +53,7 @@ func (p *parser) parse(source []byte) {
 	for _, d := range directives {
 		p.apply(d)
 	}
+	p.home = p.scope.home()
 	p.checkWhole(start)
 	if err := jscheck.Syntax(text); err != nil {
 		p.failf(err.Line, "syntax error: %s", err.Message)

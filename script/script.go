@@ -70,6 +70,7 @@ type Script struct {
 
 	scope               scope
 	names, descriptions map[string]string // by locale, in lower case
+	home                string            // the page that the patterns imply, if any
 	mainWorldLine       int
 }
 

@@ -3,9 +3,13 @@ package app
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/feedwright/feedwright/internal/sheet"
@@ -85,26 +89,48 @@ func (a *App) draftBatch(ctx context.Context, req BatchRequest) (*draft, error) 
 		plan:    store.Plan{Terms: req.Terms, Header: table.Header, Fields: fields},
 		rows:    table.Rows, secret: namesSecret(table.Header),
 	}
-	var bad BadRows
-	for _, row := range table.Rows {
-		j, err := rowJob(req.Program, d.plan, row)
-		switch {
-		case ctx.Err() != nil:
-			return nil, ctx.Err()
-		case err != nil:
-			bad.add(row.Number, err)
-		case j.refused != nil:
-			bad.add(row.Number, j.refused)
-		default:
-			if d.secret = d.secret || j.Secret; len(d.Inputs) < 10 {
-				d.Inputs = append(d.Inputs, j.MaskedInput)
-			}
-		}
-	}
-	if bad.Count > 0 {
-		return nil, &bad
+	if err := d.checkRows(ctx, req.Program); err != nil {
+		return nil, err
 	}
 	return d, nil
+}
+
+// checkRows uses every core, since a hundred thousand rows take seconds.
+func (d *draft) checkRows(ctx context.Context, program *Program) error {
+	const previewed = 10
+	d.Inputs = make([]json.RawMessage, min(len(d.rows), previewed))
+	mistakes := make([]error, len(d.rows))
+	var secret atomic.Bool
+	var checkers sync.WaitGroup
+	cores := runtime.GOMAXPROCS(0)
+	for first := range cores {
+		checkers.Go(func() {
+			for i := first; i < len(d.rows) && ctx.Err() == nil; i += cores {
+				j, err := rowJob(program, d.plan, d.rows[i])
+				if err != nil {
+					mistakes[i] = err
+					continue
+				}
+				mistakes[i] = j.refused
+				secret.CompareAndSwap(false, j.Secret)
+				if i < previewed {
+					d.Inputs[i] = j.MaskedInput
+				}
+			}
+		})
+	}
+	checkers.Wait()
+	d.secret = d.secret || secret.Load()
+	var bad BadRows
+	for i, err := range mistakes {
+		if err != nil {
+			bad.add(d.rows[i].Number, err)
+		}
+	}
+	if ctx.Err() == nil && bad.Count > 0 {
+		return &bad
+	}
+	return ctx.Err()
 }
 
 // CreateBatch checks every row, and then stores the batch. An error may be a [*BadRows].

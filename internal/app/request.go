@@ -1,6 +1,7 @@
 package app
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"net/url"
@@ -86,7 +87,7 @@ func newJob(req Request) (*job, error) {
 		return nil, j.refused
 	}
 	j.MaskedInput = j.call.MaskedInput()
-	j.Secret = len(j.Terms.Variables) > 0 || j.Terms.URL != "" || len(j.call.Secrets()) > 0
+	j.Secret = len(j.Terms.Variables) > 0 || j.Terms.URL != "" || !bytes.Equal(j.MaskedInput, j.call.Input)
 	j.Site = siteOf(j.call)
 	return j, nil
 }

@@ -100,7 +100,7 @@ func (p *Printer) JSON(value any) error {
 	}
 	encoded, err := encode(value)
 	if err == nil {
-		p.write(Safe(string(encoded) + end))
+		p.write(Safe(string(append(encoded, end...))))
 	}
 	return err
 }
