@@ -48,3 +48,13 @@ func TestStackKeepsOnlyTheAuthorsFrames(t *testing.T) {
 		t.Errorf("got:\n%s", got)
 	}
 }
+
+func FuzzAStackShowsNoShim(f *testing.F) {
+	f.Add("a\r\nb", "Error: x\n    at f (feedwright-script:99999999999999999999:1)\n    at feedwright-shim:1:1")
+	f.Fuzz(func(t *testing.T, source, trace string) {
+		program := inject.Program{{Name: "a.js", Source: []byte(source)}, {Name: "b.js"}}
+		if stack := program.Stack(trace); strings.Contains(stack, "feedwright-shim") {
+			t.Errorf("%q became %q", trace, stack)
+		}
+	})
+}

@@ -185,3 +185,13 @@ func BenchmarkParse(b *testing.B) {
 		}
 	}
 }
+
+func FuzzVersionsAreInOneOrder(f *testing.F) {
+	f.Add("1.0-beta.2", "v1.0.0b", "1.00+7")
+	f.Fuzz(func(t *testing.T, a, b, c string) {
+		ab, bc := script.CompareVersions(a, b), script.CompareVersions(b, c)
+		if ab != -script.CompareVersions(b, a) || ab <= 0 && bc <= 0 && script.CompareVersions(a, c) != min(ab, bc) {
+			t.Errorf("%q, %q and %q have no order", a, b, c)
+		}
+	})
+}

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"unicode/utf8"
 )
 
 func get(url string) Request { return Request{Method: http.MethodGet, URL: "https://a.example" + url} }
@@ -117,6 +118,21 @@ func FuzzParse(f *testing.F) {
 		cancel()
 		if got, err := NewPlayer(log, Secrets{}).Answer(ended, get("/")); got == nil && err == nil {
 			t.Error("a request was let through to the network")
+		}
+	})
+}
+
+func FuzzWhatWasRecordedIsFoundAgain(f *testing.F) {
+	f.Add("/?token=abcd1234&q=1", "application/json", `{"password":"hunter22"}`, `{"apiKey":"abcd1234"}`)
+	f.Add("/abcd1234", "application/x-www-form-urlencoded", "auth=abcd1234&a=%zz", "\xff")
+	f.Fuzz(func(t *testing.T, path, kind, body, reply string) {
+		if !utf8.ValidString(path + kind) {
+			return // a browser sends neither
+		}
+		var r Recorder
+		r.add(post(path, kind, body), reply, nil)
+		if _, err := NewPlayer(saved(t, &r, Secrets{}), Secrets{}).Answer(t.Context(), post(path, kind, body)); err != nil {
+			t.Error(err)
 		}
 	})
 }

@@ -122,6 +122,9 @@ func decoder(coding string, r io.Reader) (io.ReadCloser, error) {
 func (r *Reply) Charset() string {
 	contentType := r.Header.Get("Content-Type")
 	_, name, certain := charset.DetermineEncoding(r.Body, contentType)
+	if name == "replacement" { // stands for encodings that no browser decodes, such as hz-gb-2312
+		return "utf-8"
+	}
 	// windows-1252 is also the answer for a page that names none, and whose first KiB is ASCII.
 	if !certain && ((name == "windows-1252" && utf8.Valid(r.Body)) || !strings.Contains(contentType, "html")) {
 		return "utf-8"

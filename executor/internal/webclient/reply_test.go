@@ -13,6 +13,7 @@ import (
 
 	"github.com/andybalholm/brotli"
 	"github.com/klauspost/compress/zstd"
+	"golang.org/x/text/encoding/htmlindex"
 
 	"github.com/feedwright/feedwright/script"
 )
@@ -72,6 +73,7 @@ func TestCharset(t *testing.T) {
 	for _, c := range []struct{ contentType, body, want string }{
 		{"application/json; charset=GB2312", "{}", "gbk"},
 		{"text/plain; charset=gbk", "\ufeffa", "utf-8"},
+		{"text/plain; charset=hz-gb-2312", "a", "utf-8"},
 		{"text/plain; charset=nonsense", "a", "utf-8"},
 		{"text/html", `<meta charset="Shift_JIS">`, "shift_jis"},
 		{"text/html", `<meta charset="iso-8859-1">caf` + "\xe9", "windows-1252"},
@@ -95,4 +97,22 @@ func TestOnlyALargeReplyWaitsForRoom(t *testing.T) {
 			t.Errorf("%d bytes: %d waits, %v", size, waits, err)
 		}
 	}
+}
+
+func FuzzAnyReplyCanBeHandedOver(f *testing.F) {
+	f.Add("gzip", "text/html", packed(`<meta charset="gbk">`, gzip.NewWriter))
+	f.Add("deflate, br", "text/plain; charset=\xff", "\x78")
+	f.Fuzz(func(t *testing.T, coding, kind, body string) {
+		reply, err := read(&http.Response{
+			Request: &http.Request{}, Body: io.NopCloser(strings.NewReader(body)),
+			Header: http.Header{"Content-Encoding": {coding}, "Content-Type": {kind}},
+		}, "", false, nil)
+		if err != nil {
+			return
+		}
+		// TextDecoder throws for "replacement", and for a name that it does not know.
+		if _, err := htmlindex.Get(reply.Charset()); err != nil || reply.Charset() == "replacement" {
+			t.Errorf("the charset is %q", reply.Charset())
+		}
+	})
 }
