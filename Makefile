@@ -9,9 +9,11 @@ browser: build
 demo: browser
 	bin/feedwright demo
 
+# The race detector leaves out SQLite's translated C, which it makes four times slower. The cluster's
+# tests go first, so that others run while they wait for leases to run out.
 test: browser
 	@scripts/ensure-xvfb.sh
-	scripts/with-postgres.sh go test -race ./...
+	scripts/with-postgres.sh go test -race -gcflags='modernc.org/...=-race=false' ./internal/testcluster ./...
 
 lint: node_modules
 	go vet ./...
