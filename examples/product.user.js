@@ -11,9 +11,10 @@
 // @sellerfeeds-execution-mode page
 // @sellerfeeds-entry-url http://shop.feedwright.test/product/{input.productId}
 // @sellerfeeds-tool {"name":"demo_shop_product","title":"Look up a product","description":"Reads a product's title, price in yuan and stock. Changes nothing.","inputSchema":{"type":"object","properties":{"productId":{"type":"string","title":"Product number","description":"The shop's number for the product, such as A1.","minLength":1}},"required":["productId"],"additionalProperties":false},"outputSchema":{"type":"object","properties":{"id":{"type":"string"},"title":{"type":"string"},"colour":{"type":["string","null"]},"price":{"type":"number"},"stock":{"type":["integer","null"]}},"required":["id","title","price"]}}
+// @sellerfeeds-variable {"title":"Stock alert","description":"Has the message say when a product is running out.","schema":{"type":"object","properties":{"lowStock":{"type":"integer","title":"Low stock","description":"A stock below this number is low.","minimum":1}},"required":["lowStock"]}}
 // ==/UserScript==
 
-SellerFeeds.onTask(({ input }) => {
+SellerFeeds.onTask(({ input, variables }) => {
   const product = document.querySelector('#product');
   if (!product) {
     // An unknown number, the robot check and the rate limit each explain themselves here.
@@ -27,8 +28,9 @@ SellerFeeds.onTask(({ input }) => {
 
   // What the page does not say stays null: an unknown stock is not a stock of 0.
   const stock = product.querySelector('#stock')?.getAttribute('data-count');
+  const low = stock && Number(stock) < Number(variables.lowStock);
   return {
-    message: `${title} costs ¥${price}`,
+    message: `${title} costs ¥${price}${low ? ', and is running out' : ''}`,
     data: {
       id: product.getAttribute('data-id'),
       title,

@@ -114,7 +114,7 @@ func (t *tab) authenticate(challenge fetch.EventAuthRequired) bool {
 		t.challenged = challenge.RequestID
 		password, _ := proxy.User.Password()
 		answer = fetch.AuthChallengeResponse{Response: "ProvideCredentials", Username: proxy.User.Username(), Password: password}
-	case t.kind.personal:
+	case t.kind.personal && !t.kind.remote:
 		answer.Response = "Default"
 	}
 	devtools.Post(t.session, fetch.ContinueWithAuth, fetch.ContinueWithAuthParams{RequestID: challenge.RequestID, AuthChallengeResponse: &answer})

@@ -35,8 +35,8 @@ type tabKind struct {
 	pauseAt script.RunAt
 	// blank answers every navigation with an empty page, and sandbox walls that page in.
 	blank, sandbox bool
-	// personal leaves dialogs and passwords to the person who looks at it.
-	personal bool
+	// personal leaves dialogs and passwords to the person who looks at it; a remote one sees only its pictures.
+	personal, remote bool
 	// tap is one task's, so a tab that has one is never reused.
 	tap *tapping
 }
@@ -155,12 +155,12 @@ func (t *tab) emulate(batch *devtools.Batch) {
 	if settings.Timezone != "" {
 		devtools.Post(t.session, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: settings.Timezone})
 	}
-	if t.kind.blank || t.kind.personal {
+	if t.kind.blank || t.kind.personal && !t.kind.remote {
 		return
 	}
 	devtools.Add(batch, t.session, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
 	viewport := settings.Viewport
-	if viewport.Width == 0 && b.process != nil && !b.config.Headed {
+	if viewport.Width == 0 && (t.kind.remote || b.process != nil && !b.config.Headed) {
 		viewport = defaultViewport
 	}
 	if viewport.Width != 0 {

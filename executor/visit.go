@@ -38,14 +38,28 @@ func (e *Executor) Visit(ctx context.Context, profile *profiles.Profile, address
 	if !e.config.Headed && e.config.CDPURL == "" {
 		return errors.New("a visit needs a window: set Config.Headed")
 	}
+	return e.visit(ctx, profile, address, nil)
+}
+
+func checkWebAddress(address string) error {
 	if u, err := url.Parse(address); err != nil || u.Host == "" || !isWeb(u.Scheme+"://") {
 		return fmt.Errorf("%q is no web address: write one such as https://shop.example/login", address)
+	}
+	return nil
+}
+
+func (e *Executor) visit(ctx context.Context, profile *profiles.Profile, address string, remote *view) error {
+	if err := checkWebAddress(address); err != nil {
+		return err
 	}
 	if err := profile.Settings.Validate(); err != nil {
 		return err
 	}
 	return e.apart(ctx, profile, func(ctx context.Context, id *identity) error {
-		v := &visit{id: id, known: map[target.ID]bool{}, shown: map[*tab]string{}, unsaved: map[string]bool{}}
+		v := &visit{
+			id: id, view: remote, kind: tabKind{identity: id, personal: true, remote: remote != nil},
+			known: map[target.ID]bool{}, shown: map[*tab]string{}, unsaved: map[string]bool{},
+		}
 		return v.run(ctx, address)
 	})
 }
@@ -89,7 +103,10 @@ func (e *Executor) apart(ctx context.Context, profile *profiles.Profile, use fun
 
 // visit is a person's windows, and what has yet to be saved of them.
 type visit struct {
-	id *identity
+	id   *identity
+	kind tabKind
+	// view is nil for a person who sits at the windows.
+	view *view
 	// reader is a page without a window, through which local storage is read: a page of the person's
 	// may have gone or be showing a dialog, and a new window would take the keyboard from them.
 	reader    blankPages
@@ -109,7 +126,7 @@ func (v *visit) run(ctx context.Context, address string) error {
 	if err := v.id.pull(ctx); err != nil {
 		return err
 	}
-	first, err := v.id.openTab(ctx, v.id.pages, tabKind{identity: v.id, personal: true})
+	first, err := v.id.openTab(ctx, v.id.pages, v.kind)
 	if err != nil {
 		return err
 	}
@@ -119,6 +136,9 @@ func (v *visit) run(ctx context.Context, address string) error {
 	}
 	v.known[first.id] = true
 	v.followers.Go(func() { v.follow(ctx, first) })
+	if v.view != nil {
+		v.followers.Go(func() { v.view.obey(ctx); end(nil) })
+	}
 	var notLoaded error
 	var loading sync.WaitGroup
 	loading.Go(func() { // it can take as long as the person takes over a site's password prompt
@@ -181,7 +201,7 @@ func (v *visit) findWindows(ctx context.Context) (open bool) {
 		}
 		v.known[info.TargetID] = true
 		v.followers.Go(func() {
-			if t, err := v.attach(ctx, info.TargetID, tabKind{identity: v.id, personal: true}); err == nil { // it may have closed itself
+			if t, err := v.attach(ctx, info.TargetID, v.kind); err == nil { // it may have closed itself
 				v.follow(ctx, t)
 			}
 		})
@@ -222,13 +242,22 @@ func (v *visit) follow(ctx context.Context, t *tab) {
 			v.shown[t], v.unsaved[frame.SecurityOrigin] = frame.SecurityOrigin, true
 		}
 	}
+	first := &cdp.Frame{}
 	if now, err := devtools.Call(ctx, t.session, page.GetFrameTree, cdp.Empty{}); err == nil {
-		show(now.FrameTree.Frame)
+		first = now.FrameTree.Frame
+	}
+	show(first)
+	relay := func(devtools.Event) {}
+	if v.view != nil {
+		w := v.view.add(t, first.URL)
+		defer v.view.remove(w)
+		relay = func(event devtools.Event) { v.view.relay(w, event) }
 	}
 	_ = t.await(ctx, &navigation{}, func(event devtools.Event) {
 		if e, ok := devtools.Decode(event, page.FrameNavigated); ok && e.Frame.ID == t.frame() {
 			show(e.Frame)
 		}
+		relay(event)
 	}, func() bool { return false })
 	show(&cdp.Frame{})
 }

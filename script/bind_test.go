@@ -105,9 +105,9 @@ func TestFields(t *testing.T) {
 		{Name: "query", Title: "Query", Type: "string", Default: []byte(`"lamp"`)},
 		{Name: "filter", Type: "object", Fields: []script.Field{{Name: "min", Type: "number", Default: []byte("1")}, {Name: "max", Type: "integer"}}},
 		{Name: "login", Type: "object", Fields: []script.Field{
-			{Name: "pin", Type: "string", Required: true, Secret: true}, {Name: "keep", Default: []byte("true")},
+			{Name: "pin", Type: "string", Format: "password", Required: true, Secret: true}, {Name: "keep", Default: []byte("true")},
 		}},
-		{Name: "rows", Type: "array"},
+		{Name: "rows", Type: "array", Item: &script.Field{Fields: []script.Field{{Name: "count", Default: []byte("0")}}}},
 		{Name: "headers", Type: "object"},
 		{Name: "a.b", Type: "boolean"},
 		{Name: "size", Enum: []json.RawMessage{[]byte("1"), []byte(`"L"`)}},

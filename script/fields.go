@@ -16,11 +16,14 @@ import (
 type Field struct {
 	Name, Title, Description string
 	// Type is JSON Schema's name for it, null aside; "" if the schema allows several, or any.
-	Type             string
+	// Format is such as "date".
+	Type, Format     string
 	Required, Secret bool
 	Default          json.RawMessage // nil if there is none
 	Enum             []json.RawMessage
 	Fields           []Field // an object's own
+	// Item describes an array's items. It has no name, and no Item of its own.
+	Item *Field
 }
 
 // Fields lists the tool's input fields in their declared order.
@@ -35,22 +38,30 @@ func fields(object schema.Shape, secret bool, walk *schema.Unfolding) []Field {
 		required := object.Required()
 		for _, name := range object.Properties() {
 			shape := object.Member(name)
-			f := Field{
-				Name: name, Title: shape.Annotation("title"), Description: shape.Annotation("description"),
-				Required: slices.Contains(required, name), Secret: secret || shape.IsSecret() || redact.IsSecretName(name),
-				Default: shape.Default().JSON(),
+			f := describeField(shape, secret || redact.IsSecretName(name), walk)
+			f.Name, f.Required = name, slices.Contains(required, name)
+			if f.Type == "array" {
+				f.Item = new(describeField(shape.Item(0), f.Secret, walk))
 			}
-			if types := slices.DeleteFunc(shape.Types(), func(name string) bool { return name == "null" }); len(types) == 1 {
-				f.Type = types[0]
-			}
-			for _, choice := range shape.Choices() {
-				f.Enum = append(f.Enum, choice.JSON())
-			}
-			f.Fields = fields(shape, f.Secret, walk)
 			all = append(all, f)
 		}
 	})
 	return all
+}
+
+func describeField(shape schema.Shape, secret bool, walk *schema.Unfolding) Field {
+	f := Field{
+		Title: shape.Annotation("title"), Description: shape.Annotation("description"), Format: shape.Annotation("format"),
+		Secret: secret || shape.IsSecret(), Default: shape.Default().JSON(),
+	}
+	if types := slices.DeleteFunc(shape.Types(), func(name string) bool { return name == "null" }); len(types) == 1 {
+		f.Type = types[0]
+	}
+	for _, choice := range shape.Choices() {
+		f.Enum = append(f.Enum, choice.JSON())
+	}
+	f.Fields = fields(shape, f.Secret, walk)
+	return f
 }
 
 // Assign returns input, which may be empty, with the field at a dotted path set from typed text:

@@ -6,9 +6,16 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+
+	"github.com/inconshreveable/mousetrap"
+	"github.com/spf13/cobra"
 )
 
 func main() {
+	cobra.MousetrapHelpText = "" // else cobra refuses whatever Explorer starts, shortcuts too
+	if len(os.Args) == 1 && mousetrap.StartedByExplorer() {
+		os.Exit(doubleClicked(interruptible(), os.Stdin, os.Stderr))
+	}
 	os.Exit(execute(interruptible(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 

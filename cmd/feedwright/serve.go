@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"log/slog"
 	"net"
 	"net/http"
@@ -20,8 +19,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/feedwright/feedwright/config"
+	"github.com/feedwright/feedwright/examples"
 	"github.com/feedwright/feedwright/internal/api"
 	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/console"
+	"github.com/feedwright/feedwright/internal/demoshop"
 	"github.com/feedwright/feedwright/internal/mcpserver"
 	"github.com/feedwright/feedwright/internal/vault"
 )
@@ -30,16 +32,20 @@ import (
 const lastAnswers = 3 * time.Second
 
 func newServeCommand(c *cli) *cobra.Command {
+	var s server
 	cmd := &cobra.Command{
 		Use:   "serve",
-		Short: "Run the service: the queue, the REST API, MCP, schedules and notifications",
-		Long: `Run the service. Requests need the header 'Authorization: Bearer TOKEN'. The token is
+		Short: "Run the service: the console, the queue, the REST API, MCP, schedules and notifications",
+		Long: `Run the service. It prints a link that signs in to the console once; after that, sign in with
+the token. Requests to the API need the header 'Authorization: Bearer TOKEN'. The token is
 FEEDWRIGHT_TOKEN or, without that, the content of api.token in the data folder.
 The first signal lets running tasks finish, and a second stops at once.`,
-		Example: "  feedwright serve\n  feedwright serve --listen 0.0.0.0:8420 --concurrency 0   # tasks run in workers",
+		Example: "  feedwright serve --open\n  feedwright serve --listen 0.0.0.0:8420 --concurrency 0   # tasks run in workers",
 		Args:    takes(0, 0),
-		RunE:    func(cmd *cobra.Command, _ []string) error { return c.serve(cmd) },
+		RunE:    func(cmd *cobra.Command, _ []string) error { return c.serve(cmd, s) },
 	}
+	cmd.Flags().BoolVar(&s.open, "open", false, "open the console in your browser, signed in")
+	cmd.Flags().BoolVar(&s.demo, "demo", false, "also run the demo shop, and offer its example scripts in the console")
 	config.AddFlags(cmd.Flags(), "listen", "public-url", "queue-limit")
 	addServiceFlags(cmd)
 	return cmd
@@ -47,20 +53,25 @@ The first signal lets running tasks finish, and a second stops at once.`,
 
 // server is the HTTP side of serve.
 type server struct {
+	open, demo       bool
 	settings         app.ServiceConfig
+	console          console.Config
 	listener         net.Listener
 	token, publicURL string
 }
 
-func (c *cli) serve(cmd *cobra.Command) error {
+func (c *cli) serve(cmd *cobra.Command, s server) error {
 	ctx := cmd.Context()
 	w, settings, err := c.serviceWiring(cmd)
 	if err != nil {
 		return err
 	}
-	s := server{settings: settings}
+	s.settings = settings
 	// First of all, so that a server that cannot be reached claims no task.
 	if s.listener, err = new(net.ListenConfig).Listen(ctx, "tcp", w.cfg.Listen); err != nil {
+		if s.open && openRunning(ctx, w.cfg, settings.Log) {
+			return nil
+		}
 		return fmt.Errorf("cannot serve HTTP (%w): stop what uses that address, or name another with --listen ADDRESS:PORT", err)
 	}
 	defer s.listener.Close()
@@ -70,6 +81,17 @@ func (c *cli) serve(cmd *cobra.Command) error {
 	}
 	if !address.IP.IsLoopback() {
 		settings.Log.Warn("listening beyond loopback, in plain HTTP: whoever has the token can run scripts with every login, so put a TLS proxy in front")
+	}
+	if s.console.MCPCommand, err = mcpCommand(w.cfg); err != nil {
+		return err
+	}
+	if s.demo {
+		shop, err := demoshop.Start(demoshop.Config{})
+		if err != nil {
+			return err
+		}
+		defer shop.Close()
+		w.executor.HostMap, s.console.Examples = withShop(w.cfg, shop.Addr).HostMap, examples.FS
 	}
 	return c.wire(ctx, w, func(a *app.App) error {
 		if s.token, err = apiToken(w.cfg, settings.Log); err != nil {
@@ -85,14 +107,11 @@ func (c *cli) serve(cmd *cobra.Command) error {
 }
 
 // mux holds all that is served.
-func (s server) mux(rest *api.API, tools *mcpserver.Server) *http.ServeMux {
+func (s server) mux(rest *api.API, tools *mcpserver.Server, pages *console.Console) *http.ServeMux {
 	mux := http.NewServeMux()
-	guard := api.RequireToken(s.token)
 	rest.Mount(mux)
-	mux.Handle("/mcp", guard(tools.Handler(s.publicURL)))
-	mux.Handle("GET /{$}", guard(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		_, _ = io.WriteString(w, "This is Feedwright. /openapi.json describes its API.\n")
-	})))
+	mux.Handle("/mcp", api.RequireToken(s.token)(tools.Handler(s.publicURL)))
+	pages.Mount(mux)
 	return mux
 }
 
@@ -112,11 +131,18 @@ func (s server) run(ctx context.Context, a *app.App) error {
 	rest := api.New(api.Config{App: a, Token: s.token, Version: s.settings.Version, Ready: service.Ready, Metrics: metrics})
 	tools := mcpserver.New(ctx, mcpserver.Config{App: a, Version: s.settings.Version, Log: s.settings.Log})
 	defer tools.Close()
-	web := api.NewServer(s.mux(rest, tools), s.settings.Log, metrics)
+	s.console.App, s.console.Token, s.console.Version, s.console.PublicURL = a, s.token, s.settings.Version, s.publicURL
+	pages := console.New(s.console)
+	defer pages.Close()
+	web := api.NewServer(s.mux(rest, tools, pages), s.settings.Log, metrics)
 	var serving sync.WaitGroup
 	defer serving.Wait()
 	serving.Go(func() { stop(web.Serve(s.listener)) })
 	s.settings.Log.Info("serving", "url", "http://"+s.listener.Addr().String(), "concurrency", s.settings.Concurrency)
+	s.settings.Log.Info("this link signs in to the console, once", "link", s.publicURL+console.SignInPath(s.token))
+	if s.open {
+		go openConsole(s.listener.Addr().String(), s.token, s.settings.Log) // an opener may stay for as long as its browser
+	}
 
 	err = service.Wait()
 	rest.EndWaits()

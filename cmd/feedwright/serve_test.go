@@ -78,7 +78,7 @@ func TestServeRunsATaskWithAnImportedLogin(t *testing.T) {
 	w.run(exitOK, "script", "install", "--yes", w.script(origin,
 		`() => { SellerFeeds.log('hello'); return { files: [{ name: '结果.html', format: 'html', content: document.cookie }] }; }`))
 	s := w.serve()
-	s.wants(200, "GET", "/", "", "/openapi.json")
+	s.wants(200, "GET", "/scripts", "", "Test")
 	s.wants(200, "POST", "/api/v1/profiles/shop/import?domain="+origin, "sid=abc123", `"cookies":1`)
 	s.wants(200, "POST", "/api/v1/profiles/shop/export?format=netscape", "", "abc123")
 

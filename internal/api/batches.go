@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,6 +13,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/attachment"
 	"github.com/feedwright/feedwright/internal/sheet"
 )
 
@@ -38,7 +39,7 @@ func (a *API) addBatches() {
 			return a.app.StopBatch(ctx, id, "it was stopped by hand")
 		})
 	handle(a, route{id: "resumeBatch", at: "POST /batches/{id}/resume", summary: "Run the rows that never began"}, a.resumeBatch)
-	handleStream(a, route{id: "exportBatch", at: "GET /batches/{id}/export", summary: "Download the table with each row's result"}, opaque, a.exportBatch)
+	handleStream(a, route{id: "exportBatch", at: "GET /batches/{id}/export", summary: "Download the table with each row's result"}, attachment.MediaType, a.exportBatch)
 }
 
 // Pace is how fast a batch goes. It is exported because huma sees no other embedded type.
@@ -116,7 +117,7 @@ func fromUpload[O any](a *API, use func(context.Context, app.BatchRequest) (*O, 
 		b, file := in.RawBody.Data().Request, in.RawBody.Data().File
 		defer file.Close()
 		req, err := a.batchRequest(ctx, b.Terms, b.Pace, app.File{
-			Name: safeName(file.Filename), Content: file, Field: b.Field, Encoding: b.Encoding, Sheet: b.Sheet,
+			Name: attachment.SafeName(file.Filename), Content: file, Field: b.Field, Encoding: b.Encoding, Sheet: b.Sheet,
 		})
 		if err != nil {
 			return nil, err
@@ -162,24 +163,23 @@ func (a *API) resumeBatch(ctx context.Context, in *struct {
 	return a.app.ResumeBatch(ctx, in.ID, how.RetryFailed, pace)
 }
 
-// exportBatch writes a file first, so that a failure is an error and not half a table.
 func (a *API) exportBatch(ctx context.Context, in *struct {
 	ID     string       `path:"id"`
 	Format sheet.Format `query:"format" enum:"xlsx,csv,jsonl" default:"xlsx"`
 },
 ) (http.HandlerFunc, error) {
-	file, err := os.CreateTemp("", "feedwright-export-")
-	if err != nil {
-		return nil, refuse(http.StatusInternalServerError, "the server cannot write the export: "+errors.Unwrap(err).Error())
-	}
-	remove := func() { _, _ = file.Close(), os.Remove(file.Name()) }
-	notes, err := a.app.ExportBatch(ctx, in.ID, in.Format, file)
-	if err != nil {
-		remove()
+	var notes []string
+	file, remove, err := attachment.Spool(func(w io.Writer) (err error) {
+		notes, err = a.app.ExportBatch(ctx, in.ID, in.Format, w)
+		return err
+	})
+	if errors.Is(err, attachment.ErrNoRoom) {
+		return nil, refuse(http.StatusInternalServerError, err.Error())
+	} else if err != nil {
 		return nil, err
 	}
 	return noting(notes, func(w http.ResponseWriter, r *http.Request) {
 		defer remove()
-		download("batch-"+in.ID+"."+string(in.Format), file)(w, r)
+		attachment.Handler("batch-"+in.ID+"."+string(in.Format), file)(w, r)
 	}), nil
 }

@@ -4,24 +4,18 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"io"
-	"mime"
 	"net/http"
 	"net/url"
 	"strings"
-	"time"
-	"unicode"
 
+	"github.com/feedwright/feedwright/internal/attachment"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/task"
 )
 
-// opaque is the media type of every download: no browser renders or runs it.
-const opaque = "application/octet-stream"
-
 func (a *API) addFiles() {
 	handleStream(a, route{id: "downloadFile", at: "GET /tasks/{id}/files/{index}", summary: "Download a task's file or evidence, by the url in its report"},
-		opaque, a.downloadFile)
+		attachment.MediaType, a.downloadFile)
 }
 
 // linked passes on a report with its files' addresses.
@@ -52,7 +46,7 @@ func (a *API) downloadFile(ctx context.Context, in *struct {
 		return nil, refuse(http.StatusNotFound, "this task has no such file: its report has each file's url")
 	}
 	content, err := a.app.Attachment(ctx, report.TaskID, in.Index)
-	return download(files[in.Index].Name, bytes.NewReader(content)), err
+	return attachment.Handler(files[in.Index].Name, bytes.NewReader(content)), err
 }
 
 // signedFile serves a notification's link, which is its own credential.
@@ -60,23 +54,11 @@ func (a *API) signedFile(w http.ResponseWriter, r *http.Request) {
 	name, content, err := a.app.SignedFile(r.Context(), r.PathValue("token"))
 	switch {
 	case err == nil:
-		download(name, bytes.NewReader(content))(w, r)
+		attachment.Handler(name, bytes.NewReader(content))(w, r)
 	case store.IsNotFound(err):
 		refusalFor(err).write(w)
 	default: // the cause is not for a stranger
 		refuse(http.StatusServiceUnavailable, "the file cannot be read now: try again later").write(w)
-	}
-}
-
-// download serves content that a script or a page made, so that it cannot run in this server's origin.
-func download(name string, content io.ReadSeeker) http.HandlerFunc {
-	return func(w http.ResponseWriter, r *http.Request) {
-		h := w.Header()
-		h.Set("Content-Type", opaque)
-		h.Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": safeName(name)}))
-		h.Set("Content-Security-Policy", "sandbox; default-src 'none'")
-		h.Set("X-Content-Type-Options", "nosniff")
-		http.ServeContent(w, r, "", time.Time{}, content)
 	}
 }
 
@@ -88,18 +70,4 @@ func noting(notes []string, next http.HandlerFunc) http.HandlerFunc {
 		}
 		next(w, r)
 	}
-}
-
-// safeName keeps a name's letters, and nothing that makes it a path or hides its extension.
-func safeName(name string) string {
-	name = strings.Trim(strings.Map(func(r rune) rune {
-		if unicode.In(r, unicode.Cc, unicode.Bidi_Control) || strings.ContainsRune(`/\:*?"<>|`, r) {
-			return '_'
-		}
-		return r
-	}, name), ". ")
-	if name == "" {
-		return "file"
-	}
-	return name
 }

@@ -6,6 +6,7 @@ import (
 	"net/http"
 
 	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/attachment"
 	"github.com/feedwright/feedwright/internal/cookiefile"
 )
 
@@ -17,7 +18,7 @@ func (a *API) addProfiles() {
 	handleSilent(a, route{id: "removeProfile", at: "DELETE /profiles/{id}", summary: "Remove a profile and its login"}, a.app.RemoveProfile)
 	handleOne(a, route{id: "resumeProfile", at: "POST /profiles/{id}/resume", summary: "Let a paused profile's tasks run again"}, a.app.ResumeProfile)
 	handle(a, route{id: "importCookies", at: "POST /profiles/{id}/import", summary: "Merge a cookie file, sent as the body, into a profile", maxBody: cookiefile.MaxSize}, a.importCookies)
-	handleStream(a, route{id: "exportCookies", at: "POST /profiles/{id}/export", summary: "Download a profile's login, values and all"}, opaque, a.exportCookies)
+	handleStream(a, route{id: "exportCookies", at: "POST /profiles/{id}/export", summary: "Download a profile's login, values and all"}, attachment.MediaType, a.exportCookies)
 }
 
 func (a *API) changeProfile(ctx context.Context, in *struct {
@@ -52,5 +53,5 @@ func (a *API) exportCookies(ctx context.Context, in *struct {
 	for _, lost := range export.Lost {
 		notes = append(notes, "this format cannot hold "+lost)
 	}
-	return noting(notes, download(in.Name+extension, bytes.NewReader(export.Content))), err
+	return noting(notes, attachment.Handler(in.Name+extension, bytes.NewReader(export.Content))), err
 }

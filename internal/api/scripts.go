@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/attachment"
 	"github.com/feedwright/feedwright/script"
 )
 
@@ -17,7 +18,7 @@ func (a *API) addScripts() {
 	handleList(a, route{id: "listScripts", at: "GET /scripts", summary: "List the installed scripts"},
 		a.app.Scripts, func(s app.ScriptSummary) string { return s.Name + " " + s.ID })
 	handleOne(a, route{id: "getScript", at: "GET /scripts/{id}", summary: "Get a script, by its id or name, with all that it declares"}, a.app.Script)
-	handleStream(a, route{id: "exportScript", at: "GET /scripts/{id}/source", summary: "Download a script's source"}, opaque, a.exportScript)
+	handleStream(a, route{id: "exportScript", at: "GET /scripts/{id}/source", summary: "Download a script's source"}, attachment.MediaType, a.exportScript)
 
 	handle(a, route{id: "reviewScript", at: "POST /scripts/review", summary: "Review a script, and install nothing", maxBody: sourceBody}, a.reviewNew)
 	handle(a, route{id: "installScript", at: "POST /scripts", summary: "Install a script", status: http.StatusCreated, maxBody: sourceBody},
@@ -110,5 +111,5 @@ func (a *API) exportScript(ctx context.Context, in *byID) (http.HandlerFunc, err
 	if err != nil {
 		return nil, err
 	}
-	return download(s.Name+".user.js", strings.NewReader(s.Source)), nil
+	return attachment.Handler(s.Name+".user.js", strings.NewReader(s.Source)), nil
 }

@@ -36,7 +36,7 @@ func NewServer(mux *http.ServeMux, log *slog.Logger, metrics *Metrics) *http.Ser
 				if id := r.PathValue("id"); id != "" {
 					attrs = append(attrs, "id", id[:min(len(id), 100)])
 				}
-				log.Log(r.Context(), levelOf(route, status), "request", attrs...)
+				log.Log(r.Context(), levelOf(r, status), "request", attrs...)
 			}()
 			defer out.recoverPanic(log)
 			mux.ServeHTTP(out, r)
@@ -44,8 +44,10 @@ func NewServer(mux *http.ServeMux, log *slog.Logger, metrics *Metrics) *http.Ser
 	}
 }
 
-func levelOf(route string, status int) slog.Level {
-	switch {
+func levelOf(r *http.Request, status int) slog.Level {
+	switch route := r.Pattern; {
+	case route == "GET /static/", r.Method == http.MethodGet && r.Header.Get("Hx-Request") != "" && status == http.StatusOK: // the console's polling
+		return slog.LevelDebug
 	case route == "GET /healthz", route == "GET /readyz", route == "GET /metrics" && status == http.StatusOK:
 		return slog.LevelDebug
 	case status >= http.StatusInternalServerError:

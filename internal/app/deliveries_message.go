@@ -10,6 +10,7 @@ import (
 	"github.com/feedwright/feedwright/internal/notify"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/task"
+	"github.com/feedwright/feedwright/script"
 )
 
 // messageOf words a delivery.
@@ -23,7 +24,12 @@ func (a *App) messageOf(ctx context.Context, d Delivery) (m notify.Message, err 
 	case profilePaused:
 		m.Title = fmt.Sprintf("The profile %s is paused", d.Subject)
 		m.Footer = fmt.Sprintf("Its tasks wait. To release them, log in again (feedwright profile login %[1]q URL) or run: feedwright profile resume %[1]q", d.Subject)
-		m.Subject = map[string]string{"name": d.Subject, "reason": d.Detail}
+		subject := map[string]string{"name": d.Subject, "reason": d.Detail}
+		var link string
+		if link, err = a.liveLoginLink(ctx, d.Subject); link != "" {
+			m.Links, subject["loginUrl"] = []script.Link{{Title: "Log in again, or answer the site's check", URL: link}}, link
+		}
+		m.Subject = subject
 	case scheduleBroken:
 		m.Title = fmt.Sprintf("The schedule %s cannot run", d.Subject)
 		m.Footer = "See: feedwright schedule list"

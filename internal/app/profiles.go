@@ -2,7 +2,6 @@ package app
 
 import (
 	"context"
-	"errors"
 	"maps"
 	"net/url"
 	"slices"
@@ -100,19 +99,7 @@ func (a *App) RemoveProfile(ctx context.Context, name string) error {
 // LogIn opens address in a window with a profile, which it creates if it is new, and keeps what the
 // person does there until they close the window or ctx ends. opening is called once the browser runs.
 func (a *App) LogIn(ctx context.Context, name, address string, opening func()) (Profile, error) {
-	if err := checkName("profile", name); err != nil {
-		return Profile{}, err
-	}
-	if u, err := url.Parse(address); err != nil || u.Host == "" || (u.Scheme != "https" && u.Scheme != "http") {
-		return Profile{}, errors.New("the address must begin with https:// or http://, as in https://shop.example/login")
-	}
-	if _, err := a.executor.Start(ctx); err != nil {
-		return Profile{}, err
-	}
-	if _, err := a.SetProfile(ctx, name, ProfileChange{}); err != nil {
-		return Profile{}, err
-	}
-	profile, err := a.browserProfile(ctx, name)
+	profile, err := a.prepareVisit(ctx, name, address)
 	if err != nil {
 		return Profile{}, err
 	}

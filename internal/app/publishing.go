@@ -36,7 +36,12 @@ type Publication struct {
 
 	program   *Program
 	variables json.RawMessage
+	// switchesOff counts the first Reasons, each of which is a switch.
+	switchesOff int
 }
+
+// Obstacles are the Reasons that no switch would remove.
+func (p Publication) Obstacles() []string { return p.Reasons[p.switchesOff:] }
 
 // ToolListing says whether clients see a tool.
 type ToolListing struct {
@@ -220,6 +225,7 @@ func (a *App) publicationOf(ctx context.Context, s scriptFacts, mcpEnabled bool)
 	if !s.Enabled {
 		p.Reasons = append(p.Reasons, fmt.Sprintf("the script is disabled: 'feedwright script enable %s' turns it on", s.ID))
 	}
+	p.switchesOff = len(p.Reasons)
 	p.Reasons = append(p.Reasons, s.unusable...)
 
 	var err error

@@ -1,3 +1,4 @@
+// Package jscheck finds syntax errors and risky calls in JavaScript, without running it.
 package jscheck
 
 import (
@@ -5,7 +6,11 @@ import (
 	"strings"
 
 	"github.com/tdewolff/parse/v2/js"
+
+	"github.com/feedwright/feedwright/internal/jstoken"
 )
+
+type token = jstoken.Token
 
 // A Risk is a use of something that a reviewer should look at.
 type Risk struct {
@@ -22,10 +27,10 @@ func Risks(source string) []Risk {
 	seen := map[Risk]bool{}
 	code := dotted(source)
 	for i, t := range code {
-		if !js.IsIdentifierName(t.kind) {
+		if !js.IsIdentifierName(t.Kind) {
 			continue
 		}
-		risk := Risk{mention{code, i}.risk(), t.line}
+		risk := Risk{mention{code, i}.risk(), t.Line}
 		if risk.Kind != "" && !seen[risk] {
 			seen[risk] = true
 			risks = append(risks, risk)
@@ -37,13 +42,13 @@ func Risks(source string) []Risk {
 // dotted returns source's tokens with a["b"] and a?.b both written as a.b.
 func dotted(source string) []token {
 	var code []token
-	for t := range tokens(source) {
+	for t := range jstoken.All(source) {
 		n := len(code)
-		if t.kind == js.CloseBracketToken && n >= 3 && code[n-2].kind == js.OpenBracketToken &&
-			(code[n-1].kind == js.StringToken || code[n-1].kind == js.TemplateToken) && (code[n-3].endsValue || code[n-3].isDot()) {
-			t = token{js.IdentifierToken, strings.Trim(code[n-1].text, "\"'`"), code[n-1].line, true}
-			if code = code[:n-2]; !code[n-3].isDot() {
-				code = append(code, token{kind: js.DotToken})
+		if t.Kind == js.CloseBracketToken && n >= 3 && code[n-2].Kind == js.OpenBracketToken &&
+			(code[n-1].Kind == js.StringToken || code[n-1].Kind == js.TemplateToken) && (code[n-3].EndsValue || code[n-3].IsDot()) {
+			t = token{Kind: js.IdentifierToken, Text: strings.Trim(code[n-1].Text, "\"'`"), Line: code[n-1].Line, EndsValue: true}
+			if code = code[:n-2]; !code[n-3].IsDot() {
+				code = append(code, token{Kind: js.DotToken})
 			}
 		}
 		code = append(code, t)
@@ -66,38 +71,38 @@ func (m mention) at(offset int) token {
 
 // owner returns the name before the dot.
 func (m mention) owner() string {
-	if m.at(-1).isDot() {
-		return m.at(-2).text
+	if m.at(-1).IsDot() {
+		return m.at(-2).Text
 	}
 	return ""
 }
 
 func (m mention) isGlobal() bool {
-	if m.at(-1).isDot() {
+	if m.at(-1).IsDot() {
 		return slices.Contains(windows, m.owner())
 	}
-	switch m.at(-1).kind {
+	switch m.at(-1).Kind {
 	case js.ConstToken, js.LetToken, js.VarToken, js.FunctionToken:
 		return false
 	case js.OpenBraceToken, js.CommaToken:
-		return m.at(1).kind != js.ColonToken // an object's key
+		return m.at(1).Kind != js.ColonToken // an object's key
 	default:
 		return true
 	}
 }
 
 func (m mention) followsNew() bool {
-	return m.at(-1).kind == js.NewToken || m.at(-1).isDot() && m.at(-3).kind == js.NewToken
+	return m.at(-1).Kind == js.NewToken || m.at(-1).IsDot() && m.at(-3).Kind == js.NewToken
 }
 
-func (m mention) isCalled() bool { return m.at(1).kind == js.OpenParenToken }
+func (m mention) isCalled() bool { return m.at(1).Kind == js.OpenParenToken }
 
 func (m mention) isAssigned() bool {
-	return m.at(1).kind == js.EqToken || m.at(1).kind == js.AddEqToken
+	return m.at(1).Kind == js.EqToken || m.at(1).Kind == js.AddEqToken
 }
 
 func (m mention) risk() string {
-	switch name := m.at(0).text; {
+	switch name := m.at(0).Text; {
 	case name == "eval" && m.isGlobal():
 		return "eval"
 	case name == "Function" && m.isGlobal() && (m.isCalled() || m.followsNew()):
@@ -115,7 +120,7 @@ func (m mention) risk() string {
 }
 
 func (m mention) navigates() bool {
-	switch m.at(0).text {
+	switch m.at(0).Text {
 	case "location":
 		return m.isAssigned() && (m.isGlobal() || m.owner() == "document")
 	case "href", "protocol", "host", "hostname", "port", "pathname", "search":

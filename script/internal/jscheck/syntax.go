@@ -8,6 +8,8 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 	"github.com/tdewolff/parse/v2/js"
+
+	"github.com/feedwright/feedwright/internal/jstoken"
 )
 
 // A SyntaxError is why a source is not the body of a function.
@@ -69,13 +71,13 @@ func lineOf(m *api.Message) int { return m.Location.Line }
 // The parser objects only to what follows it, which may be lines away.
 func strayBrace(source string) int {
 	open := 0
-	for t := range tokens(source) {
+	for t := range jstoken.All(source) {
 		switch {
-		case t.kind == js.OpenBraceToken:
+		case t.Kind == js.OpenBraceToken:
 			open++
-		case t.kind == js.CloseBraceToken && open == 0:
-			return t.line
-		case t.kind == js.CloseBraceToken:
+		case t.Kind == js.CloseBraceToken && open == 0:
+			return t.Line
+		case t.Kind == js.CloseBraceToken:
 			open--
 		}
 	}
@@ -88,7 +90,7 @@ func tooDeep(source string) int {
 	var outer []int // the depth just inside each open bracket
 	var previous token
 	depth := 0
-	for t := range tokens(source) {
+	for t := range jstoken.All(source) {
 		floor := 0
 		if len(outer) > 0 {
 			floor = outer[len(outer)-1]
@@ -96,20 +98,20 @@ func tooDeep(source string) int {
 		if startsAfresh(previous, t) {
 			depth = floor
 		}
-		switch t.kind {
+		switch t.Kind {
 		case js.OpenParenToken, js.OpenBracketToken, js.OpenBraceToken, js.TemplateStartToken:
 			depth++
 			outer = append(outer, depth)
 		case js.CloseParenToken, js.CloseBracketToken, js.CloseBraceToken, js.TemplateEndToken:
 			depth, outer = floor, outer[:max(len(outer)-1, 0)]
 		default:
-			joins := t.kind == js.AddToken && previous.endsValue // esbuild loops over a + b + c
-			if !joins && !t.endsValue {
+			joins := t.Kind == js.AddToken && previous.EndsValue // esbuild loops over a + b + c
+			if !joins && !t.EndsValue {
 				depth++
 			}
 		}
 		if depth > maxNesting {
-			return t.line
+			return t.Line
 		}
 		previous = t
 	}
@@ -119,11 +121,11 @@ func tooDeep(source string) int {
 // startsAfresh reports whether t begins a new statement, or a new item of a list.
 func startsAfresh(previous, t token) bool {
 	switch {
-	case t.kind == js.ElseToken, t.kind == js.InToken, t.kind == js.InstanceofToken:
+	case t.Kind == js.ElseToken, t.Kind == js.InToken, t.Kind == js.InstanceofToken:
 		return false
-	case previous.kind == js.SemicolonToken, previous.kind == js.CommaToken, previous.kind == js.TemplateMiddleToken:
+	case previous.Kind == js.SemicolonToken, previous.Kind == js.CommaToken, previous.Kind == js.TemplateMiddleToken:
 		return true
 	default:
-		return js.IsIdentifierName(t.kind) && (previous.kind == js.CloseBraceToken || previous.endsValue && t.line > previous.line)
+		return js.IsIdentifierName(t.Kind) && (previous.Kind == js.CloseBraceToken || previous.EndsValue && t.Line > previous.Line)
 	}
 }

@@ -1,5 +1,5 @@
-// Package jscheck finds syntax errors and risky calls in JavaScript, without running it.
-package jscheck
+// Package jstoken cuts JavaScript into tokens, valid or not.
+package jstoken
 
 import (
 	"bytes"
@@ -9,30 +9,32 @@ import (
 	"github.com/tdewolff/parse/v2/js"
 )
 
-type token struct {
-	kind js.TokenType
-	text string
-	line int
-	// endsValue is set where an expression may end, so that a slash after it divides.
-	endsValue bool
+type Token struct {
+	Kind js.TokenType
+	Text string
+	Line int
+	// End is the offset of the byte after it.
+	End int
+	// EndsValue is set where an expression may end, so that a slash after it divides.
+	EndsValue bool
 }
 
-func (t token) isDot() bool { return t.kind == js.DotToken || t.kind == js.OptChainToken }
+func (t Token) IsDot() bool { return t.Kind == js.DotToken || t.Kind == js.OptChainToken }
 
-// tokens yields all of source but its comments and white space. It passes over what it cannot read.
-func tokens(source string) iter.Seq[token] {
-	return func(yield func(token) bool) {
+// All yields all of source but its comments and white space. It passes over what it cannot read.
+func All(source string) iter.Seq[Token] {
+	return func(yield func(Token) bool) {
 		input := parse.NewInputString(source)
 		lexer := js.NewLexer(input)
-		var previous token
+		var previous Token
 		var conditions []bool // for each open parenthesis, whether a statement follows it
 		for line := 1; input.Offset() < len(source); {
 			start := input.Offset()
 			kind, text := lexer.Next()
-			if (kind == js.DivToken || kind == js.DivEqToken) && !previous.endsValue {
+			if (kind == js.DivToken || kind == js.DivEqToken) && !previous.EndsValue {
 				kind, text = lexer.RegExp()
 			}
-			t := token{kind: kind, line: line}
+			t := Token{Kind: kind, Line: line, End: input.Offset()}
 			line += bytes.Count(text, []byte("\n")) + bytes.Count(text, []byte("\r")) - bytes.Count(text, []byte("\r\n"))
 
 			switch kind {
@@ -48,12 +50,12 @@ func tokens(source string) iter.Seq[token] {
 				conditions = append(conditions, takesCondition(previous))
 			case js.CloseParenToken:
 				if last := len(conditions) - 1; last >= 0 {
-					t.endsValue, conditions = !conditions[last], conditions[:last]
+					t.EndsValue, conditions = !conditions[last], conditions[:last]
 				}
 			default:
-				t.endsValue = previous.isDot() && js.IsIdentifierName(kind) || endsValue(kind)
+				t.EndsValue = previous.IsDot() && js.IsIdentifierName(kind) || endsValue(kind)
 			}
-			t.text = string(text)
+			t.Text = string(text)
 			if !yield(t) {
 				return
 			}
@@ -62,8 +64,8 @@ func tokens(source string) iter.Seq[token] {
 	}
 }
 
-func takesCondition(t token) bool {
-	return !t.endsValue && (t.kind == js.IfToken || t.kind == js.ForToken || t.kind == js.WhileToken || t.kind == js.WithToken)
+func takesCondition(t Token) bool {
+	return !t.EndsValue && (t.Kind == js.IfToken || t.Kind == js.ForToken || t.Kind == js.WhileToken || t.Kind == js.WithToken)
 }
 
 func endsValue(kind js.TokenType) bool {

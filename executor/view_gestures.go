@@ -1,0 +1,96 @@
+package executor
+
+import (
+	"context"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/target"
+
+	"github.com/feedwright/feedwright/executor/internal/devtools"
+	"github.com/feedwright/feedwright/internal/screen"
+)
+
+// gestureTimeout bounds the wait for a page to take a gesture. One that opens a dialog is not taken until that is answered.
+const gestureTimeout = 3 * time.Second
+
+// obey carries out the person's gestures, until they are done or ctx ends.
+func (v *view) obey(ctx context.Context) {
+	for !v.done {
+		select {
+		case <-ctx.Done():
+			return
+		case g := <-v.viewer.Gestures:
+			if w, popup := v.front(); w != nil {
+				v.carryOut(ctx, w, popup, g)
+			}
+			v.done = g.Action == screen.Done
+		}
+	}
+}
+
+// carryOut reports no error: the person sees what came of a gesture. It waits for
+// clicks and keys, which Chrome delivers by different routes and could reorder.
+func (v *view) carryOut(ctx context.Context, w *window, popup bool, g screen.Gesture) {
+	ctx, cancel := context.WithTimeout(ctx, gestureTimeout)
+	defer cancel()
+	mouse := input.DispatchMouseEventParams{X: g.X * float64(v.size.Width), Y: g.Y * float64(v.size.Height)}
+	var taken devtools.Batch
+	switch g.Action {
+	case screen.Move:
+		if mouse.Type = "mouseMoved"; g.Held {
+			mouse.Button, mouse.Buttons = "left", 1
+		}
+		devtools.Post(w.session, input.DispatchMouseEvent, mouse)
+	case screen.Scroll:
+		devtools.Post(w.session, wheel, wheelParams{"mouseWheel", mouse.X, mouse.Y, g.DeltaX, g.DeltaY})
+	case screen.Press:
+		mouse.Type, mouse.Button, mouse.Buttons, mouse.ClickCount = "mousePressed", "left", 1, g.Clicks
+		devtools.Add(&taken, w.session, input.DispatchMouseEvent, mouse)
+	case screen.Release:
+		mouse.Type, mouse.Button, mouse.ClickCount = "mouseReleased", "left", g.Clicks
+		devtools.Add(&taken, w.session, input.DispatchMouseEvent, mouse)
+	case screen.Key:
+		events, _ := keyEvents(g.Text) // a key that has no name here does nothing
+		for _, event := range events {
+			devtools.Add(&taken, w.session, input.DispatchKeyEvent, event)
+		}
+	case screen.Insert:
+		devtools.Add(&taken, w.session, input.InsertText, input.InsertTextParams{Text: g.Text})
+	case screen.Open:
+		if checkWebAddress(g.Text) == nil {
+			devtools.Post(w.session, page.Navigate, page.NavigateParams{URL: g.Text})
+		}
+	case screen.Back:
+		w.goBack(ctx, popup)
+	case screen.Reload:
+		devtools.Post(w.session, page.Reload, page.ReloadParams{})
+	case screen.Answer:
+		devtools.Post(w.session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: g.Accept, PromptText: g.Text})
+	case screen.Done:
+	}
+	_ = taken.Wait(ctx)
+}
+
+// wheel is Input.dispatchMouseEvent with both deltas always sent. Chrome demands them, and cdproto leaves a zero out.
+var wheel = cdp.Command[wheelParams, cdp.Empty]{Method: input.DispatchMouseEvent.Method}
+
+type wheelParams struct {
+	Type   string  `json:"type"`
+	X      float64 `json:"x"`
+	Y      float64 `json:"y"`
+	DeltaX float64 `json:"deltaX"`
+	DeltaY float64 `json:"deltaY"`
+}
+
+func (w *window) goBack(ctx context.Context, popup bool) {
+	history, err := devtools.Call(ctx, w.session, page.GetNavigationHistory, cdp.Empty{})
+	switch {
+	case err == nil && history.CurrentIndex > 0:
+		devtools.Post(w.session, page.NavigateToHistoryEntry, page.NavigateToHistoryEntryParams{EntryID: history.Entries[history.CurrentIndex-1].ID})
+	case popup:
+		devtools.Post(w.browser().conn.Root(), target.CloseTarget, target.CloseTargetParams{TargetID: w.id})
+	}
+}

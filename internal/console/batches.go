@@ -1,0 +1,112 @@
+package console
+
+import (
+	"cmp"
+	"io"
+	"path"
+	"strings"
+
+	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/attachment"
+	"github.com/feedwright/feedwright/internal/sheet"
+	"github.com/feedwright/feedwright/internal/store"
+)
+
+const stoppedByHand = "it was stopped by hand"
+
+func (c *Console) listBatches(r *request) error {
+	batches, batchesErr := c.app.Batches(r.Context(), r.text("before"), pageSize)
+	scripts, scriptsErr := c.scripts(r)
+	if err := cmp.Or(batchesErr, scriptsErr); err != nil {
+		return err
+	}
+	return r.render("batches", r.t("Batches"), struct {
+		Batches        []*app.Batch
+		Starter        starter
+		Address, Older string
+	}{
+		batches, starter{scripts, "batch", r.t("New batch")},
+		r.URL.RequestURI(), r.olderPage(len(batches), func() string { return batches[len(batches)-1].ID }),
+	})
+}
+
+type batchPage struct {
+	*app.Batch
+	List taskList
+	// Profile is the one that its rows use, once one has begun.
+	Profile string
+	Pause   *store.Pause
+}
+
+// Live reports whether the batch changes by itself.
+func (p batchPage) Live() bool { return p.State == store.BatchRunning || p.Active > 0 }
+
+func (c *Console) showBatch(r *request) (err error) {
+	var p batchPage
+	if p.Batch, err = c.app.Batch(r.Context(), r.id()); err != nil {
+		return err
+	}
+	if p.List, err = c.tasks(r, p.ID); err != nil {
+		return err
+	}
+	latest, err := c.app.Tasks(r.Context(), store.TaskFilter{BatchID: p.ID, Limit: 1})
+	if len(latest) > 0 {
+		p.Profile = latest[0].Profile
+		p.Pause, err = c.pauseOf(r, p.Profile)
+	}
+	if err != nil {
+		return err
+	}
+	return r.render("batch", p.File, p)
+}
+
+func (c *Console) stopBatch(r *request) error {
+	batch, err := c.app.StopBatch(r.Context(), r.id(), stoppedByHand)
+	if err != nil {
+		return err
+	}
+	return r.goTo("/batches/" + batch.ID)
+}
+
+func (c *Console) resumeBatch(r *request) error {
+	pace, err := r.pace()
+	if err != nil {
+		return err
+	}
+	batch, err := c.app.ResumeBatch(r.Context(), r.id(), r.checked("failed"), pace)
+	if err != nil {
+		return err
+	}
+	return r.goTo("/batches/" + batch.ID)
+}
+
+// exportBatch holds back a table that lacks something, until the person has read what.
+func (c *Console) exportBatch(r *request) error {
+	batch, err := c.app.Batch(r.Context(), r.id())
+	if err != nil {
+		return err
+	}
+	name := strings.TrimSuffix(batch.File, path.Ext(batch.File)) + r.t("-results") + "." + cmp.Or(r.text("format"), string(sheet.XLSX))
+	format, err := sheet.FormatOf(name)
+	if err != nil {
+		return err
+	}
+	var notes []string
+	file, remove, err := attachment.Spool(func(w io.Writer) (err error) {
+		notes, err = c.app.ExportBatch(r.Context(), batch.ID, format, w)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	defer remove()
+	if len(notes) > 0 && !r.checked("anyway") {
+		return r.render("export-notes", r.t("Some values do not fit"), struct {
+			ID     string
+			Format sheet.Format
+			Notes  []string
+		}{batch.ID, format, notes})
+	}
+	attachment.Handler(name, file)(r.w, r.Request)
+	return nil
+}

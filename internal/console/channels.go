@@ -1,0 +1,47 @@
+package console
+
+import (
+	"cmp"
+
+	"github.com/feedwright/feedwright/internal/app"
+)
+
+func (c *Console) listChannels(r *request) error {
+	const recent = 20
+	channels, channelsErr := c.app.Channels(r.Context())
+	deliveries, deliveriesErr := c.app.Deliveries(r.Context(), app.DeliveryFilter{Limit: recent})
+	scripts, scriptsErr := c.scripts(r)
+	if err := cmp.Or(channelsErr, deliveriesErr, scriptsErr); err != nil {
+		return err
+	}
+	return r.render("channels", r.t("Notifications"), struct {
+		Channels   []app.Channel
+		Deliveries []app.Delivery
+		Scripts    []shownScript
+	}{channels, deliveries, scripts})
+}
+
+func (c *Console) addChannel(r *request) error {
+	channel, err := c.app.AddChannel(r.Context(), app.ChannelRequest{
+		Name: r.text("name"), Kind: r.text("kind"), URL: r.text("url"), Secret: r.text("secret"),
+		OnlyFailures: r.checked("failures"), Scripts: r.Form["script"],
+	})
+	if err != nil {
+		return err
+	}
+	return r.goTo("/channels", r.t("Added %s. Send a test to see that it works.", channel.Name))
+}
+
+func (c *Console) testChannel(r *request) error {
+	if err := c.app.TestChannel(r.Context(), r.name()); err != nil {
+		return err
+	}
+	return r.goTo("/channels", r.t("%s took the test message.", r.name()))
+}
+
+func (c *Console) removeChannel(r *request) error {
+	if err := c.app.RemoveChannel(r.Context(), r.name()); err != nil {
+		return err
+	}
+	return r.goTo("/channels", r.t("Removed %s.", r.name()))
+}

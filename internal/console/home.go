@@ -1,0 +1,109 @@
+package console
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/store"
+	"github.com/feedwright/feedwright/internal/task"
+)
+
+const (
+	// homeRows is the length of each list on the home page.
+	homeRows  = 5
+	chartDays = 14
+	// stillNews is how long a stopped batch asks for attention.
+	stillNews = 7 * 24 * time.Hour
+)
+
+type homePage struct {
+	HasScripts      bool
+	Running, Queued int
+	Today           app.Day
+	Chart           chart
+
+	RunningTasks, FailedTasks      []task.Summary
+	RunningBatches, StoppedBatches []*app.Batch
+	NextRuns, BrokenSchedules      []app.Schedule
+	Pauses                         []store.Pause
+	FailingChannels                []app.Channel
+	Workers                        []store.Worker
+}
+
+// NoWorker reports whether tasks would wait for ever.
+func (p *homePage) NoWorker() bool {
+	return !slices.ContainsFunc(p.Workers, func(w store.Worker) bool { return w.Alive && w.Concurrency > 0 })
+}
+
+func (p *homePage) NeedsPerson() bool {
+	return len(p.Pauses)+len(p.StoppedBatches)+len(p.BrokenSchedules)+len(p.FailingChannels) > 0 || p.NoWorker()
+}
+
+func (c *Console) showHome(r *request) error {
+	var p homePage
+	for _, gather := range []func(*request, *homePage) error{c.gatherTasks, c.gatherBatches, c.gatherSchedules, c.gatherSetUp} {
+		if err := gather(r, &p); err != nil {
+			return err
+		}
+	}
+	return r.render("home", r.t("Home"), &p)
+}
+
+func (c *Console) gatherTasks(r *request, p *homePage) error {
+	ctx := r.Context()
+	days, errs := chartDays, [5]error{}
+	if r.inPage() { // polling leaves the chart alone
+		days = 1
+	}
+	var history []app.Day
+	history, errs[0] = c.app.Days(ctx, days, r.zone())
+	p.Today, p.Chart = history[days-1], newChart(history)
+	p.RunningTasks, errs[1] = c.app.Tasks(ctx, store.TaskFilter{Status: task.Running, Limit: homeRows})
+	p.FailedTasks, errs[2] = c.app.Tasks(ctx, store.TaskFilter{Status: task.Failed, Since: time.Now().Add(-stillNews), Limit: homeRows})
+	p.Running, errs[3] = c.app.CountTasks(ctx, task.Running)
+	p.Queued, errs[4] = c.app.CountTasks(ctx, task.Queued)
+	return cmp.Or(errs[:]...)
+}
+
+func (c *Console) gatherBatches(r *request, p *homePage) error {
+	batches, err := c.app.Batches(r.Context(), "", 2*homeRows)
+	if err != nil {
+		return err
+	}
+	for _, b := range batches {
+		if b.State == store.BatchRunning {
+			p.RunningBatches = append(p.RunningBatches, b)
+		} else if b.State == store.BatchStopped && b.Reason != stoppedByHand && time.Since(b.UpdatedAt) < stillNews {
+			p.StoppedBatches = append(p.StoppedBatches, b)
+		}
+	}
+	return nil
+}
+
+func (c *Console) gatherSchedules(r *request, p *homePage) error {
+	schedules, err := c.app.Schedules(r.Context())
+	for _, s := range schedules {
+		if s.State == app.ScheduleBroken {
+			p.BrokenSchedules = append(p.BrokenSchedules, s)
+		} else if s.State == app.ScheduleActive && len(s.NextRuns) > 0 {
+			p.NextRuns = append(p.NextRuns, s)
+		}
+	}
+	slices.SortFunc(p.NextRuns, func(a, b app.Schedule) int { return a.NextRuns[0].Compare(b.NextRuns[0]) })
+	p.NextRuns = p.NextRuns[:min(len(p.NextRuns), homeRows)]
+	return err
+}
+
+func (c *Console) gatherSetUp(r *request, p *homePage) error {
+	ctx := r.Context()
+	scripts, scriptsErr := c.app.Scripts(ctx)
+	p.HasScripts = len(scripts) > 0
+	channels, channelsErr := c.app.Channels(ctx)
+	p.FailingChannels = slices.DeleteFunc(channels, func(c app.Channel) bool { return c.Latest == nil || c.Latest.State != store.DeliveryFailed })
+	var pausesErr, workersErr error
+	p.Pauses, pausesErr = c.app.Pauses(ctx)
+	p.Workers, workersErr = c.app.Workers(ctx)
+	return cmp.Or(scriptsErr, channelsErr, pausesErr, workersErr)
+}

@@ -1,0 +1,193 @@
+package console
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/coder/websocket"
+	"github.com/coder/websocket/wsjson"
+
+	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/screen"
+)
+
+const (
+	idleTimeout = 5 * time.Minute
+	maxViews    = 4
+	// sendTimeout gives up on a person whose connection has stalled.
+	sendTimeout = 20 * time.Second
+	// maxGesture bounds pasted text.
+	maxGesture = 256 << 10
+)
+
+var errIdle = errors.New("idle")
+
+// liveViews counts the live logins under way.
+type liveViews struct {
+	idleTimeout time.Duration
+
+	mu      sync.Mutex
+	open    int
+	closed  bool
+	running sync.WaitGroup
+}
+
+func (v *liveViews) enter() bool {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if v.closed || v.open == maxViews {
+		return false
+	}
+	v.open++
+	v.running.Add(1)
+	return true
+}
+
+func (v *liveViews) leave() {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.open--
+	v.running.Done()
+}
+
+func (v *liveViews) close() {
+	v.mu.Lock()
+	v.closed = true
+	v.mu.Unlock()
+	v.running.Wait()
+}
+
+type loginPage struct {
+	app.Profile
+	// Address is only offered: a link must not be able to send a logged-in browser anywhere.
+	Address     string
+	Suggestions []string
+	Next        string
+}
+
+func (c *Console) showLogin(r *request) error {
+	ctx := r.Context()
+	profile, profileErr := c.app.Profile(ctx, r.name())
+	blockedAt, blockedErr := c.app.BlockedAt(ctx, r.name())
+	sites, sitesErr := c.app.ApprovedSites(ctx)
+	if err := cmp.Or(profileErr, blockedErr, sitesErr); err != nil {
+		return err
+	}
+	p := loginPage{Profile: profile, Address: blockedAt, Next: local(cmp.Or(r.text("next"), named("/profiles/edit", r.name())))}
+	for _, approved := range sites {
+		home := strings.NewReplacer("*://", "https://", "*.", "").Replace(strings.TrimSuffix(approved.Site, "/*")) + "/"
+		if strings.HasPrefix(home, "http") && !strings.Contains(home, "*") && !slices.Contains(p.Suggestions, home) {
+			p.Suggestions = append(p.Suggestions, home)
+		}
+	}
+	if len(p.Suggestions) == 1 {
+		p.Address = cmp.Or(p.Address, p.Suggestions[0])
+	}
+	return r.render("login", r.t("Live login"), p)
+}
+
+// liveMessage is what the page's script gets, besides pictures.
+type liveMessage struct {
+	State *screen.State `json:"state,omitempty"`
+	// Done says that the login is saved. Ended says why the view has ended otherwise.
+	Done  bool   `json:"done,omitempty"`
+	Ended string `json:"ended,omitempty"`
+}
+
+// liveLogin speaks over a WebSocket. Its first message opens an address, which thus stays out of any log.
+func (c *Console) liveLogin(r *request) error {
+	conn, err := websocket.Accept(r.w, r.Request, &websocket.AcceptOptions{OriginPatterns: []string{c.config.PublicURL}})
+	if err != nil {
+		return nil //nolint:nilerr // Accept has answered, and refuses other sites' pages
+	}
+	defer conn.CloseNow() //nolint:errcheck // there is nobody to tell
+	conn.SetReadLimit(maxGesture)
+	view := &liveView{conn: conn, idleTimeout: c.live.idleTimeout}
+	if !c.live.enter() {
+		view.send(liveMessage{Ended: r.t("Too many live logins are open. Finish one of them first.")})
+		return nil
+	}
+	defer c.live.leave()
+	done, err := view.run(r.session.life, func(ctx context.Context, address string, viewer screen.Viewer) (bool, error) {
+		return c.app.LogInLive(ctx, r.name(), address, viewer)
+	})
+	switch {
+	case done:
+		r.session.tell(notice{Text: r.t("Saved the login of %s. Its waiting tasks go on.", r.name())})
+		view.send(liveMessage{Done: true})
+	case errors.Is(err, errIdle):
+		view.send(liveMessage{Ended: r.t("The view was closed because nothing happened in it. The login so far is saved.")})
+	case err != nil:
+		view.send(liveMessage{Ended: r.explain(err.Error())})
+	default:
+		view.send(liveMessage{Ended: r.t("The page has closed. The login so far is saved.")})
+	}
+	view.hangUp()
+	return nil
+}
+
+// liveView carries one live login over its WebSocket.
+type liveView struct {
+	conn        *websocket.Conn
+	idleTimeout time.Duration
+	reading     sync.WaitGroup
+}
+
+// run needs [liveView.hangUp] after it.
+func (v *liveView) run(life context.Context, logIn func(context.Context, string, screen.Viewer) (bool, error)) (done bool, err error) {
+	ctx, end := context.WithCancelCause(life)
+	defer end(nil)
+	idle := time.AfterFunc(v.idleTimeout, func() { end(errIdle) })
+	defer idle.Stop()
+	gestures := make(chan screen.Gesture)
+	v.reading.Go(func() {
+		defer end(nil)
+		for {
+			var g screen.Gesture
+			// A context that ends would close the connection before the last message is sent.
+			if wsjson.Read(context.WithoutCancel(ctx), v.conn, &g) != nil {
+				return
+			}
+			idle.Reset(v.idleTimeout)
+			select {
+			case gestures <- g:
+			case <-ctx.Done():
+				return
+			}
+		}
+	})
+	select {
+	case first := <-gestures:
+		done, err = logIn(ctx, first.Text, screen.Viewer{
+			Gestures: gestures, OnPicture: v.sendPicture, OnState: func(state screen.State) { v.send(liveMessage{State: &state}) },
+		})
+	case <-ctx.Done():
+	}
+	if cause := context.Cause(ctx); errors.Is(cause, errIdle) && (err == nil || errors.Is(err, context.Canceled)) {
+		err = cause
+	}
+	return done, err
+}
+
+// A failed write closes the connection, which the reader then notices.
+func (v *liveView) send(message liveMessage) {
+	ctx, cancel := context.WithTimeout(context.Background(), sendTimeout)
+	defer cancel()
+	_ = wsjson.Write(ctx, v.conn, message)
+}
+
+func (v *liveView) sendPicture(jpeg []byte) {
+	ctx, cancel := context.WithTimeout(context.Background(), sendTimeout)
+	defer cancel()
+	_ = v.conn.Write(ctx, websocket.MessageBinary, jpeg)
+}
+
+func (v *liveView) hangUp() {
+	_ = v.conn.Close(websocket.StatusNormalClosure, "")
+	v.reading.Wait()
+}

@@ -1,0 +1,69 @@
+package console
+
+import (
+	"cmp"
+
+	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/plainjson"
+)
+
+// shownPublication is a script's publication, with the other switches on which it depends.
+type shownPublication struct {
+	app.Publication
+	MCPEnabled, ScriptEnabled bool
+}
+
+func (c *Console) showMCP(r *request) error {
+	status, statusErr := c.app.MCPStatus(r.Context())
+	scripts, scriptsErr := c.scripts(r)
+	offered, choicesErr := c.choices(r)
+	here, hereErr := clientSettings(map[string]any{"command": c.config.MCPCommand[0], "args": c.config.MCPCommand[1:]})
+	remote, remoteErr := clientSettings(map[string]any{
+		"type": "http", "url": c.config.PublicURL + "/mcp", "headers": map[string]string{"Authorization": "Bearer TOKEN"},
+	})
+	if err := cmp.Or(statusErr, scriptsErr, choicesErr, hereErr, remoteErr); err != nil {
+		return err
+	}
+	type row struct {
+		Title string
+		MCP   shownPublication
+	}
+	var rows []row
+	for _, s := range scripts {
+		rows = append(rows, row{s.Title, shownPublication{status.Of(s.ID), status.Enabled, s.Enabled}})
+	}
+	return r.render("mcp", "MCP", struct {
+		Enabled bool
+		Scripts []row
+		choices
+		Local, Remote string
+	}{status.Enabled, rows, offered, here, remote})
+}
+
+func clientSettings(server map[string]any) (string, error) {
+	settings, err := plainjson.Document(map[string]any{"mcpServers": map[string]any{"feedwright": server}})
+	return string(settings), err
+}
+
+func (c *Console) enableMCP(r *request) error {
+	if _, err := c.app.EnableMCP(r.Context(), r.checked("on")); err != nil {
+		return err
+	}
+	return r.goTo("/mcp-settings")
+}
+
+func (c *Console) publishScript(r *request) (err error) {
+	var choice app.PublishChoice
+	if r.Form.Has("profile") {
+		choice = app.PublishChoice{Profile: new(r.text("profile")), Preset: new(r.text("preset"))}
+	}
+	if r.checked("on") {
+		_, err = c.app.PublishScript(r.Context(), r.id(), choice)
+	} else {
+		_, err = c.app.UnpublishScript(r.Context(), r.id())
+	}
+	if err != nil {
+		return err
+	}
+	return r.goTo(local(r.text("next")))
+}

@@ -1,0 +1,175 @@
+package console
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/attachment"
+	"github.com/feedwright/feedwright/internal/plainjson"
+	"github.com/feedwright/feedwright/internal/store"
+	"github.com/feedwright/feedwright/script"
+)
+
+func (c *Console) listPresets(r *request) error {
+	presets, presetsErr := c.app.Presets(r.Context())
+	scripts, scriptsErr := c.scripts(r)
+	if err := cmp.Or(presetsErr, scriptsErr); err != nil {
+		return err
+	}
+	return r.render("presets", r.t("Presets"), struct {
+		Presets []app.PresetSummary
+		Scripts []shownScript
+	}{presets, scripts})
+}
+
+// presetPage edits the preset that the address names, or else makes one, perhaps from a script's template.
+type presetPage struct {
+	Name, Query string
+	Template    *script.Template
+	Form        *form
+	// Later, if set, is where the offer of a template at install goes on.
+	Later string
+	// known are the fields of every script's templates, which give a value its title.
+	known []script.Field
+}
+
+// templateOffer is the page that offers a new script's template or, after the last, the script's own.
+func templateOffer(s *app.ScriptDetail, index int) string {
+	if index >= len(s.Templates) {
+		return "/scripts/" + s.ID
+	}
+	return fmt.Sprintf("/presets/edit?script=%s&template=%d&offer=1", s.ID, index)
+}
+
+func (c *Console) presetPage(r *request) (*presetPage, error) {
+	query := r.URL.Query()
+	p := &presetPage{Name: query.Get("name"), Query: "?" + query.Encode()}
+	scripts, err := c.scripts(r)
+	for _, s := range scripts {
+		for i := range s.Templates {
+			template := s.Parsed.Templates[i]
+			p.known = append(p.known, template.Fields()...)
+			if s.ID != query.Get("script") || strconv.Itoa(i) != query.Get("template") {
+				continue
+			}
+			if p.Template = template; query.Has("offer") {
+				p.Later = templateOffer(s.ScriptDetail, i+1)
+			}
+		}
+	}
+	return p, err
+}
+
+func (p *presetPage) declared() []script.Field {
+	if p.Template == nil {
+		return nil
+	}
+	return p.Template.Fields()
+}
+
+func (p *presetPage) fields(values json.RawMessage) []script.Field {
+	return presetFields(p.declared(), p.known, values)
+}
+
+func (c *Console) showPreset(r *request) error {
+	p, err := c.presetPage(r)
+	if err != nil {
+		return err
+	}
+	values := defaultsOf(p.declared())
+	if p.Name != "" {
+		stored, err := c.app.Preset(r.Context(), p.Name, false)
+		if err != nil {
+			return err
+		}
+		values = stored.Values
+	}
+	p.Form = &form{fields: p.fields(values), Typed: values, Address: "/presets/values" + p.Query}
+	return r.render("preset", cmp.Or(p.Name, r.t("New preset")), p)
+}
+
+func (c *Console) redrawPreset(r *request) error {
+	p, f, err := c.readPreset(r)
+	if err != nil {
+		return err
+	}
+	f.Address = "/presets/values" + p.Query
+	if path := []step{{name: r.text("new-key")}}; r.checked("add-key") && path[0].name != "" && !valueAt(string(f.Typed), path).Exists() {
+		f.Typed = json.RawMessage(put(string(f.Typed), path, `""`))
+		f.fields = p.fields(f.Typed)
+	}
+	return r.render("form", "", f)
+}
+
+func (c *Console) readPreset(r *request) (*presetPage, *form, error) {
+	p, err := c.presetPage(r)
+	if err != nil {
+		return nil, nil, err
+	}
+	f, err := readForm(r.language, r.PostForm, p.fields)
+	return p, f, err
+}
+
+func (c *Console) savePreset(r *request) error {
+	p, f, err := c.readPreset(r)
+	if err != nil {
+		return err
+	}
+	missing := &script.Error{Code: script.CodeInvalidInput}
+	for _, control := range f.Controls() {
+		if control.Required && control.Origin == "" {
+			missing.Fields = append(missing.Fields, script.FieldError{Field: control.Path, Message: r.t("Fill in %s.", control.Label())})
+		}
+	}
+	if len(missing.Fields) > 0 {
+		return missing
+	}
+	name := cmp.Or(p.Name, r.text("new-name"))
+	if _, err := c.app.Preset(r.Context(), name, false); p.Name == "" && !store.IsNotFound(err) {
+		return cmp.Or(err, errors.New(r.t("The name %q is taken. Choose another.", name)))
+	}
+	if _, err := c.app.SetPreset(r.Context(), name, app.PresetChange{Values: f.Typed}); err != nil {
+		return err
+	}
+	return r.goTo(cmp.Or(p.Later, "/presets"), r.t("Saved %s.", name))
+}
+
+func (c *Console) removePreset(r *request) error {
+	if err := c.app.RemovePreset(r.Context(), r.name()); err != nil {
+		return err
+	}
+	return r.goTo("/presets", r.t("Removed %s.", r.name()))
+}
+
+func (c *Console) exportPresets(r *request) error {
+	presets, err := c.app.ExportPresets(r.Context(), nil)
+	if err != nil {
+		return err
+	}
+	export, err := plainjson.Document(presets)
+	if err == nil {
+		attachment.Handler("presets.json", bytes.NewReader(export))(r.w, r.Request)
+	}
+	return err
+}
+
+func (c *Console) importPresets(r *request) error {
+	export, err := r.upload()
+	if err != nil {
+		return err
+	}
+	names, err := c.app.ImportPresets(r.Context(), export, nil)
+	if taken, ok := errors.AsType[*app.PresetsExistError](err); ok && r.checked("overwrite") {
+		names, err = c.app.ImportPresets(r.Context(), export, taken.Names)
+	}
+	if err != nil {
+		return err
+	}
+	return r.goTo("/presets", r.t("Imported %s.", strings.Join(names, r.t(", "))))
+}

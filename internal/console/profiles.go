@@ -1,0 +1,92 @@
+package console
+
+import (
+	"bytes"
+	"errors"
+
+	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/attachment"
+	"github.com/feedwright/feedwright/internal/cookiefile"
+)
+
+func (c *Console) listProfiles(r *request) error {
+	profiles, err := c.app.Profiles(r.Context())
+	if err != nil {
+		return err
+	}
+	return r.render("profiles", r.t("Profiles"), profiles)
+}
+
+func (c *Console) addProfile(r *request) error {
+	name := r.text("name")
+	if _, err := c.app.Profile(r.Context(), name); err == nil {
+		return errors.New(r.t("The name %q is taken. Choose another.", name))
+	}
+	if _, err := c.app.SetProfile(r.Context(), name, app.ProfileChange{}); err != nil {
+		return err
+	}
+	return r.goTo(named("/profiles/edit", name))
+}
+
+func (c *Console) showProfile(r *request) error {
+	profile, err := c.app.Profile(r.Context(), r.name())
+	if err != nil {
+		return err
+	}
+	return r.render("profile", profile.Name, profile)
+}
+
+func (c *Console) saveProfile(r *request) error {
+	_, err := c.app.SetProfile(r.Context(), r.name(), app.ProfileChange{
+		UserAgent: new(r.text("agent")), Locale: new(r.text("locale")), Timezone: new(r.text("timezone")),
+		Viewport: new(r.text("viewport")), Proxy: new(r.text("proxy")), Stealth: new(r.checked("stealth")),
+	})
+	if err != nil {
+		return err
+	}
+	return r.goTo(named("/profiles/edit", r.name()), r.t("Saved %s.", r.name()))
+}
+
+func (c *Console) importCookies(r *request) (err error) {
+	content := []byte(r.text("cookies"))
+	if r.text("from") == "file" {
+		if content, err = r.upload(); err != nil {
+			return err
+		}
+	}
+	done, err := c.app.ImportCookies(r.Context(), r.name(), content, r.text("domain"))
+	if err != nil {
+		return err
+	}
+	r.session.tell(notice{Text: r.t("Cookies imported: %d. Left out: %d.", done.Cookies, len(done.Skipped))})
+	if done.Unchecked != "" {
+		r.session.warn(r.t("No browser could try the cookies: %s", r.explain(done.Unchecked)))
+	}
+	for _, note := range append(done.Skipped, done.Adjusted...) {
+		r.session.warn(r.explain(note.String()))
+	}
+	return r.goTo(named("/profiles/edit", r.name()))
+}
+
+// exportCookies uses the one format that holds all of a login.
+func (c *Console) exportCookies(r *request) error {
+	export, err := c.app.ExportCookies(r.Context(), r.name(), cookiefile.Playwright, "")
+	if err == nil {
+		attachment.Handler(r.name()+".json", bytes.NewReader(export.Content))(r.w, r.Request)
+	}
+	return err
+}
+
+func (c *Console) resumeProfile(r *request) error {
+	if _, err := c.app.ResumeProfile(r.Context(), r.name()); err != nil {
+		return err
+	}
+	return r.goTo("/", r.t("The waiting tasks of %s go on.", r.name()))
+}
+
+func (c *Console) removeProfile(r *request) error {
+	if err := c.app.RemoveProfile(r.Context(), r.name()); err != nil {
+		return err
+	}
+	return r.goTo("/profiles", r.t("Removed %s.", r.name()))
+}

@@ -1,0 +1,152 @@
+package console
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/store"
+	"github.com/feedwright/feedwright/internal/task"
+	"github.com/feedwright/feedwright/script"
+)
+
+const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
+	"form-action 'self'; frame-ancestors 'none'; base-uri 'none'"
+
+var errNoPage = &store.NotFoundError{Kind: "page"}
+
+// A handler answers a request, or returns why it cannot.
+type handler func(*request) error
+
+// request is one request, its answer, and whose it is.
+type request struct {
+	*http.Request
+	*language
+	w       http.ResponseWriter
+	console *Console
+	// session is nil until [Console.signedIn] has found it.
+	session *session
+}
+
+func (c *Console) serve(handle handler, maxBody int64) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, in *http.Request) {
+		h := w.Header()
+		h.Set("Content-Security-Policy", policy)
+		h.Set("Referrer-Policy", "same-origin") // with none at all, browsers send no Origin to check
+		h.Set("Cross-Origin-Resource-Policy", "same-origin")
+		in.Body = http.MaxBytesReader(w, in.Body, maxBody)
+		r := &request{Request: in, language: languageOf(in), w: w, console: c}
+		if c.origins.Check(in) != nil {
+			r.refuse(http.StatusForbidden, problem{Message: r.t("This request came from another site, and was refused.")})
+		} else if err := handle(r); err != nil {
+			r.fail(err)
+		}
+	})
+}
+
+// readForm reads the body, so that a form that arrived in part is never taken for a whole one.
+func (r *request) readForm() error {
+	const inMemory, uploadTime = 8 << 20, 10 * time.Minute
+	if !strings.HasPrefix(r.Header.Get("Content-Type"), "multipart/") {
+		return r.ParseForm()
+	}
+	_ = http.NewResponseController(r.w).SetReadDeadline(time.Now().Add(uploadTime)) // else the usual one holds
+	return r.ParseMultipartForm(inMemory)
+}
+
+func (r *request) id() string { return r.PathValue("id") }
+
+func (r *request) name() string { return r.Form.Get("name") }
+
+func (r *request) text(field string) string { return strings.TrimSpace(r.Form.Get(field)) }
+
+func (r *request) checked(field string) bool { return r.Form.Get(field) != "" }
+
+// number is zero for an empty field.
+func (r *request) number(field string) (float64, error) {
+	if r.text(field) == "" {
+		return 0, nil
+	}
+	n, err := strconv.ParseFloat(r.text(field), 64)
+	if err != nil {
+		return 0, errors.New(r.t("%q is not a number.", r.text(field)))
+	}
+	return n, nil
+}
+
+// upload returns the whole of a small text file, be it UTF-8 or the UTF-16 that Notepad can write.
+func (r *request) upload() ([]byte, error) {
+	file, _, err := r.FormFile("file")
+	if err != nil {
+		return nil, errors.New(r.t("Choose a file first."))
+	}
+	defer file.Close()
+	return io.ReadAll(transform.NewReader(file, unicode.BOMOverride(transform.Nop)))
+}
+
+// inPage reports whether htmx asked, for a page that stays.
+func (r *request) inPage() bool { return r.Header.Get("Hx-Request") != "" }
+
+// goTo ends a change by loading a page, on which the notices appear.
+func (r *request) goTo(address string, notices ...string) error {
+	for _, text := range notices {
+		r.session.tell(notice{Text: text})
+	}
+	if r.inPage() {
+		r.w.Header().Set("Hx-Redirect", address)
+	} else {
+		http.Redirect(r.w, r.Request, address, http.StatusSeeOther)
+	}
+	return nil
+}
+
+// local returns address if it is a page of this server, and else the home page.
+func local(address string) string {
+	if !strings.HasPrefix(address, "/") || strings.HasPrefix(address, "//") || strings.ContainsFunc(address, func(r rune) bool { return r == '\\' || r <= ' ' }) {
+		return "/"
+	}
+	return address
+}
+
+// problem is a refusal as people see it.
+type problem struct {
+	Message string
+	Fields  []script.FieldError
+	BadRows *app.BadRows
+	// SignedOut offers to sign in without leaving the page.
+	SignedOut bool
+}
+
+func (r *request) fail(err error) {
+	failure := app.Failure(err)
+	status, p := http.StatusUnprocessableEntity, problem{Message: failure.Message, Fields: failure.Fields}
+	p.BadRows, _ = errors.AsType[*app.BadRows](err)
+	if missing, ok := errors.AsType[*store.NotFoundError](err); ok {
+		if status, p.Message = http.StatusNotFound, r.t("There is no such page."); missing.Name != "" {
+			p.Message = r.t("%q does not exist, or has been removed.", missing.Name)
+		}
+	} else if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok {
+		status, p.Message = http.StatusRequestEntityTooLarge, r.t("This is larger than the limit of %s.", size(int(tooLarge.Limit)))
+	} else if failure.Code == task.CodeDatabaseUnavailable || failure.Code == script.CodeBrowserUnavailable {
+		status = http.StatusServiceUnavailable
+	}
+	r.refuse(status, p)
+}
+
+func (r *request) refuse(status int, p problem) {
+	name := "problem-page"
+	if r.inPage() {
+		name = "problem"
+	}
+	if err := r.write(status, name, r.t("That did not work"), p); err != nil {
+		http.Error(r.w, fmt.Sprint(p.Message, "\n", err), status)
+	}
+}

@@ -1,0 +1,87 @@
+package console
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/attachment"
+)
+
+// shownScript is an installed script in the reader's language.
+type shownScript struct {
+	*app.ScriptDetail
+	Title, About string
+}
+
+func (c *Console) script(r *request, id string) (shownScript, error) {
+	detail, err := c.app.Script(r.Context(), id)
+	if err != nil {
+		return shownScript{}, err
+	}
+	title, about := detail.Parsed.Localized(r.tag)
+	return shownScript{detail, title, about}, nil
+}
+
+// scripts lists every script. One that cannot be read has only its summary, so that it can still be removed.
+func (c *Console) scripts(r *request) (all []shownScript, _ error) {
+	summaries, err := c.app.Scripts(r.Context())
+	for _, summary := range summaries {
+		shown, err := c.script(r, summary.ID)
+		if err != nil {
+			shown = shownScript{&app.ScriptDetail{ScriptSummary: summary}, summary.Name, r.explain(err.Error())}
+		}
+		all = append(all, shown)
+	}
+	return all, err
+}
+
+func (c *Console) listScripts(r *request) error {
+	scripts, scriptsErr := c.scripts(r)
+	sites, sitesErr := c.app.ApprovedSites(r.Context())
+	if err := cmp.Or(scriptsErr, sitesErr); err != nil {
+		return err
+	}
+	return r.render("scripts", r.t("Scripts"), struct {
+		Scripts []shownScript
+		Sites   []app.ApprovedSite
+	}{scripts, sites})
+}
+
+func (c *Console) showScript(r *request) error {
+	s, err := c.script(r, r.id())
+	if err != nil {
+		return err
+	}
+	status, err := c.app.MCPStatus(r.Context())
+	if err != nil {
+		return err
+	}
+	return r.render("script", s.Title, struct {
+		shownScript
+		MCP shownPublication
+	}{s, shownPublication{Publication: status.Of(s.ID), MCPEnabled: status.Enabled, ScriptEnabled: s.Enabled}})
+}
+
+func (c *Console) exportScript(r *request) error {
+	s, err := c.app.Script(r.Context(), r.id())
+	if err == nil {
+		attachment.Handler(s.Name+".user.js", strings.NewReader(s.Source))(r.w, r.Request)
+	}
+	return err
+}
+
+func (c *Console) enableScript(r *request) error {
+	if _, err := c.app.EnableScript(r.Context(), r.id(), r.checked("on")); err != nil {
+		return err
+	}
+	return r.goTo(local(r.text("next")))
+}
+
+func (c *Console) removeScript(r *request) error {
+	removed, err := c.app.RemoveScript(r.Context(), r.id())
+	if err != nil {
+		return err
+	}
+	return r.goTo("/scripts", r.t("Removed %s.", removed.Name))
+}

@@ -1,0 +1,158 @@
+// What every page needs beyond htmx: refusals shown in place, choices that reveal fields, and local times.
+
+/** @typedef {{elt: HTMLElement, xhr: XMLHttpRequest, requestConfig: {verb: string}, shouldSwap: boolean}} HtmxDetail */
+
+const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+document.cookie = `feedwright_zone=${zone}; path=/; max-age=31536000; samesite=lax`;
+
+/**
+ * @param {ParentNode} root
+ * @param {string} selector
+ * @returns {HTMLElement[]}
+ */
+const all = (root, selector) => [.../** @type {NodeListOf<HTMLElement>} */ (root.querySelectorAll(selector))];
+
+/**
+ * @param {string} name
+ * @param {(detail: HtmxDetail, event: Event) => void} listener
+ */
+const onHtmx = (name, listener) => document.addEventListener(`htmx:${name}`, (event) => listener(/** @type {CustomEvent} */ (event).detail, event));
+
+const isPoll = (/** @type {HTMLElement} */ element) => element.id === 'live';
+
+// Swedish writes dates as ISO 8601 does, which reads the same in both of the console's languages.
+function showLocalTimes() {
+  for (const time of all(document, 'time:not([data-local])')) {
+    const text = new Date(time.getAttribute('datetime') ?? '').toLocaleString('sv');
+    time.textContent = 'clock' in time.dataset ? text.slice(11) : text.slice(0, 16);
+    time.dataset.local = '';
+  }
+}
+
+// data-when="mode batch" shows an element only while the field "mode" has one of the values after it.
+function revealChosen() {
+  for (const element of all(document, '[data-when]')) {
+    const [name, ...values] = (element.dataset.when ?? '').split(' ');
+    const field = /** @type {RadioNodeList | null | undefined} */ (element.closest('form')?.elements.namedItem(name));
+    element.hidden = !values.includes(field?.value ?? '');
+    element.toggleAttribute('disabled', element.hidden && element instanceof HTMLFieldSetElement);
+  }
+}
+
+/** @param {HTMLElement} field */
+function showOrigin(field) {
+  const [fallback, typed] = all(field, ':scope > :is(label, legend) > .origin');
+  if (!fallback) return;
+  const inputs = /** @type {HTMLInputElement[]} */ (all(field, '[name]'));
+  const text = inputs.filter((input) => input.type !== 'checkbox' || input.checked).map((input) => input.value).join('\n');
+  const emptyIsAnswer = inputs.some((input) => input.type === 'checkbox' || (input.type === 'textarea' && !input.placeholder));
+  const same = text === fallback.dataset.fallback && !('pinned' in fallback.dataset);
+  typed.hidden = same || (text === '' && !emptyIsAnswer);
+  fallback.hidden = !typed.hidden;
+}
+
+/** @param {HTMLElement} source the element whose request was refused */
+function placeForRefusal(source) {
+  if (source.id === 'preview') return source;
+  return /** @type {HTMLElement} */ (source.closest('form')?.querySelector('.feedback') ?? document.getElementById('notices'));
+}
+
+/** @param {HTMLElement} form */
+function clearRefusal(form) {
+  for (const old of all(form, '.field-error, .feedback > *')) old.remove();
+  for (const input of all(form, '[aria-invalid]')) input.removeAttribute('aria-invalid');
+}
+
+// Each complaint gets its field's title in place of the name, and is repeated under that field.
+/** @param {HTMLElement} refusal */
+function markFields(refusal) {
+  for (const complaint of all(refusal, '[data-field]')) {
+    const path = complaint.dataset.field ?? '';
+    const field = all(document, '[data-path]').findLast(({ dataset }) => `${path}.`.startsWith(`${dataset.path}.`));
+    const title = field?.querySelector('[data-label]')?.textContent;
+    if (!field || !title) continue;
+    if (field.dataset.path === path) complaint.textContent = complaint.textContent.replace(path, () => title);
+    field.append(Object.assign(document.createElement('p'), { className: 'field-error', textContent: complaint.textContent }));
+    field.querySelector(':scope > [name], :scope > label > [name]')?.setAttribute('aria-invalid', 'true');
+  }
+}
+
+// A second click, before the next page has come, must not do the same thing twice.
+let leaving = false;
+let unsaved = false;
+onHtmx('confirm', ({ elt }, event) => {
+  const busy = elt instanceof HTMLFormElement && elt.classList.contains('htmx-request');
+  if (leaving || busy || (isPoll(elt) && document.hidden)) event.preventDefault();
+});
+
+onHtmx('beforeOnLoad', ({ elt, xhr }) => {
+  leaving ||= xhr.getResponseHeader('HX-Redirect') !== null;
+  all(document, '#offline')[0].hidden = true;
+  const form = elt.closest('form');
+  if (form) clearRefusal(form);
+});
+
+onHtmx('sendError', ({ elt }) => {
+  const [banner] = all(document, '#offline');
+  banner.hidden = false;
+  if (!isPoll(elt)) banner.scrollIntoView();
+});
+
+onHtmx('responseError', ({ elt, xhr }) => {
+  const place = placeForRefusal(elt);
+  const ours = xhr.getResponseHeader('Content-Security-Policy')?.includes("default-src 'none'"); // and not a proxy's page
+  if (ours) place.innerHTML = xhr.responseText;
+  else all(document, '#offline')[0].hidden = false;
+  markFields(place);
+  if (place !== elt && !isPoll(elt)) (all(document, '[aria-invalid]')[0] ?? place).focus();
+});
+
+// A poll that brings nothing new leaves the page, and any selection in it, alone.
+let polled = '';
+onHtmx('beforeSwap', (detail) => {
+  if (!isPoll(detail.elt)) return;
+  detail.shouldSwap &&= detail.xhr.responseText !== polled;
+  polled = detail.xhr.responseText;
+});
+
+onHtmx('afterSwap', showLocalTimes);
+
+document.addEventListener('change', revealChosen);
+
+document.addEventListener('input', ({ target }) => {
+  if (!(target instanceof HTMLElement)) return;
+  unsaved ||= target.closest('[data-guards-changes]') !== null;
+  const field = target.closest('[data-path]');
+  if (field instanceof HTMLElement) showOrigin(field);
+});
+
+document.addEventListener('click', ({ target }) => {
+  if (!(target instanceof Element)) return;
+  const toggle = target.closest('[data-toggles]');
+  toggle?.setAttribute('aria-expanded', String(toggle.getAttribute('aria-expanded') !== 'true'));
+  for (const menu of all(document, '.dropdown[open]')) menu.toggleAttribute('open', menu.contains(target));
+});
+
+document.addEventListener('keydown', (event) => {
+  const button = event.target instanceof HTMLElement ? event.target.dataset.enterClicks : undefined;
+  if (event.key === 'Enter' && button && !event.isComposing) {
+    event.preventDefault();
+    document.getElementById(button)?.click();
+  } else if (event.key === 'Escape') {
+    for (const menu of all(document, '.dropdown[open]')) menu.removeAttribute('open');
+  }
+});
+
+addEventListener('beforeunload', (event) => {
+  if (unsaved && !leaving) event.preventDefault();
+});
+
+// A page that the Back button restores has a used key in its form, and old figures.
+addEventListener('pageshow', ({ persisted }) => {
+  if (persisted) location.reload();
+});
+
+document.getElementById('zones')?.append(...Intl.supportedValuesOf('timeZone').map((name) => new Option(name)));
+for (const input of all(document, '[data-own-zone]')) input.setAttribute('value', zone);
+showLocalTimes();
+revealChosen();

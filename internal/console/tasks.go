@@ -1,0 +1,131 @@
+package console
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/feedwright/feedwright/internal/attachment"
+	"github.com/feedwright/feedwright/internal/store"
+	"github.com/feedwright/feedwright/internal/task"
+	"github.com/feedwright/feedwright/script"
+)
+
+// taskList is one page of tasks.
+type taskList struct {
+	Filter store.TaskFilter
+	// Days is the filter's reach back, or "".
+	Days  string
+	Tasks []task.Summary
+	// Address shows this page again, and Older the next.
+	Address, Older string
+}
+
+func (l taskList) Filtered() bool { return l.Filter != store.TaskFilter{Limit: pageSize} }
+
+func (c *Console) tasks(r *request, batchID string) (l taskList, err error) {
+	l.Days, l.Address = r.text("days"), r.URL.RequestURI()
+	l.Filter = store.TaskFilter{
+		Status: task.Status(r.text("status")), Source: task.Source(r.text("source")), ErrorCode: script.Code(r.text("cause")),
+		Script: r.text("script"), ScheduleID: r.text("schedule"), BatchID: batchID, Before: r.text("before"), Limit: pageSize,
+	}
+	if days, _ := strconv.Atoi(l.Days); days > 0 {
+		year, month, today := time.Now().In(r.zone()).Date()
+		l.Filter.Since = time.Date(year, month, today-days+1, 0, 0, 0, 0, r.zone())
+	}
+	l.Tasks, err = c.app.Tasks(r.Context(), l.Filter)
+	l.Older = r.olderPage(len(l.Tasks), func() string { return l.Tasks[len(l.Tasks)-1].TaskID })
+	return l, err
+}
+
+func (c *Console) listTasks(r *request) error {
+	list, listErr := c.tasks(r, "")
+	scripts, scriptsErr := c.scripts(r)
+	if err := cmp.Or(listErr, scriptsErr); err != nil {
+		return err
+	}
+	return r.render("tasks", r.t("Tasks"), struct {
+		taskList
+		Starter starter
+	}{list, starter{scripts, "once", r.t("Run a script")}})
+}
+
+type taskPage struct {
+	*task.Report
+	InputView, DataView dataView
+	// Pause is set while the task waits for its profile.
+	Pause *store.Pause
+}
+
+// NeedsLogin reports whether logging in is the likely remedy.
+func (p taskPage) NeedsLogin() bool {
+	return p.Error != nil && (p.Error.Code == script.CodeBlocked || p.Error.Code == script.CodeOutOfScope)
+}
+
+func (c *Console) showTask(r *request) error {
+	report, err := c.app.Report(r.Context(), r.id())
+	if err != nil {
+		return err
+	}
+	for i, f := range report.Attachments() {
+		f.URL = "/tasks/" + report.TaskID + "/files/" + strconv.Itoa(i)
+	}
+	p := taskPage{Report: report, InputView: viewOf(report.Input), DataView: viewOf(report.Data)}
+	if report.Status == task.Queued {
+		if p.Pause, err = c.pauseOf(r, report.Profile); err != nil {
+			return err
+		}
+	}
+	return r.render("task", report.Script, p)
+}
+
+// pauseOf is nil unless the profile is paused.
+func (c *Console) pauseOf(r *request, profile string) (pause *store.Pause, _ error) {
+	pauses, err := c.app.Pauses(r.Context())
+	if i := slices.IndexFunc(pauses, func(p store.Pause) bool { return p.Profile == profile }); i >= 0 {
+		pause = &pauses[i]
+	}
+	return pause, err
+}
+
+func (c *Console) downloadData(r *request) error {
+	report, err := c.app.Report(r.Context(), r.id())
+	if err == nil {
+		attachment.Handler("data-"+report.TaskID+".json", bytes.NewReader(report.Data))(r.w, r.Request)
+	}
+	return err
+}
+
+func (c *Console) downloadFile(r *request) error {
+	report, err := c.app.Report(r.Context(), r.id())
+	if err != nil {
+		return err
+	}
+	index, err := strconv.Atoi(r.PathValue("index"))
+	if err != nil || index < 0 || index >= len(report.Attachments()) {
+		return errNoPage
+	}
+	content, err := c.app.Attachment(r.Context(), report.TaskID, index)
+	if err == nil {
+		attachment.Handler(report.Attachments()[index].Name, bytes.NewReader(content))(r.w, r.Request)
+	}
+	return err
+}
+
+func (c *Console) cancelTask(r *request) error {
+	report, err := c.app.Cancel(r.Context(), r.id())
+	if err != nil {
+		return err
+	}
+	return r.goTo("/tasks/" + report.TaskID)
+}
+
+func (c *Console) retryTask(r *request) error {
+	report, err := c.app.SubmitAgain(r.Context(), r.id())
+	if err != nil {
+		return err
+	}
+	return r.goTo("/tasks/" + report.TaskID)
+}
