@@ -85,7 +85,10 @@ func (t *tab) tapRequest(session *devtools.Session, paused fetch.EventRequestPau
 	case answered:
 		tap.record(request, started, t.responseOf(session, paused), nil)
 	case !t.blocks(paused):
-		if response, err := tap.answer(tap.ctx, request); response != nil || err != nil {
+		response, err := tap.answer(tap.ctx, request)
+		if tap.ctx.Err() != nil { // failing the request now could pass for why the task ended
+			return
+		} else if response != nil || err != nil {
 			tap.record(request, started, response, err)
 			t.standIn(session, paused, response, err)
 			return

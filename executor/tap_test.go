@@ -70,3 +70,22 @@ func TestATapsAnswersCountAsASitesWould(t *testing.T) {
 	p.path = "/down"
 	p.fails(t, script.CodeNetworkError, "CONNECTION_FAILED")
 }
+
+func TestAnAnswerThatTheTimeOutCutsShortNeverReachesThePage(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, routes{"/": `<h1></h1><script>fetch('/slow').catch(() => { document.querySelector('h1').textContent = 'cut' + ' short'; })</script>`})
+	p := probe{url: s.URL, body: `await new Promise(() => {})`}
+	p.options.Timeout = 3 * time.Second
+	p.options.Tap = &executor.Tap{Answer: func(ctx context.Context, r executor.Request) (*executor.Response, error) {
+		if strings.HasSuffix(r.URL, "/slow") {
+			<-ctx.Done()
+		}
+		return nil, ctx.Err()
+	}}
+	result, _ := p.fails(t, script.CodeTimeout, "")
+	for _, f := range result.Evidence {
+		if strings.Contains(string(f.Content), "cut short") {
+			t.Errorf("the page saw its request fail: %s", f.Content)
+		}
+	}
+}
