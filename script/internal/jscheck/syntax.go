@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/evanw/esbuild/pkg/api"
 	"github.com/tdewolff/parse/v2/js"
@@ -31,11 +30,8 @@ func Syntax(source string) *SyntaxError {
 	}
 	// A source could close its function and open another. But only , or } can follow a method,
 	// and neither can follow a declaration, so no such source is valid in both.
-	var asMethod, asDeclaration *api.Message
-	var wg sync.WaitGroup
-	wg.Go(func() { asMethod = firstError("({async f(){" + source + "\n}})") })
-	asDeclaration = firstError("async function f(){" + source + "\n}")
-	wg.Wait()
+	asMethod := firstError("({async f(){" + source + "\n}})")
+	asDeclaration := firstError("async function f(){" + source + "\n}")
 
 	lastLine := strings.Count(strings.TrimRight(source, " \t\r\n"), "\n") + 1
 	const stray = `a "}" closes nothing: remove it, or add the missing "{" above it`
