@@ -1,4 +1,4 @@
-.PHONY: build browser demo test lint cross-compile generate release
+.PHONY: build browser demo test accessibility lint cross-compile generate release
 
 build:
 	go build -o bin/ ./cmd/feedwright
@@ -15,11 +15,16 @@ test: browser
 	@scripts/ensure-xvfb.sh
 	scripts/with-postgres.sh go test -race -gcflags='modernc.org/...=-race=false' ./internal/testcluster ./...
 
+# Runs axe-core on each of the console's pages. It stands apart since it needs Node.js, as the linters do.
+accessibility: browser node_modules
+	go test ./internal/console -run TestEveryPage -axe '$(CURDIR)/node_modules/axe-core/axe.min.js'
+
 lint: node_modules
 	go vet ./...
 	golangci-lint run
 	npm run --silent lint
 	npm run --silent types
+	npm run --silent vendored
 
 # vet compiles the tests too, and checks the files that only these systems build.
 cross-compile:

@@ -3,7 +3,7 @@ import { defineConfig, globalIgnores } from 'eslint/config';
 import globals from 'globals';
 
 export default defineConfig(
-  globalIgnores(['.tools/', 'bin/', 'dist/', '**/feedwright-out/']),
+  globalIgnores(['.tools/', 'bin/', 'dist/', '**/vendor/', '**/feedwright-out/']),
   js.configs.recommended,
   {
     linterOptions: { reportUnusedDisableDirectives: 'error' },
@@ -25,6 +25,10 @@ export default defineConfig(
     // A .js file runs in the browser, and a .mjs file in Node.js.
     files: ['**/*.js'],
     languageOptions: { sourceType: 'script', globals: globals.browser },
+  },
+  {
+    files: ['internal/console/static/*.js'],
+    languageOptions: { sourceType: 'module' },
   },
   {
     files: ['**/*.mjs'],

@@ -41,5 +41,17 @@ func (a *App) Days(ctx context.Context, n int, zone *time.Location) ([]Day, erro
 	return days, err
 }
 
+// ScriptNames returns each installed script's name for a locale, by its id.
+func (a *App) ScriptNames(ctx context.Context, locale string) (map[string]string, error) {
+	installed, err := a.store.Scripts(ctx)
+	names := map[string]string{}
+	for _, s := range installed {
+		if p, err := a.programOf(ctx, s); err == nil { // else its tasks keep the name that they have
+			names[s.ID], _ = p.Localized(locale)
+		}
+	}
+	return names, err
+}
+
 // Pauses lists the profiles that wait for a person.
 func (a *App) Pauses(ctx context.Context) ([]store.Pause, error) { return a.store.Pauses(ctx) }

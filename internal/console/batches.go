@@ -14,8 +14,19 @@ import (
 
 const stoppedByHand = "it was stopped by hand"
 
+func (c *Console) batches(r *request, before string, limit int) ([]*app.Batch, error) {
+	batches, err := c.app.Batches(r.Context(), before, limit)
+	if err != nil {
+		return nil, err
+	}
+	for _, b := range batches {
+		r.localise(b.ScriptID, &b.Script)
+	}
+	return batches, nil
+}
+
 func (c *Console) listBatches(r *request) error {
-	batches, batchesErr := c.app.Batches(r.Context(), r.text("before"), pageSize)
+	batches, batchesErr := c.batches(r, r.text("before"), pageSize)
 	scripts, scriptsErr := c.scripts(r)
 	if err := cmp.Or(batchesErr, scriptsErr); err != nil {
 		return err
@@ -57,6 +68,7 @@ func (c *Console) showBatch(r *request) (err error) {
 	if err != nil {
 		return err
 	}
+	r.localise(p.ScriptID, &p.Script)
 	return r.render("batch", p.File, p)
 }
 

@@ -17,7 +17,7 @@ const formSchema = `{"type":"object","required":["id","agree"],"properties":{` +
 	`"page":{"type":"object","default":{"size":20,"from":1},"properties":{"size":{"type":"integer"},"from":{"type":"integer"}}},` +
 	`"rows":{"type":"array","items":{"type":"object","properties":{"sku":{"type":"string","title":"SKU"},"token":{"type":"string"}}}}}}`
 
-var formScript = userscript("Form", "({ input }) => ({ data: input })", `@sellerfeeds-tool {"name":"form","inputSchema":`+formSchema+`}`)
+var formScript = userscript("Fields", "({ input }) => ({ data: input })", `@sellerfeeds-tool {"name":"fields","inputSchema":`+formSchema+`}`)
 
 func formFields(t testing.TB) []script.Field {
 	s, err := script.Parse([]byte(formScript))

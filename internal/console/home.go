@@ -60,18 +60,15 @@ func (c *Console) gatherTasks(r *request, p *homePage) error {
 	var history []app.Day
 	history, errs[0] = c.app.Days(ctx, days, r.zone())
 	p.Today, p.Chart = history[days-1], newChart(history)
-	p.RunningTasks, errs[1] = c.app.Tasks(ctx, store.TaskFilter{Status: task.Running, Limit: homeRows})
-	p.FailedTasks, errs[2] = c.app.Tasks(ctx, store.TaskFilter{Status: task.Failed, Since: time.Now().Add(-stillNews), Limit: homeRows})
+	p.RunningTasks, errs[1] = c.summaries(r, store.TaskFilter{Status: task.Running, Limit: homeRows})
+	p.FailedTasks, errs[2] = c.summaries(r, store.TaskFilter{Status: task.Failed, Since: time.Now().Add(-stillNews), Limit: homeRows})
 	p.Running, errs[3] = c.app.CountTasks(ctx, task.Running)
 	p.Queued, errs[4] = c.app.CountTasks(ctx, task.Queued)
 	return cmp.Or(errs[:]...)
 }
 
 func (c *Console) gatherBatches(r *request, p *homePage) error {
-	batches, err := c.app.Batches(r.Context(), "", 2*homeRows)
-	if err != nil {
-		return err
-	}
+	batches, err := c.batches(r, "", 2*homeRows)
 	for _, b := range batches {
 		if b.State == store.BatchRunning {
 			p.RunningBatches = append(p.RunningBatches, b)
@@ -79,11 +76,11 @@ func (c *Console) gatherBatches(r *request, p *homePage) error {
 			p.StoppedBatches = append(p.StoppedBatches, b)
 		}
 	}
-	return nil
+	return err
 }
 
 func (c *Console) gatherSchedules(r *request, p *homePage) error {
-	schedules, err := c.app.Schedules(r.Context())
+	schedules, err := c.schedules(r)
 	for _, s := range schedules {
 		if s.State == app.ScheduleBroken {
 			p.BrokenSchedules = append(p.BrokenSchedules, s)

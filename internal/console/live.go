@@ -78,7 +78,10 @@ func (c *Console) showLogin(r *request) error {
 	if err := cmp.Or(profileErr, blockedErr, sitesErr); err != nil {
 		return err
 	}
-	p := loginPage{Profile: profile, Address: blockedAt, Next: local(cmp.Or(r.text("next"), named("/profiles/edit", r.name())))}
+	p := loginPage{Profile: profile, Address: blockedAt, Next: local(r.text("next"))}
+	if r.text("next") == "" && profile.Paused == "" { // for a paused one, the home page shows the tasks going on
+		p.Next = named("/profiles/edit", profile.Name)
+	}
 	for _, approved := range sites {
 		home := strings.NewReplacer("*://", "https://", "*.", "").Replace(strings.TrimSuffix(approved.Site, "/*")) + "/"
 		if strings.HasPrefix(home, "http") && !strings.Contains(home, "*") && !slices.Contains(p.Suggestions, home) {

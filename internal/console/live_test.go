@@ -33,7 +33,7 @@ func (s *service) liveSite() *liveSite {
 		case "/tell":
 			site.heard.Store(r.URL.Query().Get("what"), true)
 		case "/popup":
-			io.WriteString(w, `<body style="height:100vh" onclick="localStorage.token='t'; opener.tell('pop-up'); close()" onload="requestAnimationFrame(() => requestAnimationFrame(() => opener.tell('opened')))">`)
+			io.WriteString(w, `<body style="height:100vh" onclick="localStorage.token='t'; opener.tell('pop-up'); window.close()" onload="requestAnimationFrame(() => requestAnimationFrame(() => opener.tell('opened')))">`)
 		default:
 			http.SetCookie(w, &http.Cookie{Name: "sid", Value: "1"})
 			io.WriteString(w, `<style>body{margin:0;height:300vh} body>*{display:block;margin:0;box-sizing:border-box;width:100%;height:25vh}</style>

@@ -33,7 +33,8 @@ type request struct {
 	w       http.ResponseWriter
 	console *Console
 	// session is nil until [Console.signedIn] has found it.
-	session *session
+	session     *session
+	scriptNames map[string]string
 }
 
 func (c *Console) serve(handle handler, maxBody int64) http.Handler {

@@ -88,8 +88,16 @@ func (c *Console) addSchedule(r *request, terms task.Terms) error {
 	return r.goTo("/schedules", r.t("Added the schedule. It runs while Feedwright does."))
 }
 
+func (c *Console) schedules(r *request) ([]app.Schedule, error) {
+	schedules, err := c.app.Schedules(r.Context())
+	for i, s := range schedules {
+		r.localise(s.ScriptID, &schedules[i].Script)
+	}
+	return schedules, err
+}
+
 func (c *Console) listSchedules(r *request) error {
-	schedules, schedulesErr := c.app.Schedules(r.Context())
+	schedules, schedulesErr := c.schedules(r)
 	scripts, scriptsErr := c.scripts(r)
 	if err := cmp.Or(schedulesErr, scriptsErr); err != nil {
 		return err

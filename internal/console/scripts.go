@@ -36,6 +36,14 @@ func (c *Console) scripts(r *request) (all []shownScript, _ error) {
 	return all, err
 }
 
+// localise replaces the name under which a task, a batch or a schedule knows its script, with that in the reader's language.
+func (r *request) localise(id string, name *string) {
+	if r.scriptNames == nil {
+		r.scriptNames, _ = r.console.app.ScriptNames(r.Context(), r.tag) // without them, the name stays
+	}
+	*name = cmp.Or(r.scriptNames[id], *name)
+}
+
 func (c *Console) listScripts(r *request) error {
 	scripts, scriptsErr := c.scripts(r)
 	sites, sitesErr := c.app.ApprovedSites(r.Context())

@@ -35,9 +35,17 @@ func (c *Console) tasks(r *request, batchID string) (l taskList, err error) {
 		year, month, today := time.Now().In(r.zone()).Date()
 		l.Filter.Since = time.Date(year, month, today-days+1, 0, 0, 0, 0, r.zone())
 	}
-	l.Tasks, err = c.app.Tasks(r.Context(), l.Filter)
+	l.Tasks, err = c.summaries(r, l.Filter)
 	l.Older = r.olderPage(len(l.Tasks), func() string { return l.Tasks[len(l.Tasks)-1].TaskID })
 	return l, err
+}
+
+func (c *Console) summaries(r *request, filter store.TaskFilter) ([]task.Summary, error) {
+	tasks, err := c.app.Tasks(r.Context(), filter)
+	for i, t := range tasks {
+		r.localise(t.ScriptID, &tasks[i].Script)
+	}
+	return tasks, err
 }
 
 func (c *Console) listTasks(r *request) error {
@@ -72,6 +80,7 @@ func (c *Console) showTask(r *request) error {
 	for i, f := range report.Attachments() {
 		f.URL = "/tasks/" + report.TaskID + "/files/" + strconv.Itoa(i)
 	}
+	r.localise(report.ScriptID, &report.Script)
 	p := taskPage{Report: report, InputView: viewOf(report.Input), DataView: viewOf(report.Data)}
 	if report.Status == task.Queued {
 		if p.Pause, err = c.pauseOf(r, report.Profile); err != nil {

@@ -265,6 +265,7 @@ Upload a sheet: 上传表格
 Paste lines: 逐行粘贴
 An Excel (.xlsx), CSV, TSV or JSON Lines file: Excel（.xlsx）、CSV、TSV 或 JSON Lines 文件
 Its header names the fields. Other columns come back unchanged beside the results.: 表头写字段名。其他列会原样保留在结果旁边。
+"Fields:": 字段：
 Encoding of a text file: 文本文件的编码
 GBK / GB18030 (Chinese Excel): GBK / GB18030（中文版 Excel）
 Worksheet: 工作表
