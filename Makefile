@@ -9,11 +9,15 @@ browser: build
 demo: browser
 	bin/feedwright demo
 
-# The race detector leaves out SQLite's translated C, which it makes four times slower. The cluster's
-# tests go first, so that others run while they wait for leases to run out.
+# The race detector leaves out SQLite's translated C, which it makes four times slower. The driver
+# above that must stay in: it has copies of sync's generic code, and without the detector those
+# would cause false reports everywhere.
+UNWATCHED := -gcflags=modernc.org/sqlite/lib=-race=false -gcflags=modernc.org/libc=-race=false
+
+# The cluster's tests go first, so that others run while they wait for leases to run out.
 test: browser
 	@scripts/ensure-xvfb.sh
-	scripts/with-postgres.sh go test -race -gcflags='modernc.org/...=-race=false' ./internal/testcluster ./...
+	scripts/with-postgres.sh go test -race $(UNWATCHED) ./internal/testcluster ./...
 
 # Runs axe-core on each of the console's pages. It stands apart since it needs Node.js, as the linters do.
 accessibility: browser node_modules
