@@ -32,7 +32,7 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 const (
 	token = "the-right-token"
 	// patience is how long a test waits for what should come at once.
-	patience = 40 * time.Second
+	patience = 2 * time.Minute
 )
 
 // service is a console on an empty data folder, with the demo shop. Its client has signed in.

@@ -73,7 +73,7 @@ func TestNoTemplateHasTextOfItsOwn(t *testing.T) {
 		source = actions.ReplaceAllString(source, "")
 		text := markup.ReplaceAllString(source, " ")
 		for _, label := range labels.FindAllStringSubmatch(source, -1) {
-			text += " " + strings.TrimPrefix(label[1], "English")
+			text += " " + label[1]
 		}
 		for _, found := range word.FindAllString(text, -1) {
 			if !slices.Contains(names, found) {

@@ -65,7 +65,7 @@ func (l *language) functions() template.FuncMap {
 	return template.FuncMap{
 		"t": l.t, "word": l.word, "explain": l.explain, "duration": l.duration, "rule": l.describeRule,
 		"size": size, "count": func(n int) string { return humanize.Comma(int64(n)) },
-		"pretty": pretty, "clip": clip.Ellipsis, "join": strings.Join, "lower": strings.ToLower, "highlight": highlight, "diff": diffLines,
+		"pretty": pretty, "view": viewOf, "clip": clip.Ellipsis, "join": strings.Join, "lower": strings.ToLower, "highlight": highlight, "diff": diffLines,
 		"list":    func(items ...any) []any { return items },
 		"seconds": func(ms int64) float64 { return float64(ms) / 1000 },
 		"add":     func(a, b int) int { return a + b },

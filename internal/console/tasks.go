@@ -62,7 +62,6 @@ func (c *Console) listTasks(r *request) error {
 
 type taskPage struct {
 	*task.Report
-	InputView, DataView dataView
 	// Pause is set while the task waits for its profile.
 	Pause *store.Pause
 }
@@ -81,7 +80,7 @@ func (c *Console) showTask(r *request) error {
 		f.URL = "/tasks/" + report.TaskID + "/files/" + strconv.Itoa(i)
 	}
 	r.localise(report.ScriptID, &report.Script)
-	p := taskPage{Report: report, InputView: viewOf(report.Input), DataView: viewOf(report.Data)}
+	p := taskPage{Report: report}
 	if report.Status == task.Queued {
 		if p.Pause, err = c.pauseOf(r, report.Profile); err != nil {
 			return err

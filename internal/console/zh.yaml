@@ -153,7 +153,7 @@ What changes: 改动内容
 
 # templates/mcp.html
 Lets an AI client run the scripts that you publish. A tool is listed only while this switch and its script's are both on.: 让 AI 客户端运行你发布的脚本。只有总开关和脚本的开关都打开，工具才会列出。
-MCP is on: 启用 MCP
+Enable MCP: 启用 MCP
 Published: 发布
 Profile for its calls: 调用时使用的浏览器身份
 Preset for its calls: 调用时使用的常用配置

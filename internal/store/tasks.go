@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"time"
 
+	"github.com/feedwright/feedwright/internal/plainjson"
 	"github.com/feedwright/feedwright/internal/task"
 )
 
@@ -55,7 +56,7 @@ func (q Queries) Task(ctx context.Context, id string) (*Task, error) {
 func (tx *Tx) FinishTask(ctx context.Context, report *task.Report, owner string) (bool, error) {
 	outcome := report.Outcome
 	outcome.Files, outcome.Evidence = task.Unsaved(outcome.Files), task.Unsaved(outcome.Evidence)
-	encoded, err := json.Marshal(outcome)
+	encoded, err := plainjson.Marshal(outcome)
 	if err != nil {
 		return false, err
 	}
@@ -82,7 +83,7 @@ func (tx *Tx) FinishTask(ctx context.Context, report *task.Report, owner string)
 
 // ShowProgress lets other processes see a running task's latest logs and progress.
 func (tx *Tx) ShowProgress(ctx context.Context, id, owner string, latest task.Outcome) error {
-	encoded, err := json.Marshal(latest)
+	encoded, err := plainjson.Marshal(latest)
 	if err != nil {
 		return err
 	}

@@ -43,7 +43,7 @@ func TestAReportComesBackWhole(t *testing.T) {
 		want := begin(t, s, "me", "查询")
 		want.DurationMs, want.Data = 41, json.RawMessage(`{"id":12345678901234567890,"lone":"\ud800"}`)
 		want.Outcome = task.Outcome{
-			Message: "a\x00b", Warnings: []string{"w"}, Logs: []executor.LogLine{{Time: want.CreatedAt, Message: "l"}},
+			Message: "a\x00b", Warnings: []string{"w"}, Logs: []executor.LogLine{{Time: want.CreatedAt, Message: "l", Data: json.RawMessage(`"<&>"`)}},
 			Files:    []task.File{{Name: "empty"}, {Name: "b.bin", Size: 2, Content: []byte{0, 255}}},
 			Evidence: []task.File{{Name: "page.html", Size: 1, Content: []byte("<")}},
 		}
