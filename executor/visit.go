@@ -135,7 +135,7 @@ func (v *visit) run(ctx context.Context, address string) error {
 		return err
 	}
 	v.known[first.id] = true
-	v.followers.Go(func() { v.follow(ctx, first) })
+	v.followers.Go(func() { v.follow(ctx, first, &cdp.Frame{}) }) // asking what it shows would wait for the site
 	if v.view != nil {
 		v.followers.Go(func() { v.view.obey(ctx); end(nil) })
 	}
@@ -202,7 +202,7 @@ func (v *visit) findWindows(ctx context.Context) (open bool) {
 		v.known[info.TargetID] = true
 		v.followers.Go(func() {
 			if t, err := v.attach(ctx, info.TargetID, v.kind); err == nil { // it may have closed itself
-				v.follow(ctx, t)
+				v.follow(ctx, t, topFrame(ctx, t))
 			}
 		})
 	}
@@ -233,18 +233,23 @@ func (v *visit) openReader(ctx context.Context) error {
 	return batch.Wait(ctx)
 }
 
-// follow notes each origin that a window shows, until it closes.
-func (v *visit) follow(ctx context.Context, t *tab) {
+// topFrame is empty for a window that has closed.
+func topFrame(ctx context.Context, t *tab) *cdp.Frame {
+	now, err := devtools.Call(ctx, t.session, page.GetFrameTree, cdp.Empty{})
+	if err != nil {
+		return &cdp.Frame{}
+	}
+	return now.FrameTree.Frame
+}
+
+// follow notes each origin that a window shows, from first on, until it closes.
+func (v *visit) follow(ctx context.Context, t *tab, first *cdp.Frame) {
 	show := func(frame *cdp.Frame) {
 		v.mu.Lock()
 		defer v.mu.Unlock()
 		if delete(v.shown, t); isWeb(frame.SecurityOrigin) && frame.UnreachableURL == "" {
 			v.shown[t], v.unsaved[frame.SecurityOrigin] = frame.SecurityOrigin, true
 		}
-	}
-	first := &cdp.Frame{}
-	if now, err := devtools.Call(ctx, t.session, page.GetFrameTree, cdp.Empty{}); err == nil {
-		first = now.FrameTree.Frame
 	}
 	show(first)
 	relay := func(devtools.Event) {}

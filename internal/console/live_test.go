@@ -32,6 +32,9 @@ func (s *service) liveSite() *liveSite {
 		switch r.URL.Path {
 		case "/tell":
 			site.heard.Store(r.URL.Query().Get("what"), true)
+		case "/silent":
+			site.heard.Store("a request", true)
+			<-r.Context().Done()
 		case "/popup":
 			io.WriteString(w, `<body style="height:100vh" onclick="localStorage.token='t'; opener.tell('pop-up'); window.close()" onload="requestAnimationFrame(() => requestAnimationFrame(() => opener.tell('opened')))">`)
 		default:
@@ -147,7 +150,9 @@ func TestTheLiveViewIsGuardedAndEndsWithItsSession(t *testing.T) {
 		t.Errorf("a file: %s", last)
 	}
 
-	conn := s.openLive(site.url)
+	conn := s.openLive(site.url + "/silent") // a first page that never answers must not hold up the next
+	s.hears(site, "a request")
+	s.check(wsjson.Write(t.Context(), conn, screen.Gesture{Action: screen.Open, Text: site.url}))
 	s.hears(site, "loaded")
 	s.post("/sign-out")
 	if last := s.lastWords(conn); !strings.Contains(last, "so far is saved") {
