@@ -3,8 +3,11 @@ package console
 import (
 	"encoding/json"
 	"net/url"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/feedwright/feedwright/script"
 )
@@ -148,4 +151,15 @@ func TestTheRunFormInABrowser(t *testing.T) {
 	p.sees("Cancelled")
 	p.press("Retry")
 	p.sees("Queued")
+
+	file := filepath.Join(t.TempDir(), "rows.csv")
+	s.check(os.WriteFile(file, []byte("count\n1\n"), 0o600))
+	p.open("/scripts/" + id + "/run?mode=batch&preset=shop")
+	p.find("#file").MustSetFiles(file)
+	p.sees("Rows to run: 1.")
+	p.fill("Lowest", "2")
+	expect(t, "the preview of other values", p.find("#preview").MustText(), "")
+	s.check(os.Chtimes(file, time.Time{}, time.Now().Add(time.Hour)))
+	p.press("Start the batch")
+	p.sees("The file has changed")
 }

@@ -70,7 +70,10 @@ func (c *Console) showReview(r *request) error {
 	if err != nil {
 		return err
 	}
-	return r.render("review", r.t("Review %s", review.Name), review)
+	shown := *review
+	s, _ := script.Parse([]byte(review.Source)) // it has passed before
+	shown.Name, shown.Description = s.Localized(r.tag)
+	return r.render("review", r.t("Review %s", shown.Name), &shown)
 }
 
 func (c *Console) approve(r *request) error {
@@ -110,8 +113,10 @@ func (c *Console) saveEdit(r *request) error {
 	if err != nil || review.NeedsApproval {
 		return r.offer(review, err)
 	}
-	if _, err := c.app.Install(r.Context(), review, app.Consent{}); err != nil {
+	s, err := c.app.Install(r.Context(), review, app.Consent{})
+	if err != nil {
 		return err
 	}
-	return r.goTo("/scripts/"+review.ID, r.t("Saved %s.", review.Name))
+	title, _ := s.Parsed.Localized(r.tag)
+	return r.goTo("/scripts/"+s.ID, r.t("Saved %s.", title))
 }

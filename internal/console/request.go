@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"mime/multipart"
 	"net/http"
 	"strconv"
 	"strings"
@@ -136,6 +137,8 @@ func (r *request) fail(err error) {
 		}
 	} else if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok {
 		status, p.Message = http.StatusRequestEntityTooLarge, r.t("This is larger than the limit of %s.", size(int(tooLarge.Limit)))
+	} else if errors.Is(err, multipart.ErrMessageTooLarge) {
+		status, p.Message = http.StatusRequestEntityTooLarge, r.t("This form has too many fields to be sent. Switch it to JSON, and try again.")
 	} else if failure.Code == task.CodeDatabaseUnavailable || failure.Code == script.CodeBrowserUnavailable {
 		status = http.StatusServiceUnavailable
 	}

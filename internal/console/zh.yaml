@@ -76,6 +76,7 @@ Profiles: 浏览器身份
 Sign out: 退出登录
 The console needs JavaScript.: 控制台需要启用 JavaScript。
 Feedwright does not answer. Check that it is still running.: Feedwright 没有响应，请检查它是否仍在运行。
+The file has changed or moved since you chose it. Choose it again.: 文件在选择之后被修改或移动过，请重新选择。
 Language: 语言
 Colours: 配色
 Sign in to Feedwright: 登录 Feedwright
@@ -231,6 +232,8 @@ Hide the common signs of automation: 隐藏常见的自动化特征
 This is the profile's real browser. Log in or answer the site's check as you would in your own, then press Done.: 这是该身份真实的浏览器。像平时一样登录或完成网站的验证，然后点“完成”。
 Done, save the login: 完成，保存登录状态
 The connection was lost. The login so far is saved.: 连接已断开。此前的登录状态已保存。
+The view could not connect. Reload this page, which may ask you to sign in. A proxy must let WebSockets through.: 无法连接。请刷新本页，可能需要重新登录。如果使用了反向代理，须允许 WebSocket 通过。
+Opening the page…: 正在打开网页…
 Back: 后退
 Reload: 刷新
 Open: 打开
@@ -414,6 +417,7 @@ This request came from another site, and was refused.: 这个请求来自其他�
 Choose a file first.: 请先选择文件。
 There is no such page.: 没有这个页面。
 "%q does not exist, or has been removed.": "%q 不存在，或已被删除。"
+This form has too many fields to be sent. Switch it to JSON, and try again.: 表单的字段太多，无法提交。请切换到 JSON 后重试。
 This is larger than the limit of %s.: 内容超过了 %s 的上限。
 
 # run.go

@@ -1,6 +1,6 @@
 // What every page needs beyond htmx: refusals shown in place, choices that reveal fields, and local times.
 
-/** @typedef {{elt: HTMLElement, xhr: XMLHttpRequest, requestConfig: {verb: string}, shouldSwap: boolean}} HtmxDetail */
+/** @typedef {{elt: HTMLElement, xhr: XMLHttpRequest, requestConfig: {elt: HTMLElement}, shouldSwap: boolean}} HtmxDetail */
 
 const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
 document.cookie = `feedwright_zone=${zone}; path=/; max-age=31536000; samesite=lax`;
@@ -77,6 +77,8 @@ function markFields(refusal) {
   }
 }
 
+const forgetPreview = () => document.getElementById('preview')?.replaceChildren();
+
 // A second click, before the next page has come, must not do the same thing twice.
 let leaving = false;
 let unsaved = false;
@@ -92,8 +94,23 @@ onHtmx('beforeOnLoad', ({ elt, xhr }) => {
   if (form) clearRefusal(form);
 });
 
-onHtmx('sendError', ({ elt }) => {
+/** @param {HTMLElement} source */
+async function changedFile(source) {
+  const input = source.closest('form')?.querySelector('[type=file]:enabled');
+  if (!(input instanceof HTMLInputElement)) return undefined;
+  return input.files?.[0]?.slice(0, 1).arrayBuffer().then(() => undefined, () => input);
+}
+
+// A browser refuses to send a file that was saved again after it was chosen, with the error of a dead server.
+onHtmx('sendError', async ({ elt }) => {
   const [banner] = all(document, '#offline');
+  const input = await changedFile(elt);
+  if (input) {
+    input.value = '';
+    forgetPreview();
+    placeForRefusal(elt).innerHTML = all(document, '#file-changed')[0].innerHTML;
+    return;
+  }
   banner.hidden = false;
   if (!isPoll(elt)) banner.scrollIntoView();
 });
@@ -104,30 +121,57 @@ onHtmx('responseError', ({ elt, xhr }) => {
   if (ours) place.innerHTML = xhr.responseText;
   else all(document, '#offline')[0].hidden = false;
   markFields(place);
-  if (place !== elt && !isPoll(elt)) (all(document, '[aria-invalid]')[0] ?? place).focus();
+  if (isPoll(elt)) place.firstElementChild?.setAttribute('data-until-polled', '');
+  else if (place !== elt) (all(document, '[aria-invalid]')[0] ?? place).focus();
 });
 
-// A poll that brings nothing new leaves the page, and any selection in it, alone.
+// htmx gives the focus back only to an element with an id. The log follows its end unless it was scrolled back.
+function rememberPlace() {
+  const link = document.activeElement?.closest('#live a, #lists a')?.getAttribute('href');
+  const log = document.getElementById('log');
+  const fromTop = log?.scrollTop ? log.scrollHeight + log.scrollTop : undefined;
+  return () => {
+    if (document.activeElement === document.body) all(document, '#live a, #lists a').find((a) => a.getAttribute('href') === link)?.focus({ preventScroll: true });
+    const grown = document.getElementById('log');
+    if (grown && fromTop) grown.scrollTop = fromTop - grown.scrollHeight;
+  };
+}
+
+// A poll that brings nothing new leaves the page, and any selection in it, alone. So does one
+// that comes in the middle of a click or of a button's request, either of which would be lost.
 let polled = '';
+let restorePlace = () => {};
 onHtmx('beforeSwap', (detail) => {
-  if (!isPoll(detail.elt)) return;
-  detail.shouldSwap &&= detail.xhr.responseText !== polled;
+  if (!isPoll(detail.elt) || !detail.shouldSwap) return;
+  document.querySelector('[data-until-polled]')?.remove();
+  detail.shouldSwap = detail.xhr.responseText !== polled && !document.querySelector('main:active, #live form.htmx-request');
+  if (!detail.shouldSwap) return;
   polled = detail.xhr.responseText;
+  restorePlace = rememberPlace();
 });
 
-onHtmx('afterSwap', showLocalTimes);
+onHtmx('afterSwap', ({ requestConfig: { elt } }) => {
+  showLocalTimes();
+  if (isPoll(elt)) restorePlace();
+  if (elt.dataset.thenFocus) document.getElementById(elt.dataset.thenFocus)?.focus();
+});
 
 document.addEventListener('change', revealChosen);
 
 document.addEventListener('input', ({ target }) => {
   if (!(target instanceof HTMLElement)) return;
   unsaved ||= target.closest('[data-guards-changes]') !== null;
+  if (target.closest('[data-outdates-preview]')) forgetPreview();
   const field = target.closest('[data-path]');
   if (field instanceof HTMLElement) showOrigin(field);
 });
 
 document.addEventListener('click', ({ target }) => {
   if (!(target instanceof Element)) return;
+  if (target instanceof HTMLInputElement && target.type === 'file') { // else choosing the same file, now mended, is no change
+    target.value = '';
+    forgetPreview();
+  }
   const toggle = target.closest('[data-toggles]');
   toggle?.setAttribute('aria-expanded', String(toggle.getAttribute('aria-expanded') !== 'true'));
   for (const menu of all(document, '.dropdown[open]')) menu.toggleAttribute('open', menu.contains(target));

@@ -37,7 +37,8 @@ function send(action, details) {
 /** @param {boolean} open */
 function showOpen(open) {
   picture.hidden = !open;
-  byId('waiting', HTMLElement).hidden = open;
+  byId('waiting', HTMLElement).hidden = socket !== undefined;
+  byId('opening', HTMLElement).hidden = open || !socket;
   byId('open', HTMLElement).classList.toggle('primary', !open);
   for (const control of [keys, done, ...browser.querySelectorAll('[data-action]')]) control.toggleAttribute('disabled', !open);
 }
@@ -45,11 +46,15 @@ function showOpen(open) {
 /** @param {string} first the address to open */
 function connect(first) {
   const opened = new WebSocket(location.origin.replace('http', 'ws') + browser.dataset.socket);
-  let reason = browser.dataset.lost;
+  let reason = browser.dataset.refused;
   let drawn = Promise.resolve();
   socket = opened;
   ended.hidden = true;
-  opened.onopen = () => send('open', { text: first });
+  showOpen(false);
+  opened.onopen = () => {
+    reason = browser.dataset.lost;
+    send('open', { text: first });
+  };
   opened.onmessage = ({ data }) => {
     if (data instanceof Blob) {
       drawn = drawn.then(() => draw(data, opened));
