@@ -111,18 +111,20 @@ func (c *control) add(f script.Field, at step, l layers) {
 	fallback, child.FallbackOrigin = layers{preset: l.preset, implied: l.implied}.effective()
 	child.Fallback = child.textOf(fallback)
 
-	if child.whole == nil && (child.Origin == "default" || child.Origin == "preset" && child.Kind == listKind) {
-		if child.Kind == groupKind || child.Kind == listKind {
-			child.whole = child
+	switch child.Kind {
+	case listKind:
+		if child.Origin == "default" || child.Origin == "preset" {
+			child.whole = cmp.Or(child.whole, child)
 		}
-	}
-	if child.Kind == listKind {
 		child.addItems()
-	} else if child.Kind == groupKind {
-		if child.Origin != "default" {
+	case groupKind: // a preset's object is merged by member, but a default holds only while no other object does
+		if child.Origin == "default" {
+			child.whole = cmp.Or(child.whole, child)
+		} else {
 			l.implied = gjson.Result{}
 		}
 		child.addMembers(l)
+	default:
 	}
 }
 

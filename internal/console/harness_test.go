@@ -184,12 +184,11 @@ func (a answer) is(status int, parts ...string) answer {
 	return a
 }
 
-func (a answer) lacks(part string) answer {
+func (a answer) lacks(part string) {
 	a.t.Helper()
 	if strings.Contains(a.body, part) {
 		a.t.Errorf("%s shows %q", a.path, part)
 	}
-	return a
 }
 
 func expect(t *testing.T, what string, got, want any) {

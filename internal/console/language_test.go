@@ -71,11 +71,11 @@ func TestNoTemplateHasTextOfItsOwn(t *testing.T) {
 		}
 		source = regexp.MustCompile(`{{define "(identity|redraws)"}}.*`).ReplaceAllString(source, "") // these are attributes
 		source = actions.ReplaceAllString(source, "")
-		text := markup.ReplaceAllString(source, " ")
+		texts := []string{markup.ReplaceAllString(source, " ")}
 		for _, label := range labels.FindAllStringSubmatch(source, -1) {
-			text += " " + label[1]
+			texts = append(texts, label[1])
 		}
-		for _, found := range word.FindAllString(text, -1) {
+		for _, found := range word.FindAllString(strings.Join(texts, " "), -1) {
 			if !slices.Contains(names, found) {
 				t.Errorf("%s: %q is not translated: write {{t \"…\"}}", name, found)
 			}

@@ -80,7 +80,7 @@ func (c *Console) showLogin(r *request) error {
 	}
 	p := loginPage{Profile: profile, Address: blockedAt, Next: local(r.text("next"))}
 	if r.text("next") == "" && profile.Paused == "" { // for a paused one, the home page shows the tasks going on
-		p.Next = named("/profiles/edit", profile.Name)
+		p.Next = profilePage(profile.Name)
 	}
 	for _, approved := range sites {
 		home := strings.NewReplacer("*://", "https://", "*.", "").Replace(strings.TrimSuffix(approved.Site, "/*")) + "/"
@@ -106,7 +106,7 @@ type liveMessage struct {
 func (c *Console) liveLogin(r *request) error {
 	conn, err := websocket.Accept(r.w, r.Request, &websocket.AcceptOptions{OriginPatterns: []string{c.config.PublicURL}})
 	if err != nil {
-		return nil //nolint:nilerr // Accept has answered, and refuses other sites' pages
+		return nil // Accept has answered, and refuses other sites' pages
 	}
 	defer conn.CloseNow() //nolint:errcheck // there is nobody to tell
 	conn.SetReadLimit(maxGesture)

@@ -3,11 +3,14 @@ package console
 import (
 	"bytes"
 	"errors"
+	"net/url"
 
 	"github.com/feedwright/feedwright/internal/app"
 	"github.com/feedwright/feedwright/internal/attachment"
 	"github.com/feedwright/feedwright/internal/cookiefile"
 )
+
+func profilePage(name string) string { return "/profiles/edit?name=" + url.QueryEscape(name) }
 
 func (c *Console) listProfiles(r *request) error {
 	profiles, err := c.app.Profiles(r.Context())
@@ -25,7 +28,7 @@ func (c *Console) addProfile(r *request) error {
 	if _, err := c.app.SetProfile(r.Context(), name, app.ProfileChange{}); err != nil {
 		return err
 	}
-	return r.goTo(named("/profiles/edit", name))
+	return r.goTo(profilePage(name))
 }
 
 func (c *Console) showProfile(r *request) error {
@@ -44,7 +47,7 @@ func (c *Console) saveProfile(r *request) error {
 	if err != nil {
 		return err
 	}
-	return r.goTo(named("/profiles/edit", r.name()), r.t("Saved %s.", r.name()))
+	return r.goTo(profilePage(r.name()), r.t("Saved %s.", r.name()))
 }
 
 func (c *Console) importCookies(r *request) (err error) {
@@ -65,7 +68,7 @@ func (c *Console) importCookies(r *request) (err error) {
 	for _, note := range append(done.Skipped, done.Adjusted...) {
 		r.session.warn(r.explain(note.String()))
 	}
-	return r.goTo(named("/profiles/edit", r.name()))
+	return r.goTo(profilePage(r.name()))
 }
 
 // exportCookies uses the one format that holds all of a login.

@@ -4,10 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"html/template"
 	"net/http"
-	"net/url"
 	"strings"
 	"time"
 
@@ -96,9 +94,6 @@ func pretty(value json.RawMessage) string {
 	}
 	return out.String()
 }
-
-// named is the address of a page about a preset, a profile or a channel.
-func named(path, name string) string { return fmt.Sprintf("%s?name=%s", path, url.QueryEscape(name)) }
 
 // olderPage is this list's address from after an item on, or "" if the list was not full.
 func (r *request) olderPage(shown int, last func() string) string {
