@@ -10,7 +10,7 @@ import (
 )
 
 func TestNoticesFollowThePlatform(t *testing.T) {
-	const onlyOnWindows = "github.com/inconshreveable/mousetrap@"
+	const onlyOnLinux = "github.com/prometheus/procfs@"
 	for _, goos := range []string{"linux", "windows"} {
 		text, err := notices(t.Context(), goos, "amd64")
 		if err != nil {
@@ -21,7 +21,7 @@ func TestNoticesFollowThePlatform(t *testing.T) {
 			"\ngithub.com/riverqueue/river@": true,
 			"Mozilla Public License":         true,
 			"puppeteer-extra-plugin-stealth": true,
-			onlyOnWindows:                    goos == "windows",
+			onlyOnLinux:                      goos == "linux",
 			"\ngithub.com/emersion/go-smtp@": false, // only tests use it
 		} {
 			if strings.Contains(text, part) != want {
