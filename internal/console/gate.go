@@ -10,6 +10,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/feedwright/feedwright/internal/vault"
 )
 
 const (
@@ -45,11 +47,6 @@ func newGate(token string) *gate {
 	return &gate{token: token, opened: time.Now().Truncate(time.Microsecond), usedLinks: map[string]time.Time{}, attempts: map[string]int{}}
 }
 
-func (g *gate) isToken(given string) bool {
-	got, want := sha256.Sum256([]byte(given)), sha256.Sum256([]byte(g.token))
-	return hmac.Equal(got[:], want[:]) && g.token != ""
-}
-
 // try checks a token, unless its sender must first wait.
 func (g *gate) try(token, client string, now time.Time) (right bool, wait time.Duration) {
 	address, _, _ := net.SplitHostPort(client)
@@ -62,7 +59,7 @@ func (g *gate) try(token, client string, now time.Time) (right bool, wait time.D
 	if g.attempts[address] >= maxAttempts {
 		return false, g.windowEnd.Sub(now)
 	}
-	if right = g.isToken(token); !right {
+	if right = vault.IsToken(g.token, token); !right {
 		g.attempts[address]++
 	}
 	return right, 0

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/feedwright/feedwright/internal/vault"
 )
 
 // signInSize limits what a stranger may post.
@@ -41,7 +43,7 @@ func (c *Console) signedIn(handle handler) handler {
 		token, bears := strings.CutPrefix(r.Header.Get("Authorization"), "Bearer ")
 		switch {
 		case found:
-		case bears && c.gate.isToken(token): // the token opens every route; this session is the request's alone
+		case bears && vault.IsToken(c.config.Token, token): // the token opens every route; this session is the request's alone
 			r.session = &session{life: c.sessions.life, end: func() {}}
 		case r.Method == http.MethodGet && !r.inPage() && r.Header.Get("Upgrade") == "" && !bears:
 			return r.goTo("/sign-in?next=" + url.QueryEscape(r.URL.RequestURI()))
