@@ -41,6 +41,7 @@ type browser struct {
 	mu         sync.Mutex
 	identities []*identity // the most recently used is last
 	parked     []*tab
+	spare      *spare
 	owners     map[target.ID]*tab // of each tab and pop-up
 }
 

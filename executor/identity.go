@@ -24,6 +24,8 @@ type identity struct {
 	key     identityKey
 	client  *webclient.Client
 	users   int // guarded by browser.mu
+	// spareTab came with the context of pages, and has not been used. It too is guarded by browser.mu.
+	spareTab target.ID
 
 	mu sync.Mutex
 	// pages holds the cookies. It stays empty, which means the browser's own, for the owner of a running browser.
@@ -78,7 +80,7 @@ func (b *browser) assume(profile *profiles.Profile, s *script.Script, offline bo
 	b.mu.Unlock()
 
 	if store != nil {
-		if _, err := id.ensureContext(&id.pages, id.proxyServer()); err != nil {
+		if err := id.ensurePages(); err != nil {
 			id.leave()
 			return nil, err
 		}
@@ -114,30 +116,38 @@ func (id *identity) dispose() {
 // deadProxy is one of the sandbox's two walls: Chrome refuses to connect to port 1, and resolves no name behind a proxy.
 const deadProxy = "http://0.0.0.0:1"
 
-func (id *identity) contextFor(mode script.Mode) (cdp.BrowserContextID, error) {
-	if mode == script.ModeOffscreen {
-		return id.ensureContext(&id.sandbox, deadProxy)
+func (id *identity) contextFor(mode script.Mode) (_ cdp.BrowserContextID, err error) {
+	if mode != script.ModeOffscreen {
+		return id.pages, nil
 	}
-	return id.pages, nil
-}
-
-func (id *identity) ensureContext(context *cdp.BrowserContextID, proxy string) (cdp.BrowserContextID, error) {
 	id.mu.Lock()
 	defer id.mu.Unlock()
-	if *context != "" {
-		return *context, nil
+	if id.sandbox == "" {
+		id.sandbox, err = id.browser.createContext(deadProxy, false)
 	}
+	return id.sandbox, err
+}
+
+func (id *identity) ensurePages() (err error) {
+	id.mu.Lock()
+	defer id.mu.Unlock()
+	if id.pages == "" && !id.adoptSpare() {
+		id.pages, err = id.browser.createContext(id.proxyServer(), true)
+	}
+	return err
+}
+
+func (b *browser) createContext(proxy string, downloads bool) (cdp.BrowserContextID, error) {
 	params := target.CreateBrowserContextParams{DisposeOnDetach: new(true)}
 	if proxy != "" {
 		params.ProxyServer, params.ProxyBypassList = proxy, "<-loopback>"
 	}
-	made, err := ask(id.browser, target.CreateBrowserContext, params)
+	made, err := ask(b, target.CreateBrowserContext, params)
 	if err != nil {
 		return "", err
 	}
-	*context = made.BrowserContextID
-	_, err = ask(id.browser, cdpbrowser.SetDownloadBehavior, id.browser.downloadBehaviour(*context, context == &id.pages))
-	return *context, err
+	_, err = ask(b, cdpbrowser.SetDownloadBehavior, b.downloadBehaviour(made.BrowserContextID, downloads))
+	return made.BrowserContextID, err
 }
 
 func (id *identity) proxyServer() string {

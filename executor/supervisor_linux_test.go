@@ -88,6 +88,21 @@ func TestACrashCostsOneTaskAndNoLogin(t *testing.T) {
 	}
 }
 
+func TestASpareTabThatDiedWhileItWaitedCostsNoTask(t *testing.T) {
+	t.Parallel()
+	s, browser := newSite(t, nil), newSpy(t)
+	p := probe{url: s.URL, ex: newExecutor(t, executor.Config{Browser: browser.path})}
+	p.options.Tap = &executor.Tap{}
+	p.name = "first"
+	p.succeeds(t)
+	p.name, p.body = "second", "await sleep(1000);" // the spare is made meanwhile
+	p.succeeds(t)
+	browser.signal("--type=renderer", syscall.SIGKILL)
+	time.Sleep(200 * time.Millisecond) // for Chrome to notice, as it would have after a long wait
+	p.name, p.body = "third", ""
+	p.succeeds(t)
+}
+
 func TestAFrozenBrowserIsReplaced(t *testing.T) {
 	t.Parallel()
 	s, browser := newSite(t, nil), newSpy(t)

@@ -11,6 +11,7 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/fetch"
+	"github.com/chromedp/cdproto/inspector"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/security"
@@ -67,14 +68,28 @@ type tab struct {
 
 func (id *identity) openTab(ctx context.Context, within cdp.BrowserContextID, kind tabKind) (*tab, error) {
 	b := id.browser
-	// In the full browser, a tab behind another gets no animation frames.
-	params := target.CreateTargetParams{URL: "about:blank", BrowserContextID: within, NewWindow: new(true)}
-	made, err := ask(b, target.CreateTarget, params)
+	if spare := id.takeSpareTab(within); spare != "" {
+		if t, err := b.attachTab(ctx, spare, within, kind); err == nil { // else its process died while it waited
+			return t, nil
+		}
+	}
+	made, err := b.createTab(within)
 	if err != nil {
 		return nil, err
 	}
-	t := b.newTab(made.TargetID, within, kind)
-	err = b.promptly(func(ctx context.Context) (err error) {
+	return b.attachTab(ctx, made, within, kind)
+}
+
+func (b *browser) createTab(within cdp.BrowserContextID) (target.ID, error) {
+	// In the full browser, a tab behind another gets no animation frames.
+	made, err := ask(b, target.CreateTarget, target.CreateTargetParams{URL: "about:blank", BrowserContextID: within, NewWindow: new(true)})
+	return made.TargetID, err
+}
+
+// attachTab sets an empty tab up, or closes it.
+func (b *browser) attachTab(ctx context.Context, id target.ID, within cdp.BrowserContextID, kind tabKind) (*tab, error) {
+	t := b.newTab(id, within, kind)
+	err := b.promptly(func(ctx context.Context) (err error) {
 		t.session, err = b.conn.Attach(ctx, t.id, t.listen)
 		return err
 	})
@@ -108,6 +123,7 @@ func (t *tab) setUp(ctx context.Context) error {
 	onNewDocument := func(world, source string) {
 		devtools.Add(&batch, t.session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{WorldName: world, Source: source})
 	}
+	devtools.Add(&batch, t.session, inspector.Enable, cdp.Empty{}) // reports a crash from before the session, too
 	devtools.Add(&batch, t.session, page.Enable, page.EnableParams{})
 	if t.kind.tap != nil {
 		t.enableTap(&batch, t.session)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -52,6 +53,31 @@ func TestWhatATapRecordsCanStandInForTheNetwork(t *testing.T) {
 	p.fails(t, script.CodeScriptError, "offline")
 	if n := len(s.to("/page")) + len(s.to("/api")) + len(framed.to("/inner")) + len(s.to("/new")); n != 3 {
 		t.Errorf("the sites saw %d requests, want the recording's 3", n)
+	}
+}
+
+func TestTappedTasksInARowInheritNeitherStateNorNetwork(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, nil)
+	p := probe{url: s.URL, ex: newExecutor(t, executor.Config{}), body: `
+		const found = [document.cookie, localStorage.length, sessionStorage.length];
+		document.cookie = localStorage.seen = sessionStorage.seen = 'seen=1';
+		await new Promise((done) => { new WebSocket(origin.replace('http', 'ws') + '/socket').onerror = done; });
+		return { data: found };`}
+	online := 0
+	for i, offline := range []bool{false, false, false, true, true, false, true} {
+		p.name, p.options.Tap = strconv.Itoa(i), &executor.Tap{}
+		if offline {
+			p.options.Tap = &executor.Tap{Offline: true, Answer: func(context.Context, executor.Request) (*executor.Response, error) {
+				return &executor.Response{Status: 200, Header: http.Header{"Content-Type": {"text/html"}}}, nil
+			}}
+		} else {
+			online++
+		}
+		p.gives(t, `["",0,0]`)
+		if n := len(s.to("/socket")); n != online {
+			t.Fatalf("after task %d the site saw %d sockets, want %d", i, n, online)
+		}
 	}
 }
 

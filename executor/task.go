@@ -82,6 +82,9 @@ func (t *task) attempt(ctx context.Context, b *browser) error {
 	if err != nil {
 		return err
 	}
+	if t.tab.kind.tap != nil {
+		b.prepareSpare(id)
+	}
 	t.nav, t.run, t.prepared = navigation{frame: t.tab.frame()}, scriptRun{}, 0
 	t.fetches = newFetches(ctx, id.client, t.call.Script, t.tab, t.tap)
 	t.downloads = downloads{names: map[string]string{}}

@@ -94,7 +94,7 @@ func (e *Executor) apart(ctx context.Context, profile *profiles.Profile, use fun
 		id := &identity{browser: b, key: identityKey{profile: profile.Name, settings: profile.Settings}, login: login{store: profile.Store, storage: true}}
 		id.client = id.newClient()
 		defer id.dispose()
-		if _, err := id.ensureContext(&id.pages, id.proxyServer()); err != nil {
+		if err := id.ensurePages(); err != nil {
 			return err
 		}
 		return use(ctx, id)

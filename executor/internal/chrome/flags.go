@@ -21,6 +21,8 @@ var disabledFeatures = []string{
 	"RenderDocument", "BackForwardCache",
 	// Tabs of one site would share a process, and one task's loop would stop its neighbours.
 	"ProcessPerSiteUpToMainFrameThreshold",
+	// Its process belongs to the context that was used last, so each new context starts one in vain.
+	"SpareRendererForSitePerProcess",
 	// An http: entry URL must be opened as it was checked.
 	"HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable",
 	// Input is dropped while the previous page's picture is held.
