@@ -9,6 +9,8 @@ import (
 	"time"
 )
 
+const botIsGone = "copy the bot's URL again; the bot may have been removed"
+
 // bot reads the answers of Feishu, DingTalk or WeCom, which report errors inside HTTP 200.
 type bot struct {
 	name string

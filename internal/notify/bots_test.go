@@ -206,6 +206,8 @@ func TestRefusals(t *testing.T) {
 		{Feishu, 200, `<html>Sign in</html>`, "check the channel's URL", 0},
 		{DingTalk, 200, `{"errcode":130101,"errmsg":"send too fast"}`, "too fast", 10 * time.Minute},
 		{DingTalk, 200, `{"errcode":"310000","errmsg":"sign not match"}`, "secret", 0},
+		{DingTalk, 200, `{"errcode":90030,"errmsg":"webhook over limit"}`, "allowance", 0},
+		{DingTalk, 200, `{"errcode":300005,"errmsg":"token is not exist"}`, "URL again", 0},
 		{Feishu, 200, `{"code":"Forbidden"}`, "not Feishu's", 0},
 		{DingTalk, 200, `{}`, "not DingTalk's", 0},
 		{WeCom, 200, `{"errcode":45009,"errmsg":"limit for ` + token + `"}`, "limit for ***", time.Minute},

@@ -9,9 +9,13 @@ import (
 )
 
 var dingTalk = bot{
-	name:     "DingTalk",
-	waits:    map[int]time.Duration{130101: 10 * time.Minute, 410100: 10 * time.Minute},
-	remedies: map[int]string{310000: "check the channel's secret, this machine's clock and the bot's security settings"},
+	name:  "DingTalk",
+	waits: map[int]time.Duration{130101: 10 * time.Minute, 410100: 10 * time.Minute},
+	remedies: map[int]string{
+		90030:  "the organisation's allowance of bot messages is used up: ask its DingTalk administrator",
+		300005: botIsGone, 400101: botIsGone, 400106: botIsGone,
+		310000: "check the channel's secret, this machine's clock and the bot's security settings",
+	},
 }
 
 func dingTalkParts(t Target, m Message) []Part {

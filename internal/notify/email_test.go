@@ -102,7 +102,7 @@ func TestMailRefusals(t *testing.T) {
 		final               bool
 	}{
 		{url, "wrong-password", "535", false},
-		{url + ",nobody@example.com", secret, "no such user", true},
+		{url + ",nobody@example.com", secret, "nobody@example.com", true},
 		{url + "&starttls=on", secret, "STARTTLS", false},
 	} {
 		err := sendAll(t, Target{Email, c.url, c.password}, Message{ID: "D1", Text: "text"})

@@ -23,7 +23,7 @@ const (
 var weCom = bot{
 	name:     "WeCom",
 	waits:    map[int]time.Duration{45009: time.Minute},
-	remedies: map[int]string{93000: "copy the bot's URL again; the bot may have been removed"},
+	remedies: map[int]string{93000: botIsGone},
 }
 
 func weComParts(t Target, m Message) []Part {

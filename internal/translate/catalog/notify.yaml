@@ -5,6 +5,8 @@ messages:
     '{1t!}返回了错误{2}：{3m}'
   'check the channel''s secret, this machine''s clock and the bot''s security settings':
     '请检查通知渠道的密钥、本机时间和机器人的安全设置'
+  'the organisation''s allowance of bot messages is used up: ask its DingTalk administrator':
+    '本组织的机器人消息额度已用完：请联系钉钉管理员'
   'check the channel''s secret and this machine''s clock':
     '请检查通知渠道的密钥和本机时间'
   'add this machine''s address to the bot''s allowed ones':
