@@ -63,7 +63,7 @@ func (l *lab) describe(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("ask Node.js for the peers' versions: %w", err)
 	}
-	fmt.Printf("%s/%s, %d cores; %s (%s); %s; %s.\nMedians of %d rounds, with the range.\n\n",
+	fmt.Printf("%s/%s, %d cores; %s (%s); %s; %s.\nA figure with a range is the median of %d rounds.\n\n",
 		runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), l.browserVersion, filepath.Base(l.browser),
 		runtime.Version(), strings.TrimSpace(string(peers)), l.rounds)
 	return nil
