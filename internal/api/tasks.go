@@ -26,7 +26,7 @@ func (a *API) addTasks() {
 	handle(a, route{id: "getTask", at: "GET /tasks/{id}", summary: "Get a task's report, or wait for it"}, a.getTask)
 	handle(a, route{id: "cancelTask", at: "POST /tasks/{id}/cancel", summary: "Cancel a task"},
 		func(ctx context.Context, in *byID) (*task.Report, error) { return linked(a.app.Cancel(ctx, in.ID)) })
-	handleOne(a, route{id: "retryTask", at: "POST /tasks/{id}/retry", summary: "Queue a new task like an ended one", status: http.StatusAccepted}, a.app.SubmitAgain)
+	handle(a, route{id: "retryTask", at: "POST /tasks/{id}/retry", summary: "Queue a new task like an ended one", status: http.StatusAccepted}, a.retryTask)
 	handle(a, route{id: "pruneTasks", at: "POST /tasks/prune", summary: "Remove the ended tasks that the settings do not keep"}, a.pruneTasks)
 }
 
@@ -76,6 +76,14 @@ func (a *API) submitTask(ctx context.Context, in *struct {
 		return nil, err
 	}
 	return linked(a.app.Submit(ctx, app.Submission{Script: in.Body.Script, Terms: terms, Source: task.Manual, Key: in.Key}))
+}
+
+func (a *API) retryTask(ctx context.Context, in *struct {
+	ID  string `path:"id"`
+	Key string `header:"Idempotency-Key" doc:"Makes a repeat of this request return the first one's task."`
+},
+) (*task.Report, error) {
+	return linked(a.app.SubmitAgain(ctx, in.ID, in.Key))
 }
 
 type taskQuery struct {

@@ -30,6 +30,17 @@ func TestSubmittingOnceAndUpToTheLimit(t *testing.T) {
 	s.call(200, "GET /tasks?limit=2&cursor="+next, "").has(id).lacks(second).lacks(`"next"`)
 }
 
+func TestARetryThatIsSentTwiceQueuesOneTask(t *testing.T) {
+	s := setup(t)
+	s.install()
+	id := s.submit()
+	s.call(200, "POST /tasks/"+id+"/cancel", "")
+	again := s.call(202, "POST /tasks/"+id+"/retry", "", "Idempotency-Key", "k").has(`"status":"queued"`).lacks(id).text("taskId")
+	s.call(202, "POST /tasks/"+id+"/retry", "", "Idempotency-Key", "k").has(again)
+	s.call(422, "POST /tasks/"+again+"/retry", "", "Idempotency-Key", "k").has("key_reused")
+	s.call(202, "POST /tasks/"+id+"/retry", "").lacks(again)
+}
+
 func TestAStreamFollowsATaskToItsEnd(t *testing.T) {
 	s := setup(t)
 	s.install()
@@ -40,7 +51,6 @@ func TestAStreamFollowsATaskToItsEnd(t *testing.T) {
 	events, err := io.ReadAll(stream.Body)
 	check(t, err)
 	answer{t: t, body: string(events)}.has("event: status\n", `"status":"queued"`, "event: end\n", `"status":"cancelled"`)
-	s.call(202, "POST /tasks/"+id+"/retry", "").has(`"status":"queued"`).lacks(id)
 	s.call(200, "POST /tasks/prune", "").has(`"removed":0`)
 }
 

@@ -25,7 +25,32 @@ type Submission struct {
 
 // Submit queues a task, and returns its report. Once it has returned, the task survives a crash.
 func (a *App) Submit(ctx context.Context, s Submission) (*task.Report, error) {
-	key, err := a.onceKey(ctx, s.Key, s)
+	return a.submitOnce(ctx, s.Key, s, func() (Request, error) {
+		program, err := a.Installed(ctx, s.Script)
+		return Request{Program: program, Terms: s.Terms, Source: s.Source, Notify: s.Source != task.MCP}, err
+	})
+}
+
+// SubmitAgain queues a new task like an ended one: see [App.Again]. key is as in [Submission].
+func (a *App) SubmitAgain(ctx context.Context, id, key string) (*task.Report, error) {
+	return a.submitOnce(ctx, key, "retry "+id, func() (Request, error) {
+		req, err := a.Again(ctx, id)
+		switch {
+		case err != nil:
+			return req, err
+		case req.Program.ID == "":
+			return req, errors.New("this task's script was run from a file, and the service runs only installed scripts: install it, or use 'feedwright task retry'")
+		case req.Flags["host-map"] != nil:
+			return req, errMapped
+		}
+		req.Notify = true
+		return req, nil
+	})
+}
+
+// submitOnce queues the task that request describes, unless the key has made one. asked is what a repeat must equal.
+func (a *App) submitOnce(ctx context.Context, keyName string, asked any, request func() (Request, error)) (*task.Report, error) {
+	key, err := a.onceKey(ctx, keyName, asked)
 	if err != nil {
 		return nil, err
 	}
@@ -33,38 +58,14 @@ func (a *App) Submit(ctx context.Context, s Submission) (*task.Report, error) {
 	if id, err := key.earlier(ctx, a.store.Queries); id != "" || err != nil {
 		return a.reportUnless(ctx, id, err)
 	}
-	program, err := a.Installed(ctx, s.Script)
+	req, err := request()
 	if err != nil {
 		return nil, err
 	}
-	j, err := a.accept(ctx, Request{Program: program, Terms: s.Terms, Source: s.Source, Notify: s.Source != task.MCP})
-	if err != nil {
-		return nil, err
-	}
-	return a.submit(ctx, j, key)
-}
-
-// SubmitAgain queues a new task like an ended one: see [App.Again].
-func (a *App) SubmitAgain(ctx context.Context, id string) (*task.Report, error) {
-	req, err := a.Again(ctx, id)
-	if err != nil {
-		return nil, err
-	}
-	if req.Program.ID == "" {
-		return nil, errors.New("this task's script was run from a file, and the service runs only installed scripts: install it, or use 'feedwright task retry'")
-	}
-	if req.Flags["host-map"] != nil {
-		return nil, errMapped
-	}
-	req.Notify = true
 	j, err := a.accept(ctx, req)
 	if err != nil {
 		return nil, err
 	}
-	return a.submit(ctx, j, onceKey{})
-}
-
-func (a *App) submit(ctx context.Context, j *job, key onceKey) (*task.Report, error) {
 	if err := a.backlog.admit(ctx, a.store, a.config.QueueLimit); err != nil {
 		return nil, err
 	}

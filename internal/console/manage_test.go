@@ -5,6 +5,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"regexp"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -153,4 +154,14 @@ func TestTasksAreFilteredAndPaged(t *testing.T) {
 	s.get("/tasks?status=cancelled&source=manual").is(ok, oldest[0].TaskID).lacks(newest[0].TaskID)
 	s.get("/tasks?source=mcp").is(ok, "No task matches")
 	s.get("/tasks/" + oldest[0].TaskID + "/files/0").is(http.StatusNotFound)
+}
+
+func TestARetryThatIsSentTwiceQueuesOneTask(t *testing.T) {
+	s := setup(t)
+	first := s.post("/scripts/"+s.install(userscript("Probe", "() => 1"))+"/run", "mode", "once").is(ok).path
+	page := s.post(first+"/cancel").is(ok, `name="key"`)
+	key := regexp.MustCompile(`name="key" value="(\w*)"`).FindStringSubmatch(page.body)[1]
+	again := s.post(first+"/retry", "key", key).is(ok).path
+	expect(t, "the second click's page", s.post(first+"/retry", "key", key).is(ok).path, again)
+	expect(t, "the number of tasks", len(s.tasks()), 2)
 }

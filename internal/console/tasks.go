@@ -3,6 +3,7 @@ package console
 import (
 	"bytes"
 	"cmp"
+	"crypto/rand"
 	"slices"
 	"strconv"
 	"time"
@@ -64,6 +65,8 @@ type taskPage struct {
 	*task.Report
 	// Pause is set while the task waits for its profile.
 	Pause *store.Pause
+	// Key makes a second click on Retry start nothing new.
+	Key string
 }
 
 // NeedsLogin reports whether logging in is the likely remedy.
@@ -80,7 +83,7 @@ func (c *Console) showTask(r *request) error {
 		f.URL = "/tasks/" + report.TaskID + "/files/" + strconv.Itoa(i)
 	}
 	r.localise(report.ScriptID, &report.Script)
-	p := taskPage{Report: report}
+	p := taskPage{Report: report, Key: rand.Text()}
 	if report.Status == task.Queued {
 		if p.Pause, err = c.pauseOf(r, report.Profile); err != nil {
 			return err
@@ -131,7 +134,7 @@ func (c *Console) cancelTask(r *request) error {
 }
 
 func (c *Console) retryTask(r *request) error {
-	report, err := c.app.SubmitAgain(r.Context(), r.id())
+	report, err := c.app.SubmitAgain(r.Context(), r.id(), r.text("key"))
 	if err != nil {
 		return err
 	}
