@@ -125,8 +125,9 @@ func FuzzParse(f *testing.F) {
 func FuzzWhatWasRecordedIsFoundAgain(f *testing.F) {
 	f.Add("/?token=abcd1234&q=1", "application/json", `{"password":"hunter22"}`, `{"apiKey":"abcd1234"}`)
 	f.Add("/abcd1234", "application/x-www-form-urlencoded", "auth=abcd1234&a=%zz", "\xff")
+	f.Add("\xde", "\x94", "0", "0")
 	f.Fuzz(func(t *testing.T, path, kind, body, reply string) {
-		if !utf8.ValidString(path + kind) {
+		if !utf8.ValidString(path) || !utf8.ValidString(kind) {
 			return // a browser sends neither
 		}
 		var r Recorder
