@@ -156,6 +156,7 @@ func TestAssign(t *testing.T) {
 		"rows=[1":        "rows ends too early",
 		"query.x=1":      "query is not an object",
 		"filter.=1":      "not a field's path",
+		"\xde=\x94":      "not UTF-8",
 	} {
 		path, text, _ := strings.Cut(typed, "=")
 		_, err := tool.Assign([]byte(`{"query":"a"}`), path, text)

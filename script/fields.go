@@ -89,7 +89,7 @@ func assign(shape schema.Shape, input json.RawMessage, path, text string) (json.
 		return nil, errTooLarge(path)
 	case strings.Count(path, ".") >= maxInputDepth:
 		return nil, errorf(CodeInvalidInput, "a field is nested deeper than the limit of %d levels: flatten it", maxInputDepth)
-	case !utf8.ValidString(path + text):
+	case !utf8.ValidString(path) || !utf8.ValidString(text):
 		return nil, invalidField(path, "type", "is not UTF-8 text: give it in that encoding")
 	}
 
