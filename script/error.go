@@ -15,13 +15,16 @@ const (
 	CodeInvalidInput       Code = "invalid_input"       // the tool, input or variables were refused
 	CodeOutOfScope         Code = "out_of_scope"        // a URL is not among the script's
 	CodeNetworkError       Code = "network_error"       // the entry page did not load
-	CodeBlocked            Code = "blocked"             // the site refused: HTTP 401 or 403, a captcha
+	CodeBlocked            Code = "blocked"             // the site refused: HTTP 401 or 403, a login page, a captcha
 	CodeRateLimited        Code = "rate_limited"        // the site asked for fewer requests
+	CodeHTTPError          Code = "http_error"          // the page answered another status from 400
 	CodeNoHandler          Code = "no_handler"          // the script never called SellerFeeds.onTask
 	CodeScriptError        Code = "script_error"        // the script threw
 	CodeInvalidResult      Code = "invalid_result"      // what the handler returned cannot be kept
 	CodeNavigated          Code = "navigated"           // the page left while the handler ran
 	CodeTimeout            Code = "timeout"             // the task ran out of time
+	CodeDialog             Code = "dialog"              // the page asked a question that the script did not answer
+	CodeUnfinished         Code = "unfinished"          // work that the handler left running did not end
 	CodeCrashed            Code = "crashed"             // the tab or the browser died
 	CodeWorkerLost         Code = "worker_lost"         // the process running the task died
 	CodeBrowserUnavailable Code = "browser_unavailable" // no browser could be started or reached

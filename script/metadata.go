@@ -2,6 +2,7 @@ package script
 
 import (
 	"errors"
+	"strconv"
 	"strings"
 
 	"github.com/feedwright/feedwright/script/internal/urlpattern"
@@ -12,6 +13,8 @@ const (
 	keyEntryURL = "sellerfeeds-entry-url"
 	keyTool     = "sellerfeeds-tool"
 	keyVariable = "sellerfeeds-variable"
+	keyAccept   = "feedwright-accept"
+	keyDialogs  = "feedwright-dialogs"
 )
 
 func (p *parser) apply(d directive) {
@@ -54,6 +57,10 @@ func (p *parser) apply(d directive) {
 		p.addTool(d)
 	case keyVariable:
 		p.addTemplate(d)
+	case keyAccept:
+		p.addAccepted(d)
+	case keyDialogs:
+		p.setDialogs(d)
 	default:
 		p.applyOther(d)
 	}
@@ -67,6 +74,8 @@ func (p *parser) applyOther(d directive) {
 		p.descriptions[foldLocale(locale)] = p.single(d)
 	case strings.HasPrefix(strings.ToLower(key), "sellerfeeds"):
 		p.warnf(d.line, "@%s is unknown and has no effect: use @%s, @%s, @%s or @%s", d.key, keyMode, keyEntryURL, keyTool, keyVariable)
+	case strings.HasPrefix(strings.ToLower(key), "feedwright"):
+		p.warnf(d.line, "@%s is unknown and has no effect: use @%s or @%s", d.key, keyAccept, keyDialogs)
 	}
 }
 
@@ -97,6 +106,33 @@ func (p *parser) setMode(d directive) {
 		p.Mode = mode
 	default:
 		p.failf(d.line, "@%s %q is unknown: use page or offscreen", d.key, mode)
+	}
+}
+
+func (p *parser) addAccepted(d directive) {
+	words := strings.Fields(strings.NewReplacer(",", " ", "，", " ").Replace(d.value))
+	if len(words) == 0 {
+		p.warnf(d.line, "@%s names nothing: list HTTP statuses, such as 404 410, or login", d.key)
+	}
+	for _, word := range words {
+		status, err := strconv.Atoi(word)
+		switch {
+		case strings.EqualFold(word, "login"):
+			p.AcceptsLogin = true
+		case err == nil && status >= 100 && status <= 999:
+			p.AcceptedStatuses = append(p.AcceptedStatuses, status)
+		default:
+			p.failf(d.line, "@%s %q is unknown: list HTTP statuses, such as 404 410, or login", d.key, word)
+		}
+	}
+}
+
+func (p *parser) setDialogs(d directive) {
+	switch answer := Answer(strings.ToLower(p.single(d))); answer {
+	case AnswerAccept, AnswerDismiss:
+		p.Dialogs = answer
+	default:
+		p.failf(d.line, "@%s %q is unknown: use accept or dismiss", d.key, answer)
 	}
 }
 

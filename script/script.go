@@ -41,6 +41,15 @@ const (
 	DocumentIdle  RunAt = "document-idle"
 )
 
+// Answer is what a script says to the page's confirm and prompt dialogs.
+type Answer string
+
+// The values of @feedwright-dialogs.
+const (
+	AnswerAccept  Answer = "accept"
+	AnswerDismiss Answer = "dismiss"
+)
+
 // A Script is a parsed userscript.
 type Script struct {
 	// Source is run as the body of a sloppy async function, so await and return are legal at its
@@ -55,6 +64,13 @@ type Script struct {
 	RunAt     RunAt
 	MainWorld bool   // it runs among the page's own scripts, not in an isolated world
 	EntryURL  string // with its {input.FIELD} placeholders
+
+	// AcceptedStatuses and AcceptsLogin are from @feedwright-accept: the error pages on which
+	// a task may succeed, and whether it may succeed on a login page.
+	AcceptedStatuses []int
+	AcceptsLogin     bool
+	// Dialogs is empty if the script does not say how to answer them.
+	Dialogs Answer
 
 	// The valid patterns, as written. Excludes holds those of @exclude-match too.
 	Matches, Includes, Excludes, Connects []string
