@@ -68,7 +68,7 @@ func describeField(shape schema.Shape, secret bool, walk *schema.Unfolding) Fiel
 // a command line's FIELD=VALUE, a form's field or a spreadsheet's cell.
 //
 // The text stays as it is, leading zeros and all, where the schema allows a string or names no
-// type; only a choice in another letter case, or a date for format "date", is spelled as the schema
+// type; only a choice in another letter case, or a "date" or "date-time", is spelled as the schema
 // has it. Otherwise it is read as a number, as true or false (in any case, or 1 or 0), or as JSON
 // for an array or an object. Other rules are left to [Script.Bind].
 func (t *Tool) Assign(input json.RawMessage, path, text string) (json.RawMessage, error) {

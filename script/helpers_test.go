@@ -58,3 +58,13 @@ func failsWith(t testing.TB, err error, code script.Code, text string) []script.
 	}
 	return failure.Fields
 }
+
+func warnsOf(t testing.TB, s *script.Script, line int, text string) {
+	t.Helper()
+	for _, p := range s.Problems {
+		if p.Severity == script.SeverityWarning && p.Line == line && strings.Contains(p.Message, text) {
+			return
+		}
+	}
+	t.Errorf("no warning of %q on line %d among %v", text, line, s.Problems)
+}

@@ -64,9 +64,9 @@ func (p *parser) addTool(d directive) {
 		Name: declared.GetString("name"), Title: declared.GetString("title"), Description: declared.GetString("description"),
 		Line: d.line,
 	}
-	tool.InputSchema, tool.input = p.compile(d, declared, "inputSchema", p.failf)
+	tool.InputSchema, tool.input = p.compile(d, declared, "inputSchema", schema.CompileInput, p.failf)
 	// Data that breaks its schema is only a warning, so a broken schema is no worse.
-	tool.OutputSchema, tool.output = p.compile(d, declared, "outputSchema", p.warnf)
+	tool.OutputSchema, tool.output = p.compile(d, declared, "outputSchema", schema.Compile, p.warnf)
 	if namesake := p.tools[tool.Name]; namesake != nil {
 		namesake.sharesName, tool.sharesName = true, true
 	}
@@ -80,7 +80,7 @@ func (p *parser) addTemplate(d directive) {
 		return
 	}
 	template := &Template{Title: declared.GetString("title"), Description: declared.GetString("description")}
-	template.Schema, template.schema = p.compile(d, declared, "schema", p.failf)
+	template.Schema, template.schema = p.compile(d, declared, "schema", schema.CompileInput, p.failf)
 	if template.Schema == nil {
 		p.warnf(d.line, `@%s has no "schema", so its form is empty: add one that lists the properties`, d.key)
 	}
@@ -105,12 +105,14 @@ func (p *parser) declaration(d directive) *jsontree.Value {
 	return nil
 }
 
-func (p *parser) compile(d directive, declared *jsontree.Value, key string, report func(int, string, ...any)) (json.RawMessage, *schema.Schema) {
+func (p *parser) compile(d directive, declared *jsontree.Value, key string,
+	compile func(*jsontree.Value) (*schema.Schema, error), report func(int, string, ...any),
+) (json.RawMessage, *schema.Schema) {
 	written := declared.Get(key)
 	if written == nil || written.Kind() == jsontree.Null {
 		return nil, nil
 	}
-	compiled, err := schema.Compile(written)
+	compiled, err := compile(written)
 	if err != nil {
 		report(d.line, "%s %v", key, err)
 		return written.JSON(), nil

@@ -61,6 +61,9 @@ func TestAFormChangesOnlyWhatWasChanged(t *testing.T) {
 		{`{"agree":true}`, []string{"input/range/max", ".5", "input/page/size", "50"}, `{"agree":true,"range":{"max":0.5},"page":{"size":50,"from":1}}`},
 		{`{"id":"1","agree":true,"range":{"max":2},"extra":null}`, []string{"input/id", "", "input/range/max", ""}, `{"agree":true,"extra":null}`},
 		{`{"agree":true}`, []string{"input/tags", " b \r\n\r\n1", "input/parts", `"y"`}, `{"agree":true,"tags":["b","1"],"parts":["y"]}`},
+		{`{"agree":true}`, []string{"input/count", "-07615917337495251231"}, `{"agree":true,"count":-7615917337495251231}`},
+		{`{"agree":true}`, []string{"input/count", "7615917337495251231."}, `{"agree":true,"count":7615917337495251231}`},
+		{`{"agree":true}`, []string{"input/count", "010"}, `{"agree":true,"count":10}`},
 		{`{"agree":true}`, []string{"input/tags", ""}, `{"agree":true,"tags":[]}`},
 		{`{"agree":true}`, []string{"input/rows/0/sku", "B", "add", "input/rows"}, `{"agree":true,"rows":[{"sku":"B"},{}]}`},
 		{`{"agree":true,"rows":[{"sku":"A"},{"sku":"B"}]}`, []string{"input/rows/1/sku", "C", "remove", "input/rows/0"}, `{"agree":true,"rows":[{"sku":"C"}]}`},
@@ -132,12 +135,12 @@ func TestTheRunFormInABrowser(t *testing.T) {
 	p.fill("The values, as JSON", "{")
 	p.press("Form")
 	p.await(`() => document.querySelector('.feedback .alert') && document.querySelector('#json').value === '{'`)
-	p.fill("The values, as JSON", strings.Replace(asJSON, "{", `{"extra":12345678901234567890,"a.b":"\nx\t ","day":"","size":3,"parts":["y","x"],`, 1))
+	p.fill("The values, as JSON", strings.Replace(asJSON, "{", `{"extra":12345678901234567890,"a.b":"\nx\t ","day":"2026-01-31","size":3,"parts":["y","x"],`, 1))
 	p.press("Form")
 	p.fill("Count", "0")
 	p.press("Run")
 	p.await(`() => document.activeElement.ariaInvalid === 'true' && document.querySelector('.field-error').innerText.startsWith('Count must')`)
-	p.fill("Count", "3")
+	p.fill("Count", "7615917337495251231")
 	p.find("#start").MustEval(`() => { this.click(); this.click(); }`)
 	p.sees("Queued")
 
@@ -145,8 +148,8 @@ func TestTheRunFormInABrowser(t *testing.T) {
 	expect(t, "the number of tasks", len(tasks), 1)
 	report, err := s.app.Report(t.Context(), tasks[0].TaskID)
 	s.check(err)
-	expect(t, "the input", string(report.Input), `{"extra":12345678901234567890,"a.b":"\nx\t ","day":"","size":3,"parts":["y","x"],"tags":["红","蓝"],"agree":false,`+
-		`"range":{"min":2},"rows":[{"sku":"A1"}],"count":3,"id":"007","apiKey":"***","page":{"size":20,"from":1}}`)
+	expect(t, "the input", string(report.Input), `{"extra":12345678901234567890,"a.b":"\nx\t ","day":"2026-01-31","size":3,"parts":["y","x"],"tags":["红","蓝"],"agree":false,`+
+		`"range":{"min":2},"rows":[{"sku":"A1"}],"count":7615917337495251231,"id":"007","apiKey":"***","page":{"size":20,"from":1}}`)
 	p.press("Cancel the task")
 	p.sees("Cancelled")
 	p.press("Retry")

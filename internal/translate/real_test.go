@@ -67,7 +67,7 @@ func TestRefusedInput(t *testing.T) {
 		`{"multipleOf":2}`:                          `3`,
 		`{"minLength":1,"pattern":"^x+$"}`:          `""`,
 		`{"maxLength":2}`:                           `"xyz"`,
-		`{"format":"email"}`:                        `"x"`,
+		`{"format":"date-time"}`:                    `"x"`,
 		`{"format":"date"}`:                         `"x"`,
 		`{"minItems":3,"uniqueItems":true}`:         `[1,1]`,
 		`{"maxItems":1,"items":false}`:              `[1,2]`,

@@ -45,6 +45,10 @@ complaints:
     '不能有重复项'
   'must match the pattern %s':
     '格式不对，须符合规则{1}'
+  'must be a real date, written as year-month-day, such as 2026-01-31':
+    '必须是真实存在的日期，按“年-月-日”填写，例如 2026-01-31'
+  'must be a real date and time with its offset from UTC, such as 2026-01-31T09:30:00+08:00 or 2026-01-31T01:30:00Z':
+    '必须是真实存在的日期和时间，并带上时区，例如 2026-01-31T09:30:00+08:00 或 2026-01-31T01:30:00Z'
   'must be a valid %s':
     '必须是有效的{1t!}'
   'is not allowed: leave it out':

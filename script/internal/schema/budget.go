@@ -1,14 +1,9 @@
 package schema
 
 import (
-	"net/url"
-	"strconv"
-	"strings"
 	"sync"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
-
-	"github.com/feedwright/feedwright/script/internal/jsontree"
 )
 
 // A few references can make the validator try billions of paths. It may follow this many, and
@@ -31,23 +26,8 @@ func (b *budget) spend() {
 	}
 }
 
-var toPointer = strings.NewReplacer("~", "~0", "/", "~1")
-
-// meter charges the schema's budget at each reference in written, which stands at pointer.
-func (s *Schema) meter(compiler *jsonschema.Compiler, written *jsontree.Value, pointer string) {
-	for name, member := range written.Members() {
-		s.meter(compiler, member, pointer+"/"+url.PathEscape(toPointer.Replace(name)))
-	}
-	for i, item := range written.Items() {
-		s.meter(compiler, item, pointer+"/"+strconv.Itoa(i))
-	}
-	if written.GetString("$ref")+written.GetString("$dynamicRef")+written.GetString("$recursiveRef") == "" {
-		return
-	}
-	compiled, err := compiler.Compile(base + "#" + pointer)
-	if err != nil {
-		return // it is an example or a constant, or nothing leads to it
-	}
+// meter charges the schema's budget whenever the validator comes to compiled, which has a reference.
+func (s *Schema) meter(compiled *jsonschema.Schema) {
 	if s.budget == nil {
 		s.budget = &budget{left: baseReferences}
 	}

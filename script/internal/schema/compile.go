@@ -38,8 +38,14 @@ type part struct {
 	alternative bool
 }
 
-// Compile checks a schema. The error is worded to follow the schema's name.
-func Compile(written *jsontree.Value) (*Schema, error) {
+// Compile checks a schema, and leaves formats to its draft. The error is worded to follow the schema's name.
+func Compile(written *jsontree.Value) (*Schema, error) { return compile(written, false) }
+
+// CompileInput is [Compile] for what a user gives. In every draft, the formats date and date-time
+// are checked, and no other is.
+func CompileInput(written *jsontree.Value) (*Schema, error) { return compile(written, true) }
+
+func compile(written *jsontree.Value, isInput bool) (*Schema, error) {
 	if kind := written.Kind(); kind != jsontree.Object && kind != jsontree.Boolean {
 		return nil, errors.New(`must be a JSON object, such as {"type":"object"}`)
 	}
@@ -47,6 +53,9 @@ func Compile(written *jsontree.Value) (*Schema, error) {
 	compiler.DefaultDraft(jsonschema.Draft2020)
 	compiler.UseLoader(jsonschema.SchemeURLLoader{}) // the default reads files
 	compiler.UseRegexpEngine(compilePattern)
+	if isInput {
+		compiler.AssertFormat()
+	}
 	if err := compiler.AddResource(base, written.Any()); err != nil {
 		return nil, explain(err)
 	}
@@ -55,12 +64,35 @@ func Compile(written *jsontree.Value) (*Schema, error) {
 		return nil, explain(err)
 	}
 	s := &Schema{root: root, parts: map[*jsonschema.Schema]part{}}
-	s.meter(compiler, written, "")
+	if isInput {
+		eachWith(compiler, written, "", []string{"format"}, checkDatesOnly)
+	}
+	eachWith(compiler, written, "", []string{"$ref", "$dynamicRef", "$recursiveRef"}, s.meter)
 	if err := s.index(root, written); err != nil {
 		return nil, err
 	}
 	slices.Sort(s.BadDefaults)
 	return s, nil
+}
+
+var toPointer = strings.NewReplacer("~", "~0", "/", "~1")
+
+// eachWith visits every subschema that has one of the keywords, within written, which stands at pointer.
+func eachWith(compiler *jsonschema.Compiler, written *jsontree.Value, pointer string, keywords []string, visit func(*jsonschema.Schema)) {
+	for name, member := range written.Members() {
+		eachWith(compiler, member, pointer+"/"+url.PathEscape(toPointer.Replace(name)), keywords, visit)
+	}
+	for i, item := range written.Items() {
+		eachWith(compiler, item, pointer+"/"+strconv.Itoa(i), keywords, visit)
+	}
+	if !slices.ContainsFunc(keywords, func(keyword string) bool { return written.GetString(keyword) != "" }) {
+		return
+	}
+	compiled, err := compiler.Compile(base + "#" + pointer)
+	if err != nil {
+		return // it is an example or a constant, or nothing leads to it
+	}
+	visit(compiled)
 }
 
 func explain(err error) error {

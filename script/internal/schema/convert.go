@@ -6,7 +6,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/feedwright/feedwright/script/internal/jsontree"
 )
@@ -54,24 +53,12 @@ func (s Shape) convertText(text string) (*jsontree.Value, error) {
 	if len(alike) == 1 {
 		return alike[0].Clone(), nil
 	}
-	if s.Annotation("format") != "date" {
-		return jsontree.NewString(text), nil
+	spelled, err := s.spellDate(text)
+	if err != nil {
+		return nil, err
 	}
-	for _, layout := range dateLayouts {
-		if date, err := time.Parse(layout, text); err == nil {
-			return jsontree.NewString(date.Format(time.DateOnly)), nil
-		}
-	}
-	if yearLast.MatchString(text) {
-		return nil, errors.New("may have the day or the month first: write the date with its year first, such as 2026-01-31")
-	}
-	return jsontree.NewString(text), nil
+	return jsontree.NewString(spelled), nil
 }
-
-var (
-	dateLayouts = []string{"2006-1-2", "2006/1/2", "2006.1.2", "2006年1月2日", "20060102", "2 Jan 2006", "2-Jan-2006", "Jan 2, 2006", "2 January 2006", "January 2, 2006"}
-	yearLast    = regexp.MustCompile(`^\d\d?[-/.]\d\d?[-/.]\d\d(\d\d)?$`)
-)
 
 var hints = map[string]string{
 	"integer": ", written in plain digits, such as 1200",

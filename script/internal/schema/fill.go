@@ -28,13 +28,19 @@ func (s Shape) ApplyPreset(input, preset *jsontree.Value) {
 	}
 }
 
-// fromPreset reads text as the number or boolean that the shape asks for: a preset belongs to
+// fromPreset reads text as the number, boolean or date that the shape asks for: a preset belongs to
 // no script, so whoever typed count=3 into it could not say which was meant.
 func (s Shape) fromPreset(offered *jsontree.Value) *jsontree.Value {
-	if types := s.Types(); offered.Kind() == jsontree.String && len(types) > 0 && !slices.Contains(types, "string") {
+	if offered.Kind() != jsontree.String {
+		return offered.Clone()
+	}
+	if types := s.Types(); len(types) > 0 && !slices.Contains(types, "string") {
 		if converted, err := s.Convert(offered.Text(), 1); err == nil {
 			return converted
 		}
+	}
+	if spelled, err := s.spellDate(offered.Text()); err == nil {
+		return jsontree.NewString(spelled)
 	}
 	return offered.Clone()
 }

@@ -149,7 +149,7 @@ func demand(failure *jsonschema.ValidationError, keyword string) string {
 	case *kind.Pattern:
 		return "must match the pattern " + k.Want
 	case *kind.Format:
-		return "must be a valid " + k.Want
+		return formatDemand(k.Want)
 	case *kind.FalseSchema:
 		return "is not allowed: leave it out"
 	case *kind.RefCycle:
