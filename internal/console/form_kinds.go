@@ -3,6 +3,7 @@ package console
 import (
 	"encoding/json"
 	"errors"
+	"math/big"
 	"slices"
 	"strconv"
 	"strings"
@@ -208,12 +209,16 @@ func scalarJSON(f script.Field, text string) string {
 	if text == "" {
 		return ""
 	}
-	if n, err := strconv.ParseFloat(text, 64); err == nil && isNumeric(f) {
-		for _, spelling := range []string{text, strings.TrimLeft(text, "0+"), strconv.FormatFloat(n, 'f', -1, 64)} {
-			if json.Valid([]byte(spelling)) {
-				return spelling
-			}
-		}
+	if _, err := strconv.ParseFloat(text, 64); err != nil || !isNumeric(f) {
+		return string(plainjson.Quote(text))
 	}
-	return string(plainjson.Quote(text))
+	if json.Valid([]byte(text)) {
+		return text
+	}
+	exact, ok := new(big.Rat).SetString(text) // a float64 would round a long id
+	if !ok {
+		return string(plainjson.Quote(text))
+	}
+	decimals, _ := exact.FloatPrec()
+	return exact.FloatString(decimals)
 }

@@ -200,3 +200,13 @@ func TestTheStandInRunsOnlyWhatNoWorkerWould(t *testing.T) {
 		f.ends(id, want, 0)
 	}
 }
+
+func TestALongNumberKeepsItsDigits(t *testing.T) {
+	f := sqlite(t)
+	f.publish("Probe", "probe", `"id":{"type":"integer","description":"Which."}`, "")
+	for _, version := range []string{"2025-03-26", firstStatelessVersion} {
+		queued, err := f.app.Await(t.Context(), f.connect(version).start(`{"id":7615917337495251231}`), 0)
+		check(t, err)
+		has(t, string(queued.Input), `{"id":7615917337495251231}`)
+	}
+}
