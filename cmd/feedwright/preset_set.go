@@ -63,6 +63,9 @@ func (s *presetSetter) change(ctx context.Context, a *app.App, name string, pair
 		}
 		change.Set = append(change.Set, app.Assignment{Path: path, Text: text})
 	}
+	if err := checkRepeatedFields(pairs); err != nil {
+		return change, err
+	}
 	change.Unset = s.unset
 	if change.Values, err = s.readJSON(ctx, s.values); err != nil {
 		return change, fmt.Errorf("--values: %w", err)
