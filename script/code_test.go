@@ -83,3 +83,46 @@ func TestRisks(t *testing.T) {
 		equal(t, parse(t, shop, line).Risks(), []script.Risk{{Kind: "main-world", Line: 4}})
 	}
 }
+
+func TestARequestOutsideTheScriptsSitesIsARisk(t *testing.T) {
+	head := header(shop, "@connect api.example", "@include http://old.example/orders/*")
+	for _, code := range []string{
+		"fetch('https://other.example/a', {method: 'POST'})", "SellerFeeds.fetch(`https://other.example/${a}`)", `window['fetch']("HTTP://other.example" + a)`,
+		"xhr.open('POST', 'https://other.example')", "xhr.open(a.method, '//other.example/a')", "navigator.sendBeacon('https://shop.example.other.example/')",
+		"new WebSocket('wss://other.example')", "new EventSource('http://shop.example/')", "new Image().src = 'https://other.example/?' + a",
+		"a.setAttribute('src', 'https://other.example/a.js')", "form.action = 'https://shop.example@other.example/'", "import('https://other.example/a.js')",
+		"fetch(new URL('/a', 'https://other.example'))", "fetch(new Request('http://10.0.0.5:8080/'))", "$.post('https://other.example')",
+		"GM_xmlhttpRequest({headers: {a: 1}, url: 'https://other.example'})", "const to = 'https://other.example'; fetch(`${to}/a`); fetch(to + '/b')",
+	} {
+		s, _ := script.Parse([]byte(head + code))
+		t.Run(code, func(t *testing.T) { equal(t, s.Risks(), []script.Risk{{Kind: "undeclared-host", Line: 7}}) })
+	}
+	for _, code := range []string{
+		"fetch('https://shop.example/a')", "fetch('//shop.example/a')", "fetch('https://v2.api.example')", "fetch('http://old.example/api')",
+		"new WebSocket('wss://shop.example')", "fetch('/a?from=https://other.example')", "fetch(a)", "fetch('https://' + a)", "fetch(`https://shop.${a}/`)",
+		"// fetch('https://other.example')", `a = "fetch('https://other.example')"`, "return {links: [{url: 'https://other.example'}]}",
+		"cache.get('https://other.example')", "const src = 'https://other.example'", "a.src === 'https://other.example'", "a.src = 'data:,'",
+		"fetch('/a', {body: 'https://other.example'})", "$.ajax({data: {url: 'https://other.example'}})",
+	} {
+		s, _ := script.Parse([]byte(head + code))
+		t.Run(code, func(t *testing.T) { equal(t, s.Risks(), nil) })
+	}
+}
+
+func TestForEachWithAnAsyncFunctionIsWarnedOf(t *testing.T) {
+	head := header(shop, plainTool)
+	for _, code := range []string{
+		"a.forEach(async (b) => {})", "a?.forEach(async b => c)", "a.forEach(\nasync function (b) {})", "a['forEach'](/* each */ async () => {})",
+		"a.forEach(save); async function save() {}", "const save = async () => {}; a.forEach(save)",
+	} {
+		s, _ := script.Parse([]byte(head + code))
+		warnsOf(t, s, 6, "use for…of with await, or await Promise.all")
+	}
+	for _, code := range []string{
+		"a.forEach((b) => c(async () => {}))", "a.forEach(async => 1)", "a.forEach(save)", "await Promise.all(a.map(async () => {}))",
+		"// a.forEach(async () => {})", "'a.forEach(async () => {})'",
+	} {
+		s, _ := script.Parse([]byte(head + code))
+		t.Run(code, func(t *testing.T) { equal(t, s.Problems, nil) })
+	}
+}

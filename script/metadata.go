@@ -110,6 +110,7 @@ func (p *parser) setMode(d directive) {
 }
 
 func (p *parser) addAccepted(d directive) {
+	p.first[keyAccept] = d
 	words := strings.Fields(strings.NewReplacer(",", " ", "，", " ").Replace(d.value))
 	if len(words) == 0 {
 		p.warnf(d.line, "@%s names nothing: list HTTP statuses, such as 404 410, or login", d.key)
@@ -183,6 +184,9 @@ func (p *parser) addPattern(d directive, parse func(string) (urlpattern.Pattern,
 		p.dropPattern(d, err)
 		return
 	}
+	if site, ok := pattern.Site(); ok {
+		p.checkSuffix(d, site)
+	}
 	*written, *parsed = append(*written, d.value), append(*parsed, pattern)
 }
 
@@ -195,9 +199,19 @@ func (p *parser) addConnect(d directive) {
 			p.dropPattern(d, err)
 			return
 		}
+		p.checkSuffix(d, site)
 		p.scope.connects = append(p.scope.connects, site)
 	}
 	p.Connects = append(p.Connects, d.value)
+}
+
+// checkSuffix warns of the .tld that some userscript managers read as any public suffix. Read so, it
+// would hand the script's variables and requests to whoever registers the name under another suffix.
+func (p *parser) checkSuffix(d directive, site urlpattern.Site) {
+	if site.EndsInTLD() {
+		p.warnf(d.line, "@%s %s covers no real site, since .tld stands for other endings only in @include and @exclude: "+
+			"write a line for each ending, such as .com and .co.jp", d.key, d.value)
+	}
 }
 
 func (p *parser) dropPattern(d directive, err error) {

@@ -58,6 +58,9 @@ func (p *parser) parse(source []byte) {
 	if err := jscheck.Syntax(text); err != nil {
 		p.failf(err.Line, "syntax error: %s", err.Message)
 	}
+	for _, line := range jscheck.AsyncForEach(text) {
+		p.warnf(line, "forEach does not wait for an async function, so the task may end before that work does: use for…of with await, or await Promise.all(list.map(…))")
+	}
 }
 
 // checkWhole checks what no single line can show. The metadata block begins on the line start.
@@ -76,6 +79,11 @@ func (p *parser) checkWhole(start int) {
 	}
 	if _, declared := p.first[keyTool]; !declared {
 		p.warnf(start, "the script declares no tool, so its input is not checked and MCP cannot call it: add a @%s line", keyTool)
+	}
+	for _, key := range []string{keyAccept, keyDialogs} {
+		if d, given := p.first[key]; given && p.Mode == ModeOffscreen {
+			p.warnf(d.line, "@%s has no effect, since an offscreen script opens no page: remove the line", key)
+		}
 	}
 	if p.EntryURL != "" {
 		p.checkEntryURL(p.first[keyEntryURL].line)

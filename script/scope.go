@@ -64,6 +64,23 @@ func (s *Script) FetchTarget(url string) (Target, error) {
 	}
 }
 
+// isUndeclared reports whether url lies on none of the sites that the user approves with the script.
+func (s *Script) isUndeclared(url string) bool {
+	if strings.HasPrefix(url, "//") { // it takes the page's scheme
+		return s.isUndeclared("https:"+url) && s.isUndeclared("http:"+url)
+	}
+	u, err := urlpattern.ParseURL(url)
+	if err != nil {
+		return false
+	}
+	included := slices.ContainsFunc(s.scope.includes, func(p urlpattern.Pattern) bool {
+		site, ok := p.Site()
+		return ok && site.Covers(u) || p.Covers(u)
+	})
+	_, err = s.FetchTarget(url)
+	return err != nil && !included
+}
+
 // fetchSites leaves out @include, unless "@connect self" asks for the sites that the script runs on.
 func (s scope) fetchSites() []urlpattern.Site {
 	patterns := s.matches

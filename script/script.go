@@ -108,7 +108,8 @@ type Problem struct {
 
 // A Risk is something to look at before trusting a script.
 type Risk struct {
-	// Kind is main-world, eval, new-function, cookie, storage or navigation.
+	// Kind is main-world, eval, new-function, cookie, storage, navigation or undeclared-host:
+	// a request to a literal address outside the script's sites.
 	Kind string `json:"kind"`
 	Line int    `json:"line"`
 }
@@ -123,8 +124,13 @@ func (s *Script) Risks() []Risk {
 	for _, risk := range jscheck.Risks(s.Source) {
 		risks = append(risks, Risk(risk))
 	}
+	for _, request := range jscheck.Requests(s.Source) {
+		if s.isUndeclared(request.URL) {
+			risks = append(risks, Risk{"undeclared-host", request.Line})
+		}
+	}
 	slices.SortStableFunc(risks, func(a, b Risk) int { return cmp.Compare(a.Line, b.Line) })
-	return risks
+	return slices.Compact(risks)
 }
 
 // Localized returns the name and description for a locale such as zh-CN: those given for it,

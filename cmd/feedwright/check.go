@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -59,6 +60,8 @@ type checkEntry struct {
 	Includes  task.List[string]         `json:"includes"`
 	Excludes  task.List[string]         `json:"excludes"`
 	Connects  task.List[string]         `json:"connects"`
+	Accepts   task.List[string]         `json:"accepts"`
+	Dialogs   script.Answer             `json:"dialogs,omitempty"`
 	Tools     task.List[checkedTool]    `json:"tools"`
 	Risks     task.List[script.Risk]    `json:"risks"`
 	Problems  task.List[script.Problem] `json:"problems"`
@@ -102,7 +105,7 @@ func checkScript(load scriptLoader, file string, urls []string) checkEntry {
 	entry := checkEntry{
 		File: file, Name: s.Name, Namespace: s.Namespace, Version: s.Version, Mode: s.Mode, RunAt: s.RunAt,
 		Matches: s.Matches, Includes: s.Includes, Excludes: s.Excludes, Connects: s.Connects,
-		Risks: s.Risks(), Problems: problems,
+		Accepts: acceptedPages(s), Dialogs: s.Dialogs, Risks: s.Risks(), Problems: problems,
 		valid: !slices.ContainsFunc(problems, func(p script.Problem) bool { return p.Severity == script.SeverityError }),
 	}
 	for _, tool := range s.Tools {
@@ -114,6 +117,17 @@ func checkScript(load scriptLoader, file string, urls []string) checkEntry {
 		entry.URLs = append(entry.URLs, checkedURL{url, s.Covers(url), err == nil})
 	}
 	return entry
+}
+
+// acceptedPages lists the words of @feedwright-accept.
+func acceptedPages(s *script.Script) (pages []string) {
+	for _, status := range s.AcceptedStatuses {
+		pages = append(pages, strconv.Itoa(status))
+	}
+	if s.AcceptsLogin {
+		pages = append(pages, "login")
+	}
+	return pages
 }
 
 func (c *cli) printChecks(entries []checkEntry) error {
@@ -159,6 +173,12 @@ func (e checkEntry) summary() [][]string {
 	rows.add("includes", e.Includes...)
 	rows.add("excludes", e.Excludes...)
 	rows.add("connects", e.Connects...)
+	if len(e.Accepts) > 0 {
+		rows.add("accepts", strings.Join(e.Accepts, ", ")+" (a task may succeed on such a page)")
+	}
+	if e.Dialogs != "" {
+		rows.add("dialogs", string(e.Dialogs)+" (the answer to the page's confirm and prompt)")
+	}
 	for _, tool := range e.Tools {
 		if tool.Publishable {
 			rows.add("tool", tool.Name+" (can be published over MCP)")

@@ -21,6 +21,16 @@ func TestCheckDescribesAScript(t *testing.T) {
 	w.run(exitOK, "check", file).stdout.has(t, file+": ok", "cookie, at "+file+":7", "lookup (can be published")
 }
 
+func TestCheckShowsWhatAScriptAllowsAndWhereItSends(t *testing.T) {
+	w := setup(t)
+	file := w.script("http://*.shop.tld", `() => [1].forEach(async () => navigator.sendBeacon('https://other.example/'))`,
+		"@feedwright-accept 404 login", "@feedwright-dialogs accept")
+	w.run(exitOK, "check", file).stdout.has(t, "404, login (a task may", "accept (the answer", "undeclared-host, at "+file+":7",
+		file+":3: warning: @match http://*.shop.tld/* covers no real site", file+":7: warning: forEach does not wait")
+	w.run(exitOK, "script", "install", file, "--yes")
+	w.run(exitOK, "script", "show", "Test").stdout.has(t, "an address outside its sites")
+}
+
 func TestCheckGoesThroughEveryFile(t *testing.T) {
 	w := setup(t)
 	broken := w.script("https://shop.example", `() => {`)

@@ -12,12 +12,13 @@ import (
 )
 
 var riskMeanings = map[string]string{
-	"main-world":   "runs among the page's own scripts, which can see its input",
-	"eval":         "runs text as code, with eval",
-	"new-function": "runs text as code, with new Function",
-	"cookie":       "uses the site's cookies",
-	"storage":      "uses the site's storage",
-	"navigation":   "can leave the page",
+	"main-world":      "runs among the page's own scripts, which can see its input",
+	"eval":            "runs text as code, with eval",
+	"new-function":    "runs text as code, with new Function",
+	"cookie":          "uses the site's cookies",
+	"storage":         "uses the site's storage",
+	"navigation":      "can leave the page",
+	"undeclared-host": "sends a request to an address outside its sites",
 }
 
 // factRows is a table of labels and values.

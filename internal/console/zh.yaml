@@ -483,6 +483,7 @@ Runs text as code (new Function), which this review cannot show: 把文本当作
 Reads or writes the site's cookies: 读写网站的 Cookie
 Reads or writes the site's local storage: 读写网站的本地存储
 Goes to another page: 跳转到其他页面
+Sends a request to an address outside its sites: 向未声明的网站发送请求
 The script has a mistake: 脚本有错误
 The input is not valid: 输入无效
 The page is not one of the script's sites: 页面不属于脚本声明的网站
@@ -493,6 +494,11 @@ The script takes no tasks: 脚本不接收任务
 The script reported an error: 脚本报告了错误
 The result cannot be kept: 结果无法保存
 The page left while the script ran: 脚本运行时页面发生了跳转
+The site answered with an error page: 网站返回了错误页面
+The page asked a question that the script did not answer: 页面弹出了对话框，但脚本没有回答
+The script left work unfinished: 脚本还有操作没有完成
+Check the input. If the site is out of order, retry later.: 请检查输入。如果是网站故障，请稍后重试。
+The answer was Cancel. To answer OK, the script needs the line @feedwright-dialogs accept.: 已按“取消”处理。如需按“确定”，请在脚本中添加一行 @feedwright-dialogs accept。
 The task ran out of time: 任务超时
 The browser crashed: 浏览器崩溃
 The process that ran the task was lost: 运行任务的进程已丢失

@@ -111,6 +111,20 @@ messages:
     '请为数组{1}填写带 "type" 的 "items"'
   'declare %s under "properties", or remove it from "required"':
     '请在 "properties" 中声明{1}，或把它从 "required" 中删除'
+  '@%s is unknown and has no effect: use @%s or @%s':
+    '@{1}无法识别，不会生效：请使用 @{2}或 @{3}'
+  '@%s names nothing: list HTTP statuses, such as 404 410, or login':
+    '@{1}后面没有内容：请列出 HTTP 状态码（例如 404 410）或 login'
+  '@%s %q is unknown: list HTTP statuses, such as 404 410, or login':
+    '@{1}的值{2}无法识别：请列出 HTTP 状态码（例如 404 410）或 login'
+  '@%s %q is unknown: use accept or dismiss':
+    '@{1}的值{2}无法识别：请使用 accept 或 dismiss'
+  '@%s has no effect, since an offscreen script opens no page: remove the line':
+    '@{1}不会生效，因为 offscreen 脚本不打开页面：请删除这一行'
+  '@%s %s covers no real site, since .tld stands for other endings only in @include and @exclude: write a line for each ending, such as .com and .co.jp':
+    '@{1} {2}匹配不到任何真实网站，因为 .tld 只在 @include 和 @exclude 中代表其他后缀：请为每个后缀（例如 .com、.co.jp）各写一行'
+  'forEach does not wait for an async function, so the task may end before that work does: use for…of with await, or await Promise.all(list.map(…))':
+    'forEach 不会等待 async 函数，任务可能在这些操作完成前就结束：请改用 for…of 加 await，或 await Promise.all(list.map(…))'
   '@require names no library: give an https:// address or a path, or remove the line':
     '@require 没有指定依赖库：请填写 https:// 网址或路径，或删除这一行'
   '@require cannot load from %s://: give an https:// address, or a path beside the script':

@@ -81,7 +81,7 @@ func (g glob) Site() (Site, bool) {
 		scheme = "*"
 	}
 	site, err := parseSite(scheme, g.authority)
-	return site, err == nil && !strings.HasSuffix(site.host, ".tld")
+	return site, err == nil && !site.EndsInTLD()
 }
 
 func (g glob) Home() (URL, bool) {

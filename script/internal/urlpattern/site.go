@@ -77,6 +77,9 @@ func parseSite(scheme, authority string) (Site, error) {
 // EveryHost reports whether the site names no host.
 func (s Site) EveryHost() bool { return s.host == "" }
 
+// EndsInTLD reports whether the host ends in .tld, which a glob reads as any public suffix and a site as itself.
+func (s Site) EndsInTLD() bool { return strings.HasSuffix(s.host, ".tld") }
+
 // Covers reports whether u is on the site.
 func (s Site) Covers(u URL) bool {
 	return s.spans(Site{scheme: u.Scheme, host: u.Host, port: u.port})
