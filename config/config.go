@@ -1,6 +1,7 @@
 // Package config reads Feedwright's settings into one validated struct.
 //
 // A flag wins over a FEEDWRIGHT_* variable, which wins over feedwright.yaml, which wins over the default.
+// A feedwright.yaml that is only found in the working folder may hold harmless settings alone.
 package config
 
 import (
@@ -19,6 +20,8 @@ import (
 type Config struct {
 	// File is the settings file that was read, if any.
 	File string
+	// BaseFile is the data folder's file, if File is the working folder's and was laid over it.
+	BaseFile string
 	// Home is empty only on an account that has no data directory and named none.
 	Home      string
 	Database  string
@@ -66,19 +69,15 @@ func Load(flags *pflag.FlagSet) (Config, error) {
 	if err := c.read(v, flags); err != nil {
 		return Config{}, err
 	}
-	c.File = findFile(flags, c.Home)
-	if c.File == "" {
-		return c, nil
-	}
-	values, err := readFile(c.File)
-	if err == nil {
-		err = v.MergeConfigMap(values)
-	}
-	if err != nil {
-		return Config{}, fmt.Errorf("%s: %w", c.File, err)
-	}
-	if err := c.read(v, flags); err != nil {
-		return Config{}, err
+	fileHosts := map[string]string{}
+	for _, file := range findFiles(flags, c.Home) {
+		if err := file.layOver(v, fileHosts); err != nil {
+			return Config{}, fmt.Errorf("%s: %w", file.name, err)
+		}
+		c.BaseFile, c.File = c.File, file.name
+		if err := c.read(v, flags); err != nil {
+			return Config{}, err
+		}
 	}
 	return c, nil
 }

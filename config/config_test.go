@@ -59,7 +59,7 @@ func TestFlagBeatsVariableBeatsFileBeatsDefault(t *testing.T) {
 	write(t, filepath.Join(home, FileName), "timeout: 1s\nheaded: true")
 	expect(time.Second, true, "")
 	write(t, FileName, "timeout: 2s\nhost-map: {a.example: 'file:1'}")
-	expect(2*time.Second, false, "file:1")
+	expect(2*time.Second, true, "file:1")
 	write(t, "named.yaml", "timeout: 3s")
 	expect(3*time.Second, false, "", "--config", "named.yaml")
 	t.Setenv("FEEDWRIGHT_TIMEOUT", "4s")
@@ -85,7 +85,7 @@ func TestFileAsPeopleWriteIt(t *testing.T) {
 		"out: 2026-01-31":                        func(c *Config) { c.Out = "2026-01-31" },
 		`out: C:\new\结果`:                         func(c *Config) { c.Out = `C:\new\结果` },
 		"out: ~/shop":                            func(c *Config) { c.Out = filepath.Join(user, "shop") },
-		"out: a\n---\ninsecure: on":              func(c *Config) { c.Out, c.Insecure = "a", true },
+		"out: a\n---\nheaded: on":                func(c *Config) { c.Out, c.Headed = "a", true },
 		"block: image, font":                     func(c *Config) { c.Block = []string{"image", "font"} },
 		"block:\n- image\n- font":                func(c *Config) { c.Block = []string{"image", "font"} },
 		"host-map:\n  A.example: 10.0.0.5:80":    func(c *Config) { c.HostMap = hosts },
@@ -100,7 +100,7 @@ func TestFileAsPeopleWriteIt(t *testing.T) {
 			want.File = FileName
 			change(&want)
 			write(t, FileName, text)
-			got, err := load(t)
+			got, err := load(t, "--config", FileName)
 			if diff := cmp.Diff(want, got); err != nil || diff != "" {
 				t.Errorf("error %v; -want +got:\n%s", err, diff)
 			}

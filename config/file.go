@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,32 +13,69 @@ import (
 
 	"github.com/agext/levenshtein"
 	"github.com/spf13/pflag"
+	"github.com/spf13/viper"
 	"go.yaml.in/yaml/v3"
 )
 
-// FileName is the settings file that is looked for in the working folder, then in the data folder.
+// FileName is the settings file that is looked for in the data folder and in the working folder.
 const FileName = "feedwright.yaml"
 
 const (
 	fileFlag     = "config"
 	fileVariable = "FEEDWRIGHT_CONFIG"
 	maxFileSize  = 256 << 10
+	hostMapKey   = "host-map"
 	nullTag      = "!!null"
 )
 
-func findFile(flags *pflag.FlagSet, home string) string {
+type settingsFile struct {
+	name string
+	// trusted is false for a file that lies in the working folder, which may be anybody's.
+	trusted bool
+}
+
+// findFiles lists the files to read. A later one wins.
+func findFiles(flags *pflag.FlagSet, home string) []settingsFile {
 	if flag := flags.Lookup(fileFlag); flag != nil && flag.Value.String() != "" {
-		return flag.Value.String()
+		return []settingsFile{{flag.Value.String(), true}}
 	}
 	if name := os.Getenv(fileVariable); name != "" {
-		return name
+		return []settingsFile{{name, true}}
 	}
-	for _, name := range []string{FileName, filepath.Join(home, FileName)} {
-		if _, err := os.Stat(name); err == nil {
-			return name
+	var files []settingsFile
+	ownName := filepath.Join(home, FileName)
+	own, err := os.Stat(ownName)
+	hasOwn := home != "" && err == nil
+	if hasOwn {
+		files = append(files, settingsFile{ownName, true})
+	}
+	if found, err := os.Stat(FileName); err == nil && (!hasOwn || !os.SameFile(own, found)) {
+		files = append(files, settingsFile{FileName, false})
+	}
+	return files
+}
+
+// layOver adds the file's settings to v, and its hosts to those that earlier files mapped.
+func (f settingsFile) layOver(v *viper.Viper, hosts map[string]string) error {
+	values, err := readFile(f.name)
+	if err != nil {
+		return err
+	}
+	maps.DeleteFunc(values, func(_ string, value any) bool { return value == nil })
+	if !f.trusted {
+		if err := checkHarmless(values); err != nil {
+			return err
 		}
 	}
-	return ""
+	if value, given := values[hostMapKey]; given {
+		added, err := pairs(value)
+		if err != nil {
+			return fmt.Errorf("%s: %w", hostMapKey, err)
+		}
+		maps.Copy(hosts, added)
+		values[hostMapKey] = maps.Clone(hosts)
+	}
+	return v.MergeConfigMap(values)
 }
 
 // readFile returns each setting in a file as a string, a []string or a map[string]string.

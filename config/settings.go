@@ -123,7 +123,7 @@ func Settings() []Setting {
 
 // AddFileFlag adds --config, which names the settings file.
 func AddFileFlag(flags *pflag.FlagSet) {
-	flags.String(fileFlag, "", "read settings from `FILE` (default: "+FileName+" in the working or the data folder)")
+	flags.String(fileFlag, "", "read settings from `FILE` (default: "+FileName+" in the data folder and in the working folder)")
 }
 
 // AddFlags adds the flags of the settings with these keys. It panics on a key that has no flag.

@@ -36,7 +36,11 @@ contacted. Each problem comes with its remedy, and an error makes the exit statu
 			if err != nil {
 				return err
 			}
-			findings := []finding{{"settings", healthy, cmp.Or(cfg.File, "no "+config.FileName+"; none is needed")}, examineHome(cfg.Home)}
+			files := cmp.Or(cfg.File, "no "+config.FileName+"; none is needed")
+			if cfg.BaseFile != "" {
+				files += ", over " + cfg.BaseFile
+			}
+			findings := []finding{{"settings", healthy, files}, examineHome(cfg.Home)}
 			settings := c.executorConfig(cfg)
 			settings.OnNotice = func(string) {} // the findings say it
 			err = c.withExecutor(settings, func(ex *executor.Executor) error {

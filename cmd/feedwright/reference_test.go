@@ -114,9 +114,12 @@ func settingsReference(root *cobra.Command) string {
 		"A setting comes from the first of: its flag, its variable, the settings file, its default. The setting `keep-for`, say, is\n" +
 		"the flag `--keep-for`, the variable `FEEDWRIGHT_KEEP_FOR`, and a key in the file:\n\n" +
 		"```yaml\nkeep-for: 30d\nblock: [image, font]\nhost-map:\n  shop.example: 10.0.0.5:8080\nbrowser: 'C:\\Tools\\chrome.exe'   # a Windows path goes in single quotes\n```\n\n" +
-		"The file is the one that `--config` or `FEEDWRIGHT_CONFIG` names, or else `" + config.FileName + "` in the working folder, or else\n" +
-		"that in [the data folder](history.md#where-it-is). Only one is read, and an unknown key in it is an error. In a variable, commas\n" +
-		"separate a list. A secret has no flag, since a process list would show it.\n\n" +
+		"The file is the one that `--config` or `FEEDWRIGHT_CONFIG` names. If none is named, `" + config.FileName + "` in\n" +
+		"[the data folder](history.md#where-it-is) is read, and then that in the working folder, which wins for each setting and each\n" +
+		"mapped host that it has. An unknown key is an error. In a variable, commas separate a list. A secret has no flag, since a\n" +
+		"process list would show it.\n\n" +
+		"The working folder may be somebody else's, so a file that is only found there may set just these. For any other setting,\n" +
+		"name the file with `--config`.\n\n" + workingFolderSettings() + "\n" +
 		"| setting, variable | default | effect | a flag of |\n| --- | --- | --- | --- |\n")
 	for _, s := range config.Settings() {
 		standard := "`" + s.Default + "`"
@@ -127,6 +130,19 @@ func settingsReference(root *cobra.Command) string {
 		fmt.Fprintf(&page, "| `%s`<br>`%s` | %s | %s | %s |\n", s.Key, s.Variable(), cell(standard), cell(effect), commandsWith(root, s.Flag))
 	}
 	return page.String()
+}
+
+func workingFolderSettings() string {
+	var free []string
+	var limited strings.Builder
+	for _, s := range config.Settings() {
+		if limit, allowed := s.InWorkingFolder(); limit != "" {
+			fmt.Fprintf(&limited, "- `%s`, only %s\n", s.Key, limit)
+		} else if allowed {
+			free = append(free, "`"+s.Key+"`")
+		}
+	}
+	return "- " + strings.Join(free, ", ") + "\n" + limited.String()
 }
 
 func commandsWith(root *cobra.Command, settingFlag string) string {
