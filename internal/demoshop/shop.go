@@ -1,6 +1,7 @@
 // Package demoshop is a small online shop for the demo, the tests and the
 // benchmarks. It has what makes real shops awkward to automate: paging, a
-// login, a rate limit, a robot check and slow replies.
+// login, a rate limit, a robot check, slow replies, a price that caches keep,
+// and a seller's desk that is an app.
 package demoshop
 
 import (
@@ -47,6 +48,8 @@ type Shop struct {
 	limit   rateLimit
 	robots  robotCheck
 	account account
+	desk    desk
+	deal    deal
 }
 
 // New returns a shop with nobody logged in and an empty cart.
@@ -57,6 +60,7 @@ func New(config Config) *Shop {
 		limit:   rateLimit{requests: config.RateLimit, window: cmp.Or(config.RateWindow, time.Second)},
 		robots:  robotCheck{after: int64(config.RobotCheckAfter)},
 		account: account{sessions: map[string]bool{}, orders: pastOrders()},
+		desk:    desk{sales: pastSales()},
 	}
 
 	for pattern, handler := range map[string]http.HandlerFunc{
@@ -74,6 +78,14 @@ func New(config Config) *Shop {
 		"GET /api/products":      s.search,
 		"GET /api/products/{id}": s.product,
 		"GET /api/orders":        s.membersOnly(s.orders),
+		"GET /deal":              s.dealOfTheDay,
+		"GET /seller":            s.oldDesk,
+		"GET /desk":              s.onceAwake(s.deskPage),
+		"GET /desk/forecast":     s.forecast,
+		"GET /desk/statement":    s.membersOnly(s.statement),
+		"GET /api/sales":         s.membersOnly(s.sales),
+		"GET /api/sales.csv":     s.membersOnly(s.salesCSV),
+		"DELETE /api/sales/{id}": s.membersOnly(s.deleteSale),
 		"/":                      s.notFound,
 	} {
 		s.routes.HandleFunc(pattern, s.behindObstacles(handler))
