@@ -138,5 +138,6 @@ func literalAddress(text string, continued bool) string {
 	if strings.HasPrefix(text, "//") {
 		return text
 	}
-	return "http" + strings.ToLower(secure) + text[strings.Index(text, "://"):]
+	_, rest, _ := strings.Cut(text, "://")
+	return "http" + strings.ToLower(secure) + "://" + rest
 }
