@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/feedwright/feedwright/internal/redact"
@@ -11,9 +12,12 @@ import (
 
 // checkRepeatedFlags refuses a flag that takes one value and was given two. It reads args
 // again, without setting anything, since a parsed flag has kept only its last value.
-func checkRepeatedFlags(flags *pflag.FlagSet, args []string) error {
+func checkRepeatedFlags(cmd *cobra.Command, args []string) error {
+	if cmd.DisableFlagParsing { // a shell's request for completions holds another command's flags
+		return nil
+	}
 	again := pflag.NewFlagSet("", pflag.ContinueOnError)
-	again.AddFlagSet(flags)
+	again.AddFlagSet(cmd.Flags())
 	given := map[string]string{}
 	var conflict error // pflag would print the usage for an error that it is handed
 	err := again.ParseAll(args, func(flag *pflag.Flag, value string) error {

@@ -31,7 +31,7 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 
 	parsed := false
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
-		err := errors.Join(cmd.ValidateFlagGroups(), checkRepeatedFlags(cmd.Flags(), args))
+		err := errors.Join(cmd.ValidateFlagGroups(), checkRepeatedFlags(cmd, args))
 		parsed = err == nil
 		return err
 	}
