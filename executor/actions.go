@@ -32,7 +32,7 @@ func (t *task) act(ctx context.Context) {
 	for len(t.run.actions) > 0 {
 		action := t.run.actions[0]
 		t.run.actions = t.run.actions[1:]
-		if t.moved() || t.run.ended || t.offscreen() { // input must not reach a page that was never checked
+		if t.moved() || t.run.err != nil || t.offscreen() { // input must not reach a page that was never checked
 			continue
 		}
 		var message string
@@ -114,6 +114,11 @@ func (t *task) prepareTurn(ctx context.Context, state string) error {
 		return fmt.Errorf("the task has reached the limit of %d pages for Feedwright.nextPage: check that the script notices its last page, or split the work into a batch", maxPages)
 	}
 	t.state, t.run.turning = []byte(state), true
+	if err := t.awaitLeftovers(ctx); err != nil { // it would end with the page
+		t.run.fail(err)
+		return err
+	}
+	t.run.gaveInput = false
 	if t.tab.kind.pauseAt == "" {
 		return nil
 	}
@@ -122,10 +127,10 @@ func (t *task) prepareTurn(ctx context.Context, state string) error {
 
 // awaitTurn returns once the action of Feedwright.nextPage has brought a new document.
 func (t *task) awaitTurn(ctx context.Context) error {
-	if status := t.run.status; status >= 400 {
+	if status := t.run.status; status >= 400 && !t.accepts(status) {
 		t.warn("page %d answered HTTP %d", t.turns, status)
 	}
-	over := func() bool { return t.run.ended || t.moved() }
+	over := func() bool { return t.run.err != nil || t.moved() }
 	err := t.await(ctx, func() bool { return over() || !t.run.actedAt.IsZero() })
 	if err == nil {
 		err = t.awaitWithin(ctx, turnDelay, over)
@@ -134,8 +139,8 @@ func (t *task) awaitTurn(ctx context.Context) error {
 		err = t.awaitWithin(ctx, max(0, t.config.LoadTimeout-turnDelay), over)
 	}
 	switch {
-	case t.run.ended:
-		return t.outcome()
+	case t.run.err != nil:
+		return t.run.err
 	case err != nil:
 		return err
 	case t.moved():

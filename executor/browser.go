@@ -27,7 +27,6 @@ var errFrozen = fmt.Errorf("it stopped answering: %w", devtools.ErrBrowserGone)
 // browser is one running Chrome, with the tabs and identities that were made in it.
 type browser struct {
 	config  *Config
-	guests  *guests
 	process *chrome.Process // nil for a browser that was already running
 	// endpoints are where such a browser takes commands. No script may reach them.
 	endpoints []netip.AddrPort
@@ -35,20 +34,22 @@ type browser struct {
 	info      BrowserInfo
 	userAgent string
 	chores    sync.WaitGroup
+	// withWorkers holds, as its keys, the contexts in which a service worker or a shared worker has run.
+	withWorkers sync.Map
 	// downloads holds the tab of each one under way. Only listeners touch it.
 	downloads map[string]*tab
 
 	mu         sync.Mutex
-	identities []*identity // the most recently used is last
+	identities []*identity // the most recently used is last; guests are not listed
 	parked     []*tab
 	spare      *spare
 	owners     map[target.ID]*tab // of each tab and pop-up
 }
 
-func openBrowser(ctx context.Context, config *Config, guests *guests) (*browser, error) {
+func openBrowser(ctx context.Context, config *Config) (*browser, error) {
 	ctx, cancel := context.WithTimeout(ctx, config.StartTimeout)
 	defer cancel()
-	b := &browser{config: config, guests: guests, owners: map[target.ID]*tab{}, downloads: map[string]*tab{}}
+	b := &browser{config: config, owners: map[target.ID]*tab{}, downloads: map[string]*tab{}}
 	open := b.launch
 	if config.CDPURL != "" {
 		open = b.dial
@@ -107,13 +108,11 @@ func (b *browser) greet(ctx context.Context) error {
 		return err
 	}
 	b.info.Product, b.userAgent = version.Product, version.UserAgent
-	return devtools.Do(ctx, b.conn.Root(), target.SetDiscoverTargets, target.SetDiscoverTargetsParams{Discover: true, Filter: target.Filter{{Type: "page"}}})
+	return devtools.Do(ctx, b.conn.Root(), target.SetDiscoverTargets, target.SetDiscoverTargetsParams{Discover: true, Filter: target.Filter{{Type: "page"}, {Type: "service_worker"}, {Type: "shared_worker"}}})
 }
 
-// isHeadlessShell goes by the product: the full browser calls itself Chrome even when headless.
-func (b *browser) isHeadlessShell() bool { return strings.HasPrefix(b.info.Product, "HeadlessChrome/") }
-
 func (b *browser) listen(event devtools.Event) {
+	b.watchWorkers(event)
 	b.watchPopups(event)
 	b.routeDownloads(event)
 }

@@ -50,7 +50,7 @@ type Config struct {
 	IdleTimeout time.Duration
 
 	// RecycleAfter is how many tasks one browser runs before new tasks get a new one, which
-	// bounds what Chrome leaks. Cookies and profiles carry over. Default: 1,000.
+	// bounds what Chrome leaks. Profiles carry over. Default: 1,000.
 	RecycleAfter int
 
 	// OnNotice is told, once each, of settings that weaken security.
@@ -75,9 +75,11 @@ type Options struct {
 	// Timeout limits the whole task. Default: five minutes.
 	Timeout time.Duration
 
-	// Profile is the browser identity to use. Without one, a task shares cookies only with
-	// tasks of the same script, until the executor is closed or idle.
+	// Profile is the browser identity to use. Without one, a task starts logged out, and leaves nothing behind.
 	Profile *profiles.Profile
+
+	// AcceptedStatuses are error pages on which the task may succeed, besides those of the script's @feedwright-accept.
+	AcceptedStatuses []int
 
 	// Tap, if set, watches the task's traffic and may stand in for the network.
 	Tap *Tap

@@ -1,7 +1,6 @@
 package executor
 
 import (
-	"context"
 	"net/http"
 	"os"
 	"path"
@@ -18,9 +17,6 @@ import (
 	"github.com/feedwright/feedwright/executor/internal/devtools"
 	"github.com/feedwright/feedwright/script"
 )
-
-// downloadDelay is how long a download that the page has asked for may take to begin, once the handler has returned.
-const downloadDelay = 5 * time.Second
 
 func (b *browser) downloadBehaviour(within cdp.BrowserContextID, allowed bool) cdpbrowser.SetDownloadBehaviorParams {
 	// Events are on or off for the whole browser, as the last of these commands says.
@@ -84,37 +80,77 @@ func isAttachment(answer fetch.EventRequestPaused) bool {
 
 // downloads are those of one task.
 type downloads struct {
-	// names holds those under way, by their ids.
-	names map[string]string
-	// expected counts those that the page has asked for, less those that have begun. Either may be heard of first.
-	expected int
+	// active holds those under way, by their ids.
+	active map[string]download
+	// expected are the addresses of those that the page has asked for, and that have not begun.
+	// unannounced are those that began first: either may be heard of before the other.
+	expected, unannounced []string
 	// earlier are the pop-ups that the page had opened before the handler was called.
 	earlier []target.ID
 	// frames are those in which one has begun.
 	frames []cdp.FrameID
+	// grewAt is when more of a file last arrived.
+	grewAt time.Time
 	err    error
+}
+
+type download struct {
+	name     string
+	received float64
+}
+
+// maxAnnounced is how much of a download's address the shim sends. One that begins with data: holds the whole file.
+const maxAnnounced = 200
+
+func (d *downloads) announce(address string) {
+	if i := slices.Index(d.unannounced, address); i >= 0 {
+		d.unannounced = slices.Delete(d.unannounced, i, i+1)
+		return
+	}
+	d.expected = append(d.expected, address)
+}
+
+func (d *downloads) noteBegun(address string) {
+	address, _, _ = strings.Cut(address, "#")
+	address = address[:min(len(address), maxAnnounced)]
+	i := slices.Index(d.expected, address)
+	if i < 0 && isWeb(address) {
+		i = slices.IndexFunc(d.expected, isWeb) // it was redirected
+	}
+	if i < 0 {
+		d.unannounced = append(d.unannounced, address)
+		return
+	}
+	d.expected = slices.Delete(d.expected, i, i+1)
 }
 
 // observeDownload reports whether event is about one.
 func (t *task) observeDownload(event devtools.Event) bool {
 	d := &t.downloads
 	if begun, ok := devtools.Decode(event, cdpbrowser.DownloadWillBegin); ok {
-		d.names[begun.GUID], d.expected = begun.SuggestedFilename, d.expected-1
+		d.active[begun.GUID] = download{name: begun.SuggestedFilename}
 		d.frames = append(d.frames, begun.FrameID)
-		t.nav.leavingUntil = time.Time{} // if a navigation was under way, this is what came of it
+		d.noteBegun(begun.URL)
+		if begun.FrameID == t.nav.frame && (t.nav.response.url == begun.URL || !t.nav.awaitsServer()) {
+			t.nav.leavingUntil = time.Time{} // this is what came of the navigation
+		}
 		return true
 	}
 	progress, ok := devtools.Decode(event, cdpbrowser.DownloadProgress)
-	name, known := d.names[progress.GUID]
+	active, known := d.active[progress.GUID]
 	if !ok || !known {
 		return ok
 	}
+	name := active.name
 	file := t.tab.browser().downloadPath(progress.GUID)
 	switch {
 	case max(progress.TotalBytes, progress.ReceivedBytes) > float64(script.MaxResultSize-t.attachedSize):
 		t.tab.cancelDownload(progress.GUID)
 		d.err = failure(script.CodeInvalidResult, "%s: %v", name, errTooManyFiles)
 	case progress.State == "inProgress":
+		if progress.ReceivedBytes > active.received {
+			d.active[progress.GUID], d.grewAt = download{name, progress.ReceivedBytes}, time.Now()
+		}
 		return true
 	case progress.State == "completed":
 		content, err := os.ReadFile(file)
@@ -128,49 +164,22 @@ func (t *task) observeDownload(event devtools.Event) bool {
 		d.err = failure(script.CodeNetworkError, "the download %s failed or was cut off", name)
 	}
 	_ = os.Remove(file) // else it goes with the browser
-	delete(d.names, progress.GUID)
+	delete(d.active, progress.GUID)
 	return true
 }
 
-// awaitDownloads sees the handler's downloads to their end.
-func (t *task) awaitDownloads(ctx context.Context) error {
-	d := &t.downloads
-	if err := t.awaitNewWindows(ctx); err != nil {
-		return err
-	}
-	err := t.awaitWithin(ctx, downloadDelay, func() bool { return d.expected <= 0 || t.tab.browser().process == nil })
-	if d.expected > 0 {
-		t.warn("the page asked for a download that did not begin, or that went to a browser given by --cdp-url")
-	}
-	if err == nil {
-		err = t.await(ctx, func() bool { return len(d.names) == 0 })
-	}
-	if err != nil {
-		return err
-	}
-	return d.err
-}
-
-// awaitNewWindows waits until each of the handler's pop-ups has had its answer: only that tells a page from a download.
-func (t *task) awaitNewWindows(ctx context.Context) error {
-	b, deadline := t.tab.browser(), time.Now().Add(downloadDelay)
+// unansweredWindow reports whether a pop-up of the handler's still waits for its server: only the answer tells a page from a download.
+func (t *task) unansweredWindow() bool {
+	b := t.tab.browser()
 	for _, popup := range b.popupsOf(t.tab) {
-		for !slices.Contains(t.downloads.earlier, popup) && !slices.Contains(t.downloads.frames, cdp.FrameID(popup)) {
-			window, err := devtools.Call(ctx, b.conn.Root(), target.GetTargetInfo, target.GetTargetInfoParams{TargetID: popup})
-			if err != nil || window.TargetInfo.URL != "" { // it has closed, or shows a page
-				break
-			}
-			if time.Now().After(deadline) {
-				t.warn("a new window had no answer within %s: if it is a download, wait for it in the handler", downloadDelay)
-				break
-			}
-			if err := t.awaitWithin(ctx, 20*time.Millisecond, func() bool { return false }); err != nil {
-				return err
-			}
+		if slices.Contains(t.downloads.earlier, popup) || slices.Contains(t.downloads.frames, cdp.FrameID(popup)) {
+			continue
+		}
+		if window, err := ask(b, target.GetTargetInfo, target.GetTargetInfoParams{TargetID: popup}); err == nil && window.TargetInfo.URL == "" {
+			return true
 		}
 	}
-	t.catchUp()
-	return nil
+	return false
 }
 
 func (b *browser) popupsOf(t *tab) (popups []target.ID) {
@@ -186,7 +195,7 @@ func (b *browser) popupsOf(t *tab) (popups []target.ID) {
 
 func (t *task) endDownloads() {
 	t.tab.collecting.Store(false)
-	for guid := range t.downloads.names {
+	for guid := range t.downloads.active {
 		t.tab.cancelDownload(guid)
 	}
 }

@@ -19,8 +19,6 @@ const (
 	handlerDelay = 5 * time.Second
 	// commitDelay is how long a reused tab may cling to its last page once the next has arrived.
 	commitDelay = 5 * time.Second
-	// partingDelay is how long a navigation that the handler left behind may take to be answered.
-	partingDelay = 3 * time.Second
 )
 
 // drive opens the entry page, follows it until it stays, and sees the handler through.
@@ -58,7 +56,7 @@ func (t *task) visit(ctx context.Context, open func(loading context.Context) err
 			return err
 		}
 		if t.offscreen() {
-			return t.navigated()
+			return errNavigated
 		}
 	}
 }
@@ -131,14 +129,18 @@ func (t *task) open(ctx context.Context, reused bool) error {
 // awaitRunAt returns when a document of the script's own has reached @run-at, and is not about to go.
 func (t *task) awaitRunAt(ctx context.Context) error {
 	nav := &t.nav
-	inScope := func() bool {
-		return t.offscreen() || (t.call.Script.Covers(nav.document.url) && !t.tab.kind.identity.client.Forbids(ctx, nav.document.url))
-	}
+	inScope := func() bool { return t.inScope(ctx) }
 	err := t.await(ctx, func() bool {
 		if nav.document.paused && (nav.leaving() || nav.document.unreachable || !inScope()) {
 			t.resume() // a login page may yet send the tab back
 		}
-		return nav.proxyRefused || nav.documents-nav.earlier > maxDocuments || (!nav.leaving() && (nav.document.paused || nav.idle()))
+		if nav.proxyRefused || nav.documents-nav.earlier > maxDocuments {
+			return true
+		}
+		if nav.leaving() || (!nav.document.paused && !nav.idle()) {
+			return false
+		}
+		return nav.document.unreachable || !nav.hasGrace() || inScope()
 	})
 	switch {
 	case nav.proxyRefused:
@@ -157,6 +159,11 @@ func (t *task) awaitRunAt(ctx context.Context) error {
 	return nil
 }
 
+func (t *task) inScope(ctx context.Context) bool {
+	address := t.nav.document.url
+	return t.offscreen() || (t.call.Script.Covers(address) && !t.tab.kind.identity.client.Forbids(ctx, address))
+}
+
 func (t *task) resume() {
 	if t.nav.document.paused {
 		t.nav.document.paused = false
@@ -166,19 +173,19 @@ func (t *task) resume() {
 
 // awaitHandler returns when the handler can be called.
 func (t *task) awaitHandler(ctx, loading context.Context) error {
-	settled := func() bool { return t.run.ready || t.run.ended || t.moved() }
+	settled := func() bool { return t.run.ready || t.run.err != nil || t.moved() }
 	err := t.awaitWithin(ctx, handlerDelay, settled)
 	if err == nil {
-		// The script's own first lines may have sent the page elsewhere.
-		err = t.await(loading, func() bool { return t.moved() || !t.nav.leaving() })
+		// The page, or the script's own first lines, may be sending the tab elsewhere.
+		err = t.await(loading, func() bool { return t.moved() || (!t.nav.leaving() && !t.nav.mayMoveOn()) })
 	}
 	switch {
 	case err != nil:
 		return err
 	case t.moved():
 		return errPageMoved
-	case t.run.ended:
-		return t.outcome()
+	case t.run.err != nil:
+		return t.run.err
 	case !t.run.ready:
 		return failure(script.CodeNoHandler, "the script did not call SellerFeeds.onTask(handler) within %s: call it at the script's top level", handlerDelay)
 	}
@@ -192,28 +199,21 @@ func (t *task) callHandler(ctx context.Context) error {
 	if err := t.start(); err != nil {
 		return err
 	}
-	err := t.await(ctx, func() bool { return t.run.ended || t.run.turning || t.moved() })
+	err := t.await(ctx, func() bool { return t.run.ended() || t.run.turning || t.moved() })
 	switch {
+	case t.run.returned:
+		if err := t.keepResult(); err != nil {
+			return err
+		}
+		return t.awaitLeftovers(ctx)
+	case t.run.err != nil:
+		return t.run.err
 	case t.run.turning:
 		return t.awaitTurn(ctx)
-	case t.run.ended:
-		return t.outcome()
 	case err != nil:
 		return err
 	default:
-		return t.navigated()
-	}
-}
-
-// awaitParting lets a form that the handler submitted as its last act reach the server, and
-// the answer set its cookies. Closing the tab at once would lose both.
-func (t *task) awaitParting(ctx context.Context) {
-	if t.offscreen() {
-		return
-	}
-	err := t.awaitWithin(ctx, partingDelay, func() bool { return t.run.parted || !t.nav.leaving() })
-	if err != nil || (!t.run.parted && t.nav.awaitsServer()) {
-		t.warn("the handler returned while its page was going elsewhere, and the site had not answered %s later", partingDelay)
+		return errNavigated
 	}
 }
 

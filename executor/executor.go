@@ -96,6 +96,8 @@ func (e *Executor) Run(ctx context.Context, call *script.Call, options Options) 
 	defer leave()
 	ctx, cancel := context.WithTimeoutCause(ctx, options.Timeout, errTaskTimeout)
 	defer cancel()
+	sleep := watchForSleep()
+	defer sleep.stop()
 	attempt := func(b *browser) error { return t.attempt(ctx, b) }
 	err := e.supervisor.lend(ctx, attempt)
 	if !t.injected && ctx.Err() == nil && (isLoss(err) || errors.Is(err, errStaleTab)) {
@@ -104,6 +106,8 @@ func (e *Executor) Run(ctx context.Context, call *script.Call, options Options) 
 	}
 	if err != nil && errors.Is(ctx.Err(), context.Canceled) {
 		err = cancellation(ctx)
+	} else if err != nil && !t.injected {
+		t.result.Setback = setback(err, sleep.happened())
 	}
 	return t.conclude(err)
 }

@@ -1,4 +1,8 @@
 package executor
 
-// SetMaxPages must be called before any task runs.
-func SetMaxPages(pages int) { maxPages = pages }
+import "time"
+
+// ShortenLimits must be called before any task runs.
+func ShortenLimits(pages int, grace, leftovers time.Duration) {
+	maxPages, graceTime, leftoverTime = pages, grace, leftovers
+}

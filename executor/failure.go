@@ -19,6 +19,7 @@ var (
 	errTaskTimeout = errors.New("the task ran out of time")
 	errLoadTimeout = errors.New("the entry page took too long")
 	errPageMoved   = errors.New("the page moved on before the handler was called")
+	errNavigated   = errors.New("the page moved on while the handler was running")
 	errPageTurned  = errors.New("the handler has gone on to the next page")
 	errStaleTab    = errors.New("a reused tab would not leave its page")
 )
@@ -45,27 +46,14 @@ func (t *task) classify(err error) *script.Error {
 		failed = failure(script.CodeNetworkError, "page %d did not load within %s: try again, or raise --load-timeout", t.turns+1, t.config.LoadTimeout)
 	case errors.Is(err, errLoadTimeout):
 		failed = failure(script.CodeNetworkError, "%s did not load within %s: try again, or raise --load-timeout", cmp.Or(t.call.URL, "the offscreen sandbox"), t.config.LoadTimeout)
+	case errors.Is(err, errNavigated):
+		failed = t.navigated()
 	case errors.Is(err, devtools.ErrTabCrashed):
 		failed = failure(script.CodeCrashed, "the tab crashed, as it does when the page or the script runs out of memory")
 	default:
 		failed = failure(script.CodeCrashed, "%v", err)
 	}
-
-	switch failed.Code { //nolint:exhaustive // only the script's own failures can be the status's doing
-	case script.CodeScriptError, script.CodeNoHandler, script.CodeInvalidResult, script.CodeNavigated, script.CodeTimeout:
-		status := t.nav.document.status
-		if code, ok := refusalCodes[status]; ok {
-			failed.Code = code
-			failed.Message += fmt.Sprintf(" (the page answered HTTP %d)", status)
-		}
-	}
 	return failed
-}
-
-var refusalCodes = map[int]script.Code{
-	http.StatusUnauthorized:    script.CodeBlocked,
-	http.StatusForbidden:       script.CodeBlocked,
-	http.StatusTooManyRequests: script.CodeRateLimited,
 }
 
 func (t *task) timedOut() *script.Error {
@@ -108,7 +96,7 @@ func (t *task) outOfScope(url string) *script.Error {
 }
 
 // notLoaded explains an entry page that never became a document.
-func (t *task) notLoaded(opened page.NavigateResult) *script.Error {
+func (t *task) notLoaded(opened page.NavigateResult) error {
 	answer := t.nav.response
 	if answer.status != 0 {
 		t.nav.document.response = answer
@@ -121,8 +109,10 @@ func (t *task) notLoaded(opened page.NavigateResult) *script.Error {
 		cause = fmt.Sprintf("it answered HTTP %d, which has no page", answer.status)
 	case t.nav.proxyRefused || answer.status == http.StatusProxyAuthRequired:
 		cause = proxyRefusal
-	case refusalCodes[answer.status] != "":
-		return failure(refusalCodes[answer.status], "%s answered HTTP %d", answer.url, answer.status)
+	case answer.status >= 400 && !t.accepts(answer.status):
+		return statusFailure(answer)
+	case opened.ErrorText == "net::ERR_NETWORK_IO_SUSPENDED" || opened.ErrorText == "net::ERR_NETWORK_CHANGED":
+		return errors.Join(failure(script.CodeNetworkError, "%s did not load: %s", t.call.URL, cause), ErrConnectionPaused)
 	}
 	return failure(script.CodeNetworkError, "%s did not load: %s", t.call.URL, cause)
 }

@@ -35,7 +35,7 @@ func TestEachFailureHasItsCode(t *testing.T) {
 		"download":        {probe{path: "/download"}, script.CodeNetworkError, "download", 0},
 		"redirect loop":   {probe{path: "/loop"}, script.CodeNetworkError, "loop", 0},
 		"reload loop":     {probe{path: "/reloads"}, script.CodeNetworkError, "more than 20", -1},
-		"basic":           {probe{path: "/basic", body: throw}, script.CodeBlocked, "no title (the page answered HTTP 401)", 2},
+		"basic":           {probe{path: "/basic", body: throw}, script.CodeBlocked, "/basic answered HTTP 401", 2},
 		"empty 403":       {probe{path: "/bare403", body: throw}, script.CodeBlocked, "no title", 2},
 		"empty 404":       {probe{path: "/gone", body: throw}, script.CodeScriptError, "no title", 2},
 		"own code":        {probe{body: "throw Object.assign(new Error('captcha'), { code: 'blocked' });"}, script.CodeBlocked, "captcha", 2},

@@ -3,13 +3,15 @@ package executor
 import (
 	"context"
 	"encoding/json"
-	"fmt"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/runtime"
 
+	"github.com/feedwright/feedwright/executor/internal/devtools"
 	"github.com/feedwright/feedwright/executor/internal/webclient"
 	"github.com/feedwright/feedwright/inject"
 	"github.com/feedwright/feedwright/internal/retryafter"
@@ -23,8 +25,6 @@ const (
 	maxLarge = 2
 	// replyPart keeps a large reply from holding up the pipe that all tabs share.
 	replyPart = 3 << 20
-	// fetchGrace lets a request that the script did not await still be sent.
-	fetchGrace = time.Second
 )
 
 // fetches carries out one attempt's calls of SellerFeeds.fetch.
@@ -38,19 +38,29 @@ type fetches struct {
 
 	slots, largeSlots chan struct{}
 	running           sync.WaitGroup
-	abandoned         atomic.Int64
 	retryAfter        atomic.Int64
+	// open holds the requests that are under way, by their numbers. Only the task's goroutine touches it.
+	open  map[int]openRequest
+	count int
 }
+
+// fetchEnded is our own event, with the number of a request.
+var fetchEnded = cdp.Event[int]{Method: "Feedwright.fetchEnded"}
 
 func newFetches(ctx context.Context, client *webclient.Client, s *script.Script, t *tab, tap *tapping) *fetches {
 	f := &fetches{client: client, script: s, tab: t, tap: tap, slots: make(chan struct{}, maxInFlight), largeSlots: make(chan struct{}, maxLarge)}
+	f.open = map[int]openRequest{}
 	f.ctx, f.cancel = context.WithCancel(ctx)
 	return f
 }
 
 func (f *fetches) start(request inject.FetchRequest) {
 	shim := f.tab.shim // the reply is for this document alone
+	f.count++
+	number := f.count
+	f.open[number] = openRequest{method: strings.ToUpper(request.Method), url: request.URL}
 	f.running.Go(func() {
+		defer f.tab.events.Put(devtools.Encode(fetchEnded, number))
 		defer f.take(f.slots)()
 		freeLarge := func() {}
 		defer func() { freeLarge() }()
@@ -63,8 +73,7 @@ func (f *fetches) start(request inject.FetchRequest) {
 		}
 		reply, err := f.client.Do(f.ctx, f.script, outgoing)
 		switch {
-		case err != nil && f.ctx.Err() != nil:
-			f.abandoned.Add(1)
+		case err != nil && f.ctx.Err() != nil: // the task has ended
 		case err != nil:
 			f.deliver(shim, request.ID, inject.ReplyHead{Error: err.Error()}, nil)
 		default:
@@ -100,18 +109,9 @@ func (f *fetches) deliver(shim runtime.RemoteObjectID, id int, head inject.Reply
 	_ = callShim(f.ctx, f.tab.session, shim, "receive", id, append([]byte{}, body...), string(encoded))
 }
 
-// finishFetches ends the requests that are still under way.
-func (t *task) finishFetches(succeeded bool) {
-	f := t.fetches
-	defer f.cancel()
-	if !succeeded {
-		f.cancel()
-	}
-	grace := time.AfterFunc(fetchGrace, f.cancel)
-	defer grace.Stop()
-	f.running.Wait()
-	t.result.RetryAfter = time.Duration(f.retryAfter.Load())
-	if count := f.abandoned.Load(); count > 0 {
-		t.journal.log(LogLine{Time: time.Now(), Message: fmt.Sprintf("the task ended before %d of its SellerFeeds.fetch requests had been answered", count)})
-	}
+// endFetches drops the requests that are still under way.
+func (t *task) endFetches() {
+	t.fetches.cancel()
+	t.fetches.running.Wait()
+	t.result.RetryAfter = time.Duration(t.fetches.retryAfter.Load())
 }

@@ -57,15 +57,6 @@ func TestFetchRejectionsNameTheCause(t *testing.T) {
 	}
 }
 
-func TestARequestThatIsNotAwaitedIsSentAndItsReplyIgnored(t *testing.T) {
-	t.Parallel()
-	s := newSite(t, routes{"/late": silence})
-	result := probe{url: s.URL, body: "SellerFeeds.fetch('/late', { method: 'POST' }); return { data: 1 };"}.gives(t, "1")
-	if len(s.to("/late")) != 1 || !strings.Contains(fmt.Sprint(result.Logs), "before 1 of its") {
-		t.Errorf("%d requests; logs %s", len(s.to("/late")), result.Logs)
-	}
-}
-
 func TestTheSandboxHasNoWayOut(t *testing.T) {
 	t.Parallel()
 	const html = "document.body.innerHTML = "
@@ -170,4 +161,26 @@ func TestLeavingTheSandboxFailsTheTaskAndNotTheNext(t *testing.T) {
 		p.body = trap + "; return { data: 1 };"
 		p.gives(t, "1")
 	}
+}
+
+func TestLongNumbersKeepTheirDigits(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, routes{"/order": `{"id":7615917337495251231,"list":[-9007199254740993,9007199254740991,1e21,0.12345678901234567890],"text":"7615917337495251231"}`})
+	wantNoWarning(t, probe{url: s.URL, variables: `{"shop":{"id":7615917337495251231}}`,
+		body: `const order = await (await SellerFeeds.fetch('/order')).json(); order.list[2] = typeof order.list[2]; return { data: [variables.shop.id, order] };`,
+	}.gives(t, `["7615917337495251231",{"id":"7615917337495251231","list":["-9007199254740993",9007199254740991,"number",0.12345678901234568],"text":"7615917337495251231"}]`))
+	result := probe{url: s.URL, body: `return { data: { id: 7615917337495251231 } };`}.succeeds(t)
+	if len(result.Warnings) != 1 || !strings.Contains(result.Warnings[0], `"id"`) {
+		t.Errorf("warnings: %q", result.Warnings)
+	}
+}
+
+func TestAReplyThatCannotBeDecodedIsAWarning(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, routes{"/gbk": reply(200, "\xcc\xa8\xb5\xc6", "Content-Type", "text/html")})
+	result := probe{url: s.URL, body: `await (await SellerFeeds.fetch('/gbk')).text();`}.succeeds(t)
+	if len(result.Warnings) != 1 || !strings.Contains(result.Warnings[0], "read as utf-8") {
+		t.Errorf("warnings: %q", result.Warnings)
+	}
+	wantNoWarning(t, probe{url: s.URL, body: `return { data: new TextDecoder('gbk').decode(await (await SellerFeeds.fetch('/gbk')).arrayBuffer()) };`}.gives(t, `"台灯"`))
 }

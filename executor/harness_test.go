@@ -25,8 +25,11 @@ import (
 // shared serves every test that needs no settings of its own. Scripts of different names share nothing in it.
 var shared *executor.Executor
 
+// These stand in for 5 and 10 seconds.
+const graceTime, leftoverTime = 2500 * time.Millisecond, 4 * time.Second
+
 func TestMain(m *testing.M) {
-	executor.SetMaxPages(10)
+	executor.ShortenLimits(10, graceTime, leftoverTime)
 	var err error
 	if shared, err = executor.New(executor.Config{Browser: os.Getenv("FEEDWRIGHT_BROWSER")}); err != nil {
 		panic(err)
@@ -120,7 +123,7 @@ var silence http.HandlerFunc = func(_ http.ResponseWriter, r *http.Request) { <-
 
 // probe describes a script for a site, and how to run it.
 type probe struct {
-	// name, by default the test's, lets scripts share their cookies and tabs.
+	// name, by default the test's, lets scripts share their tabs.
 	name      string
 	url, path string
 	meta      []string
@@ -208,3 +211,6 @@ func eventually(t *testing.T, what string, done func() bool) {
 		}
 	}
 }
+
+// otherSite turns a loopback server's address into that of another site, which gets a process of its own.
+func otherSite(address string) string { return strings.Replace(address, "127.0.0.1", "localhost", 1) }

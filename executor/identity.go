@@ -18,12 +18,12 @@ import (
 // keptIdentities is how many identities a browser holds before it drops unused ones.
 const keptIdentities = 8
 
-// identity is one profile's part of a browser, or one script's if its tasks name no profile.
+// identity is one profile's part of a browser, or a guest's: see guest.go.
 type identity struct {
 	browser *browser
 	key     identityKey
 	client  *webclient.Client
-	users   int // guarded by browser.mu
+	users   int // tasks and parked tabs; guarded by browser.mu
 	// spareTab came with the context of pages, and has not been used. It too is guarded by browser.mu.
 	spareTab target.ID
 
@@ -36,39 +36,30 @@ type identity struct {
 type identityKey struct {
 	profile  string
 	settings profiles.Settings
-	// guest is the script whose tasks name no profile.
-	guest string
+	// guest marks the identity of a task without a profile, which no other task uses meanwhile.
+	guest bool
 	// offline cuts its pages off from the network.
 	offline bool
 }
 
 func scriptKey(s *script.Script) string { return s.Namespace + "\n" + s.Name }
 
-// guests keeps the cookies of tasks without a profile, so that they outlast one browser.
-type guests struct{ stores sync.Map }
-
-func (g *guests) store(script string) profiles.Store {
-	store, _ := g.stores.LoadOrStore(script, profiles.New("", profiles.State{}).Store)
-	return store.(profiles.Store) //nolint:errcheck // nothing else is put there
+func (b *browser) keyFor(profile *profiles.Profile, offline bool) identityKey {
+	if profile == nil {
+		return identityKey{offline: offline, guest: b.process != nil || offline}
+	}
+	return identityKey{offline: offline, profile: profile.Name, settings: profile.Settings}
 }
 
-func (g *guests) forget() { g.stores.Clear() }
-
-// assume returns the identity of a profile, or else of a script. It must be left.
-func (b *browser) assume(profile *profiles.Profile, s *script.Script, offline bool) (*identity, error) {
-	var key identityKey
+// assume returns the identity of a task. It must be left.
+func (b *browser) assume(key identityKey, profile *profiles.Profile) (*identity, error) {
 	var store profiles.Store
-	switch {
-	case profile != nil:
-		key, store = identityKey{profile: profile.Name, settings: profile.Settings}, profile.Store
-	case b.process != nil || offline:
-		key.guest = scriptKey(s)
-		store = b.guests.store(key.guest)
+	if profile != nil {
+		store = profile.Store
 	}
-	key.offline = offline
 
 	b.mu.Lock()
-	id := &identity{browser: b, key: key, login: login{store: store, storage: profile != nil}}
+	id := &identity{browser: b, key: key, login: login{store: store}}
 	if i := slices.IndexFunc(b.identities, func(known *identity) bool { return known.key == key }); i >= 0 {
 		id = b.identities[i]
 		b.identities = slices.Delete(b.identities, i, i+1)
@@ -76,41 +67,47 @@ func (b *browser) assume(profile *profiles.Profile, s *script.Script, offline bo
 		id.client = id.newClient()
 	}
 	id.users++
-	b.identities = append(b.identities, id)
+	if !key.guest {
+		b.identities = append(b.identities, id)
+	}
 	b.mu.Unlock()
 
-	if store != nil {
-		if err := id.ensurePages(); err != nil {
-			id.leave()
-			return nil, err
-		}
+	if profile == nil && !key.guest {
+		return id, nil // the owner of a running browser
+	}
+	if err := id.ensurePages(); err != nil {
+		id.leave()
+		return nil, err
 	}
 	return id, nil
 }
 
+// leave ends one use of the identity, by a task or by a parked tab.
 func (id *identity) leave() {
 	b := id.browser
 	b.mu.Lock()
 	id.users--
-	i := slices.IndexFunc(b.identities, func(other *identity) bool { return other.users == 0 })
-	if len(b.identities) <= keptIdentities || i < 0 {
-		b.mu.Unlock()
-		return
+	var unwanted *identity
+	if id.key.guest && id.users == 0 {
+		unwanted = id
+	} else if i := slices.IndexFunc(b.identities, func(other *identity) bool { return other.users == 0 }); i >= 0 && len(b.identities) > keptIdentities {
+		unwanted = b.identities[i]
+		b.identities = slices.Delete(b.identities, i, i+1)
 	}
-	oldest := b.identities[i]
-	b.identities = slices.Delete(b.identities, i, i+1)
 	b.mu.Unlock()
-	oldest.dispose()
+	if unwanted != nil {
+		unwanted.dispose()
+	}
 }
 
 func (id *identity) dispose() {
-	id.browser.closeParked(func(t *tab) bool { return t.kind.identity == id })
 	id.client.Close()
 	for _, context := range []cdp.BrowserContextID{id.pages, id.sandbox} {
 		if context != "" {
 			_, _ = ask(id.browser, target.DisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: context}) // else it goes with the browser
 		}
 	}
+	id.browser.withWorkers.Delete(id.pages)
 }
 
 // deadProxy is one of the sandbox's two walls: Chrome refuses to connect to port 1, and resolves no name behind a proxy.

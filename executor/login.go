@@ -12,9 +12,7 @@ import (
 // login keeps a browser context and a profile's store in step. Each side is compared only with
 // its own earlier self, so neither undoes what the other, or another process, did meanwhile.
 type login struct {
-	store profiles.Store // nil for the owner of a running browser
-	// storage says whether local storage is kept as well as cookies.
-	storage bool
+	store profiles.Store // nil for a task without a profile
 	// stored and held are the store and the browser as they were last seen. They differ where
 	// Chrome refused a cookie or shortened its life.
 	stored, held profiles.State
@@ -30,7 +28,7 @@ func (id *identity) pull(ctx context.Context) error {
 	}
 	latest, err := l.store.Load(ctx)
 	if err != nil {
-		return fmt.Errorf("cannot load the profile %q: %w", id.key.profile, err)
+		return storeError{fmt.Errorf("cannot load the profile %q: %w", id.key.profile, err)}
 	}
 	changes := l.stored.Diff(latest)
 	if changes.Empty() {
@@ -80,7 +78,7 @@ func (id *identity) push(ctx context.Context, origins []string, t *tab) (err err
 		return err
 	}
 	var storageErr error // which must not cost the cookies
-	if l.storage && len(origins) > 0 {
+	if len(origins) > 0 {
 		now.Storage = map[string]map[string]string{}
 		maps.Copy(now.Storage, l.held.Storage)
 		storageErr = id.readStorage(ctx, now.Storage, origins, t)

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/chromedp/cdproto/fetch"
-	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/feedwright/feedwright/executor/internal/devtools"
@@ -31,46 +29,48 @@ type scriptRun struct {
 	// turning is set once the handler has returned Feedwright.nextPage, and actedAt once its action has.
 	turning bool
 	actedAt time.Time
+	// gaveInput is set once the handler, or since its turn began the action, has clicked or typed.
+	gaveInput bool
 
-	ended    bool
-	returned []byte
+	// returned is set once the handler has returned its result. What it left running is then in work.
+	returned bool
+	result   []byte
+	work     inject.Work
 	err      error
-	// parted is set if, after the end, the page has gone elsewhere and been answered.
-	parted bool
 }
 
-func (r *scriptRun) end(returned []byte, err error) {
-	r.ended, r.returned, r.err = true, returned, err
+func (r *scriptRun) fail(err error) {
+	if r.err == nil {
+		r.err = err
+	}
 }
+
+func (r *scriptRun) ended() bool { return r.returned || r.err != nil }
 
 func (t *task) observe(event devtools.Event) {
-	if t.observeDownload(event) {
+	if t.observeDownload(event) || t.observeDialog(event) {
 		return
 	}
-	if answer, ok := devtools.Decode(event, fetch.RequestPaused); ok && t.run.started && isAttachment(answer) {
-		t.downloads.expected++
-	}
-	if t.run.ended && t.run.started {
-		// The report is settled, and keeps the page on which the handler ran.
-		t.nav.observeLeaving(event)
-		if answer, ok := devtools.Decode(event, fetch.RequestPaused); ok && !isRedirect(answer) {
-			t.run.parted = true
-		} else if committed, ok := devtools.Decode(event, page.FrameNavigated); ok && committed.Frame.ID == t.nav.frame {
-			t.run.parted = true
-		}
-	} else if called, ok := devtools.Decode(event, runtime.BindingCalled); ok {
-		if command, text, ok := inject.Open(called.Payload, t.run.token); ok && t.run.token != "" && !t.run.ended && called.Name == t.tab.name {
+	if called, ok := devtools.Decode(event, runtime.BindingCalled); ok {
+		if command, text, ok := inject.Split(called.Payload, t.run.token); ok && t.run.token != "" && t.run.err == nil && called.Name == t.tab.name {
 			t.assemble(command, text)
 		}
-	} else if dialog, ok := devtools.Decode(event, page.JavascriptDialogOpening); ok {
-		verb := map[page.DialogType]string{page.DialogTypeAlert: "closed", page.DialogTypeBeforeunload: "accepted"}[dialog.Type]
-		if verb == "" {
-			verb = "declined"
-		}
-		t.journal.log(LogLine{Time: time.Now(), Message: fmt.Sprintf("%s the page's %s dialog: %s", verb, dialog.Type, dialog.Message)})
-	} else {
-		t.nav.observe(event)
+		return
 	}
+	if number, ok := devtools.Decode(event, fetchEnded); ok {
+		delete(t.fetches.open, number)
+		return
+	}
+	if t.run.err != nil && t.run.started {
+		return // the report keeps the page on which the handler failed
+	}
+	documents := t.nav.documents
+	t.nav.observe(event)
+	if t.nav.documents != documents {
+		t.clicks = clickRequests{}
+	}
+	t.observeAsking(event)
+	t.observeRequest(event)
 }
 
 func (t *task) assemble(command inject.Command, text string) {
@@ -79,12 +79,12 @@ func (t *task) assemble(command inject.Command, text string) {
 	run := &t.run
 	run.parts = append(run.parts, []byte(text))
 	if run.size += len(text); run.size > maxMessageSize {
-		run.end(nil, failure(script.CodeInvalidResult, "the script sent more than the limit of %d MiB", script.MaxResultSize>>20))
+		run.fail(failure(script.CodeInvalidResult, "the script sent more than the limit of %d MiB", script.MaxResultSize>>20))
 	} else if command != inject.Part {
 		message := slices.Concat(run.parts...)
 		run.parts, run.size = nil, 0
 		if err := t.handle(command, message); err != nil {
-			run.end(nil, failure(script.CodeScriptError, "the page or the script has changed built-ins that the runner needs: %v", err))
+			run.fail(failure(script.CodeScriptError, "the page or the script has changed built-ins that the runner needs: %v", err))
 		}
 	}
 }
@@ -93,11 +93,20 @@ func (t *task) handle(command inject.Command, message []byte) error {
 	switch command {
 	case inject.Ready:
 		t.run.ready = true
+		t.nav.document.noteRefresh(string(message))
 	case inject.Returned:
 		if !t.run.started {
 			return errors.New("a result came before the handler was called")
 		}
-		t.run.end(message, nil)
+		t.run.returned, t.run.result = true, message
+	case inject.Working:
+		return decodeFor(message, func(w inject.Work) { t.run.work = w })
+	case inject.Input:
+		t.run.gaveInput = true
+		t.clicks.noteInput()
+		t.asked.addLink(string(message))
+	case inject.Reacted:
+		t.clicks.noteReaction()
 	case inject.Warning:
 		t.warn("%s", cut(string(message), maxLineSize))
 	case inject.Logs:
@@ -111,16 +120,14 @@ func (t *task) handle(command inject.Command, message []byte) error {
 	case inject.Step:
 		t.tap.note("step", string(message))
 	case inject.Downloading:
-		if t.run.started {
-			t.downloads.expected++
-		}
+		t.downloads.announce(string(message))
 	case inject.Stumbled:
 		return decodeFor(message, func(f inject.Failure) { t.warn("the script threw after it had registered its handler: %s", f.Message) })
 	case inject.Threw:
-		return decodeFor(message, func(f inject.Failure) { t.run.end(nil, t.thrown(f)) })
+		return decodeFor(message, func(f inject.Failure) { t.run.fail(t.thrown(f)) })
 	case inject.Unencodable:
 		return decodeFor(message, func(f inject.Failure) {
-			t.run.end(nil, failure(script.CodeInvalidResult, "the handler's result cannot be kept as JSON: %s", f.Message))
+			t.run.fail(failure(script.CodeInvalidResult, "the handler's result cannot be kept as JSON: %s", f.Message))
 		})
 	default:
 		return fmt.Errorf("unknown message %q", command)
@@ -137,12 +144,9 @@ func decodeFor[T any](message []byte, use func(T)) error {
 	return nil
 }
 
-// outcome turns the end of the script's run into the task's result.
-func (t *task) outcome() error {
-	if t.run.err != nil {
-		return t.run.err
-	}
-	result, err := t.call.DecodeResult(t.run.returned)
+// keepResult makes what the handler returned the task's result. It stays there if the task then fails.
+func (t *task) keepResult() error {
+	result, err := t.call.DecodeResult(t.run.result)
 	if err != nil {
 		return err
 	}

@@ -23,7 +23,7 @@ const (
 	never      = 24 * 365 * time.Hour
 )
 
-// frameScheduledNavigation is deprecated, but nothing else tells of a <meta> refresh in time.
+// frameScheduledNavigation is deprecated, but it tells of a move before the page has asked for it.
 var frameScheduledNavigation = cdp.Event[struct {
 	FrameID cdp.FrameID `json:"frameId"`
 	Delay   float64     `json:"delay"`
@@ -46,6 +46,9 @@ type navigation struct {
 	proxyRefused bool
 	// leavingUntil is in the future while another document is on its way.
 	leavingUntil time.Time
+	// destination is where the page last asked to go, and posting whether a form was sent there.
+	destination string
+	posting     bool
 	// deadline, if set, is one more time at which a waiter wants to look.
 	deadline time.Time
 }
@@ -55,6 +58,8 @@ type response struct {
 	status     int
 	retryAfter string
 	pdf        bool
+	// refresh is its Refresh header.
+	refresh string
 }
 
 type document struct {
@@ -62,6 +67,13 @@ type document struct {
 	// unreachable marks the browser's own error page.
 	unreachable bool
 	idleAt      time.Time
+	loadedAt    time.Time
+	// shown is the address now, which the History API may have changed.
+	shown string
+	// firstShownAt is when the tab came to this address, if the page has reloaded itself since; else it is committedAt.
+	committedAt, firstShownAt time.Time
+	// refreshesAfter is set if the page asks to be replaced soon after it has loaded.
+	refreshesAfter *time.Duration
 	// paused is set while the page waits at an early @run-at.
 	paused bool
 }
@@ -77,7 +89,7 @@ func (n *navigation) awaitsServer() bool { return time.Until(n.leavingUntil) > l
 // nextChange is how long after now an answer may change though no event came.
 func (n *navigation) nextChange(now time.Time) time.Duration {
 	wait := never
-	for _, at := range []time.Time{n.document.idleAt, n.leavingUntil, n.deadline} {
+	for _, at := range []time.Time{n.document.idleAt, n.leavingUntil, n.deadline, n.document.graceEnd(), n.document.refreshEnd()} {
 		if at.After(now) {
 			wait = min(wait, at.Sub(now))
 		}
@@ -89,10 +101,12 @@ func (n *navigation) observe(event devtools.Event) {
 	if e, ok := devtools.Decode(event, page.FrameNavigated); ok && e.Frame.ID == n.frame {
 		n.commit(e.Frame)
 	} else if e, ok := devtools.Decode(event, fetch.RequestPaused); ok {
-		n.response = response{url: e.Request.URL, status: int(e.ResponseStatusCode), retryAfter: header(e, "Retry-After"), pdf: isPDF(e)}
+		n.response = response{url: e.Request.URL, status: int(e.ResponseStatusCode), retryAfter: header(e, "Retry-After"), pdf: isPDF(e), refresh: header(e, "Refresh")}
 		if !isRedirect(e) {
 			n.leaveWithin(leaveDelay)
 		}
+	} else if content, ok := devtools.Decode(event, refreshFound); ok {
+		n.response.refresh = content
 	} else if event.Method == fetch.AuthRequired.Method {
 		n.proxyRefused = true
 	} else if n.documents > 0 {
@@ -110,12 +124,17 @@ func (n *navigation) commit(frame *cdp.Frame) {
 		return
 	}
 	n.documents++
-	n.document = document{unreachable: frame.UnreachableURL != ""}
 	address := cmp.Or(frame.UnreachableURL, frame.URL+frame.URLFragment)
+	now, last := time.Now(), n.document
+	n.document = document{unreachable: frame.UnreachableURL != "", shown: address, committedAt: now, firstShownAt: now}
+	if last.url == address && n.documents > n.earlier+1 {
+		n.document.firstShownAt = last.firstShownAt
+	}
 	if bare, _, _ := strings.Cut(address, "#"); n.response.url == bare {
 		n.document.response = n.response
 	}
 	n.document.url = address
+	n.document.noteRefresh(n.document.refresh)
 	n.leavingUntil = time.Time{}
 	if origin := frame.SecurityOrigin; strings.HasPrefix(origin, "http") && !slices.Contains(n.origins, origin) {
 		n.origins = append(n.origins, origin)
@@ -135,10 +154,12 @@ func (n *navigation) observeLoading(event devtools.Event) {
 		idleWithin(idleDelay)
 	case page.LoadEventFired.Method:
 		idleWithin(0)
+		n.document.loadedAt = time.Now()
 	case page.FrameStoppedLoading.Method:
 		// After window.stop(), or a navigation that came to nothing, no other event follows.
 		if e, ok := devtools.Decode(event, page.FrameStoppedLoading); ok && e.FrameID == n.frame {
 			idleWithin(0)
+			n.document.loadedAt = cmp.Or(n.document.loadedAt, time.Now())
 		}
 	}
 }
@@ -147,13 +168,18 @@ func (n *navigation) observeLeaving(event devtools.Event) {
 	if e, ok := devtools.Decode(event, frameScheduledNavigation); ok && e.FrameID == n.frame && e.Delay == 0 {
 		n.leaveNoSooner(leaveDelay)
 	} else if e, ok := devtools.Decode(event, page.FrameRequestedNavigation); ok && e.FrameID == n.frame && e.Disposition == page.ClientNavigationDispositionCurrentTab {
+		n.posting = e.Reason == page.ClientNavigationReasonFormSubmissionPost
+		n.destination = e.URL
 		n.leaveNoSooner(leaveDelay)
 	} else if e, ok := devtools.Decode(event, page.FrameStartedNavigating); ok && e.FrameID == n.frame {
 		if strings.HasPrefix(e.URL, "http") && !strings.Contains(strings.ToLower(string(e.NavigationType)), "samedocument") {
 			n.leaveWithin(never) // until the server answers
 		}
-	} else if e, ok := devtools.Decode(event, page.NavigatedWithinDocument); ok && e.FrameID == n.frame && !n.awaitsServer() && e.NavigationType != "historyApi" {
-		n.leavingUntil = time.Time{} // what was announced was a move to a fragment
+	} else if e, ok := devtools.Decode(event, page.NavigatedWithinDocument); ok && e.FrameID == n.frame {
+		n.document.shown = e.URL
+		if !n.awaitsServer() && e.NavigationType != "historyApi" {
+			n.leavingUntil = time.Time{} // what was announced was a move to a fragment
+		}
 	}
 }
 

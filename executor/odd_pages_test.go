@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/feedwright/feedwright/executor"
+	"github.com/feedwright/feedwright/profiles"
 	"github.com/feedwright/feedwright/script"
 )
 
@@ -43,8 +44,11 @@ func TestAServiceWorkerDoesNotHideTheStatus(t *testing.T) {
 		"/":          `<script>navigator.serviceWorker.register('/worker.js'); navigator.serviceWorker.ready.then(() => { document.title = 'ready'; })</script>`,
 		"/busy":      reply(429, "slow down"),
 	})
-	probe{url: s.URL, body: "while (!document.title) await sleep(10);"}.succeeds(t)
-	probe{url: s.URL, path: "/busy", meta: []string{"@inject-into page"}, body: "throw 'controlled: ' + !!navigator.serviceWorker.controller;"}.fails(t, script.CodeRateLimited, "controlled: true")
+	probe{url: s.URL, meta: []string{"@inject-into page"}, code: `SellerFeeds.onTask(async ({ state }) => {
+		if (state) throw 'controlled: ' + !!navigator.serviceWorker.controller;
+		while (!document.title) await sleep(10);
+		return Feedwright.nextPage(1, () => { location = '/busy'; });
+	});`}.fails(t, script.CodeRateLimited, "controlled: true")
 }
 
 func TestAScriptThatThrowsOnItsWayElsewhereIsFollowed(t *testing.T) {
@@ -63,9 +67,10 @@ func TestAFormSubmittedLastIsSentOnce(t *testing.T) {
 		time.Sleep(200 * time.Millisecond)
 		reply(303, "", "Location", "/saved", "Set-Cookie", "saved=1")(w, r)
 	})})
-	result := probe{url: s.URL, body: "document.forms[0].submit();"}.succeeds(t)
-	probe{url: s.URL, body: "return { data: document.cookie };"}.gives(t, `"saved=1"`)
-	if n := len(s.to("/save")); n != 1 || result.Page.URL != s.URL+"/" || len(result.Warnings) > 0 {
+	login := executor.Options{Profile: profiles.New(t.Name(), profiles.State{})}
+	result := probe{url: s.URL, options: login, body: "document.forms[0].submit();"}.succeeds(t)
+	probe{url: s.URL, options: login, body: "return { data: document.cookie };"}.gives(t, `"saved=1"`)
+	if n := len(s.to("/save")); n != 1 || result.Page.URL != s.URL+"/saved" || len(result.Warnings) > 0 {
 		t.Errorf("%d requests; page %s; warnings %q", n, result.Page.URL, result.Warnings)
 	}
 }
@@ -73,7 +78,7 @@ func TestAFormSubmittedLastIsSentOnce(t *testing.T) {
 func TestAPopupsFirstDialogHoldsNoTask(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, nil)
-	probe{url: s.URL, options: executor.Options{Timeout: 15 * time.Second}, body: "return { data: open('').confirm('Sure?') };"}.gives(t, "false")
+	probe{url: s.URL, options: executor.Options{Timeout: 15 * time.Second}, meta: []string{"@feedwright-dialogs dismiss"}, body: "return { data: open('').confirm('Sure?') };"}.gives(t, "false")
 }
 
 func TestACookieThatIsNotUTF8IsNeverGarbled(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/feedwright/feedwright/executor"
+	"github.com/feedwright/feedwright/profiles"
 	"github.com/feedwright/feedwright/script"
 )
 
@@ -33,6 +34,26 @@ func TestRunAt(t *testing.T) {
 			}
 			probe{url: s.URL, path: "/bare", meta: []string{"@run-at " + runAt}, body: "return { data: 1 };"}.gives(t, "1")
 		})
+	}
+}
+
+func TestDocumentStartComesBeforeTheBodyOfAPageWithoutScripts(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, routes{
+		"/plain": `<!-- a --><!doctype html><html lang="zh"><head id="h"><title>灯</title></head><body><iframe src="/frame"></iframe>`,
+		"/late":  reply(200, "\uFEFF"+`<!doctype html><html lang="zh"><head id="h"><title>灯</title><body><p>a</p><script>1</script>`, "Content-Security-Policy", "script-src 'none'", "Set-Cookie", "a=1"),
+	})
+	const code = `const early = [!!document.documentElement, !!document.body, document.readyState];
+		SellerFeeds.onTask(async () => {
+			while (document.readyState !== 'complete') await sleep(10);
+			return { data: [...early, document.compatMode, document.documentElement.lang, document.head.outerHTML, (await fetch('/api')).status] };
+		});`
+	for _, path := range []string{"/plain", "/late"} {
+		probe{url: s.URL, path: path, meta: []string{"@run-at document-start"}, code: code}.
+			gives(t, `[true,false,"loading","CSS1Compat","zh","<head id=\"h\"><title>灯</title></head>",200]`)
+	}
+	if len(s.to("/plain")) != 1 || len(s.to("/frame")) != 1 {
+		t.Errorf("the page was requested %d times, and its frame %d", len(s.to("/plain")), len(s.to("/frame")))
 	}
 }
 
@@ -105,17 +126,14 @@ func TestATaskInheritsOnlyTheLogin(t *testing.T) {
 		addEventListener('pagehide', () => { sessionStorage.late = 1; window.name = 'late'; });</script>`})
 	const body = `const seen = [document.title, window.mark ?? null, sessionStorage.length, window.name, history.state, scrollY, document.cookie];
 		window.mark = window.name = sessionStorage.mark = 'x'; history.pushState({ a: 1 }, ''); document.cookie = 'login=1'; return { data: seen };`
-	probe{url: s.URL, body: body}.gives(t, `["0",null,0,"",null,0,""]`)
+	login := executor.Options{Profile: profiles.New(t.Name(), profiles.State{})}
+	probe{url: s.URL, body: body, options: login}.gives(t, `["0",null,0,"",null,0,""]`)
 	for _, path := range []string{"/", "/#a", "/#b", "/?next"} {
-		probe{url: s.URL, path: path, body: body}.gives(t, `["0",null,0,"",null,0,"login=1"]`)
+		probe{url: s.URL, path: path, body: body, options: login}.gives(t, `["0",null,0,"",null,0,"login=1"]`)
 	}
 	for range 2 {
-		probe{url: s.URL, path: "/no-scripts", body: body}.gives(t, `["",null,0,"",null,0,"login=1"]`)
+		probe{url: s.URL, path: "/no-scripts", body: body, options: login}.gives(t, `["",null,0,"",null,0,"login=1"]`)
 	}
-	t.Run("another script", func(t *testing.T) {
-		t.Parallel()
-		probe{url: s.URL, body: "return { data: document.cookie };"}.gives(t, `""`)
-	})
 }
 
 func TestAPageThatHangsAfterItsTaskCostsTheNextNothing(t *testing.T) {

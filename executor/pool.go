@@ -13,14 +13,16 @@ const (
 	responsive = time.Second
 )
 
-// park keeps a tab for the next task of its kind.
+// park keeps a tab, and with it its identity, for the next task of its kind.
 func (b *browser) park(t *tab) {
 	b.closePopups(t)
-	if t.kind.sandbox {
-		t.emptied = t.emptySandbox()
-	}
+	emptied := make(chan error, 1)
+	t.emptied = emptied
+	b.chores.Go(func() { emptied <- t.empty() })
+
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	t.kind.identity.users++
 	b.parked = append(b.parked, t)
 	b.chores.Add(1)
 	t.expiry = time.AfterFunc(parkTime, func() {
@@ -29,6 +31,22 @@ func (b *browser) park(t *tab) {
 	})
 }
 
+// empty removes what need not wait for the next task's address.
+func (t *tab) empty() error {
+	ctx, cancel := context.WithTimeout(context.Background(), responsive)
+	defer cancel()
+	if t.kind.sandbox {
+		if err := t.emptySandbox(ctx); err != nil {
+			return err
+		}
+	}
+	if t.kind.identity.key.guest {
+		return t.forgetGuest(ctx)
+	}
+	return nil
+}
+
+// unpark returns a tab whose identity the caller must leave, or nil.
 func (b *browser) unpark(chosen func(*tab) bool) *tab {
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -47,19 +65,19 @@ func (b *browser) unpark(chosen func(*tab) bool) *tab {
 func (b *browser) closeParked(chosen func(*tab) bool) {
 	for t := b.unpark(chosen); t != nil; t = b.unpark(chosen) {
 		t.close()
+		t.kind.identity.leave()
 	}
 }
 
-// reuse returns a parked tab that will be wiped on its way to url, or nil.
-func (b *browser) reuse(ctx context.Context, kind tabKind, url string) *tab {
-	t := b.unpark(func(t *tab) bool { return t.kind == kind })
+// reuse returns a parked tab in which the next task, at url, finds nothing of the last; or nil. Its identity must be left.
+func (b *browser) reuse(ctx context.Context, key identityKey, purpose tabPurpose, url string) *tab {
+	t := b.unpark(func(t *tab) bool { return t.kind.identity.key == key && t.kind.tabPurpose == purpose })
 	if t == nil {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, responsive)
-	defer cancel()
 	if err := t.retire(ctx, url); err != nil { // the page has moved on, or hangs
 		t.close()
+		t.kind.identity.leave()
 		return nil
 	}
 	b.closePopups(t)
@@ -67,11 +85,20 @@ func (b *browser) reuse(ctx context.Context, kind tabKind, url string) *tab {
 	return t
 }
 
-// retire makes sure that the next task, at url, finds nothing of the last.
 func (t *tab) retire(ctx context.Context, url string) error {
-	if t.kind.sandbox {
-		_, err := t.emptied.Wait(ctx)
+	if err := <-t.emptied; err != nil {
 		return err
+	}
+	if t.unwipeable.Load() {
+		return errStaleTab
+	}
+	ctx, cancel := context.WithTimeout(ctx, responsive)
+	defer cancel()
+	switch {
+	case t.kind.sandbox:
+		return nil
+	case t.kind.identity.key.guest:
+		return t.clearWebStorage(ctx)
 	}
 	return t.callShim(ctx, "retire", url)
 }

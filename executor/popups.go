@@ -27,6 +27,9 @@ func (b *browser) watchPopups(event devtools.Event) {
 	switch owner := b.owners[created.TargetInfo.OpenerID]; {
 	case owner != nil:
 		b.owners[popup] = owner
+		if owner.kind.identity.key.guest {
+			owner.unwipeable.Store(true) // its requests are not seen, so nobody knows what it stored
+		}
 		if !owner.kind.personal {
 			b.chores.Go(func() { b.answerDialogs(popup, owner) })
 		}
@@ -43,8 +46,7 @@ func (b *browser) answerDialogs(popup target.ID, owner *tab) {
 			if dialog, ok := devtools.Decode(event, page.JavascriptDialogOpening); ok {
 				session := <-attached // there by now, since dialogs are reported only once enabled
 				attached <- session
-				dismiss(session, dialog)
-				owner.events.Put(event)
+				owner.answerDialog(session, dialog)
 			}
 		})
 		if err == nil {

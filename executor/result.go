@@ -21,6 +21,10 @@ type Result struct {
 	RetryAfter time.Duration
 	// Started is false only if the handler was certainly not called.
 	Started bool
+	// Setback is set if the task failed before any of the script's code ran, for a cause that is
+	// neither the script nor the site: it wraps [ErrConnectionPaused], or an error of the profile's store.
+	// Such a task may be run again.
+	Setback error
 }
 
 // Event is one piece of news from a running task. One of its fields is set.
@@ -46,6 +50,8 @@ type Progress struct {
 type Page struct {
 	URL    string `json:"url"`
 	Status int    `json:"status,omitempty"`
+	// Login marks a page with a password field, to which the site sent the tab in place of the one asked for.
+	Login bool `json:"login,omitempty"`
 }
 
 // BrowserInfo describes the browser in use.

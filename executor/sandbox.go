@@ -56,20 +56,15 @@ func (t *task) openSandbox(ctx context.Context, reused bool) error {
 	if err != nil {
 		return err
 	}
-	if element.Node.ContentDocument == nil {
+	if element.Node.FrameID == "" {
 		return errors.New("the browser made no frame for the offscreen sandbox")
 	}
-	inner, err := devtools.Call(ctx, session, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: element.Node.ContentDocument.BackendNodeID})
-	if err != nil {
-		return err
-	}
-	t.tab.sandboxDocument = inner.Object.ObjectID
 	t.tab.events.Take() // of the frame's creation
 	t.nav = navigation{frame: element.Node.FrameID, documents: 1, document: document{idleAt: time.Now()}}
 	return nil
 }
 
 // emptySandbox ends the last task's timers, and with its frame all that it has left.
-func (t *tab) emptySandbox() *devtools.Pending[runtime.EvaluateResult] {
-	return devtools.Send(t.session, runtime.Evaluate, runtime.EvaluateParams{Expression: removeFrame})
+func (t *tab) emptySandbox(ctx context.Context) error {
+	return devtools.Do(ctx, t.session, runtime.Evaluate, runtime.EvaluateParams{Expression: removeFrame})
 }

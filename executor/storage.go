@@ -77,6 +77,10 @@ func (t *tab) storageItems(ctx context.Context, origin string) (map[string]strin
 	return items, err
 }
 
+func blankKind(id *identity) tabKind {
+	return tabKind{identity: id, tabPurpose: tabPurpose{blank: true}}
+}
+
 // blankPages is a tab, opened when first needed, that shows an empty page at any origin.
 type blankPages struct {
 	identity *identity
@@ -85,7 +89,7 @@ type blankPages struct {
 
 func (p *blankPages) open(ctx context.Context, origin string) (_ *tab, err error) {
 	if p.tab == nil {
-		if p.tab, err = p.identity.openTab(ctx, p.identity.pages, tabKind{identity: p.identity, blank: true}); err != nil {
+		if p.tab, err = p.identity.openTab(ctx, p.identity.pages, blankKind(p.identity)); err != nil {
 			return nil, err
 		}
 		var batch devtools.Batch

@@ -11,7 +11,6 @@ import (
 // supervisor starts a browser when one is needed, and replaces or stops it when nobody is hurt by that.
 type supervisor struct {
 	config   Config
-	guests   *guests
 	notices  sync.Once
 	stopping sync.WaitGroup
 
@@ -34,7 +33,7 @@ type launch struct {
 }
 
 func newSupervisor(config Config) *supervisor {
-	return &supervisor{config: config, guests: &guests{}}
+	return &supervisor{config: config}
 }
 
 // lend calls use with a browser, which is not stopped until use returns.
@@ -81,7 +80,7 @@ func (s *supervisor) claim() (_ *tenancy, _ *launch, mine bool) {
 
 func (s *supervisor) start(ctx context.Context, l *launch) *tenancy {
 	s.notices.Do(s.giveNotices)
-	b, err := openBrowser(ctx, &s.config, s.guests)
+	b, err := openBrowser(ctx, &s.config)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	defer close(l.done)
@@ -113,7 +112,6 @@ func (s *supervisor) retireIfUnused(t *tenancy, served int) {
 	defer s.mu.Unlock()
 	if t == s.current && t.served == served {
 		s.retire()
-		s.guests.forget()
 	}
 }
 

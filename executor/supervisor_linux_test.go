@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/feedwright/feedwright/executor"
+	"github.com/feedwright/feedwright/profiles"
 	"github.com/feedwright/feedwright/script"
 )
 
@@ -73,10 +74,11 @@ func TestACrashCostsOneTaskAndNoLogin(t *testing.T) {
 	t.Parallel()
 	s, browser := newSite(t, nil), newSpy(t)
 	ex := newExecutor(t, executor.Config{Browser: browser.path})
-	probe{url: s.URL, ex: ex, body: "document.cookie = 'login=1';"}.succeeds(t)
+	login := executor.Options{Profile: profiles.New(t.Name(), profiles.State{})}
+	probe{url: s.URL, ex: ex, options: login, body: "document.cookie = 'login=1';"}.succeeds(t)
 	for part, words := range map[string]string{"--type=renderer": "tab crashed", "--remote-debugging": "browser exited"} {
 		before := len(s.to("/write"))
-		p := probe{url: s.URL, ex: ex, body: "await fetch('/write'); SellerFeeds.log('now'); await new Promise(() => {});"}
+		p := probe{url: s.URL, ex: ex, options: login, body: "await fetch('/write'); SellerFeeds.log('now'); await new Promise(() => {});"}
 		p.options.OnEvent = func(executor.Event) { browser.signal(part, syscall.SIGKILL) }
 		if _, err := p.run(t); !strings.Contains(fmt.Sprint(err), "tab crashed") {
 			wantFailure(t, err, script.CodeCrashed, words)
@@ -84,7 +86,7 @@ func TestACrashCostsOneTaskAndNoLogin(t *testing.T) {
 		if n := len(s.to("/write")) - before; n != 1 {
 			t.Errorf("the handler ran %d times", n)
 		}
-		probe{url: s.URL, ex: ex, body: "return { data: document.cookie };"}.gives(t, `"login=1"`)
+		probe{url: s.URL, ex: ex, options: login, body: "return { data: document.cookie };"}.gives(t, `"login=1"`)
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/inspector"
+	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/security"
@@ -27,15 +28,22 @@ import (
 
 var defaultViewport = profiles.Viewport{Width: 1280, Height: 720}
 
-// tabKind is all that goes into setting a tab up. A tab is reused only for a task of the same kind.
-type tabKind struct {
-	identity *identity
-	script   string
-	origin   string
+// tabPurpose is what a task asks of its tab. A tab is reused only for the same purpose.
+type tabPurpose struct {
+	script string
+	origin string
 	// pauseAt is the script's @run-at, if that is before document-idle.
 	pauseAt script.RunAt
+	// takesInput has the page's requests reported, to see which of them the script's clicks set off.
+	takesInput bool
 	// blank answers every navigation with an empty page, and sandbox walls that page in.
 	blank, sandbox bool
+}
+
+// tabKind is all that goes into setting a tab up.
+type tabKind struct {
+	tabPurpose
+	identity *identity
 	// personal leaves dialogs and passwords to the person who looks at it; a remote one sees only its pictures.
 	personal, remote bool
 	// tap is one task's, so a tab that has one is never reused.
@@ -53,17 +61,22 @@ type tab struct {
 	name, mark string
 	// shim is the one in the current document, if any.
 	shim runtime.RemoteObjectID
-	// sandboxDocument is that of the current offscreen task's frame.
-	sandboxDocument runtime.RemoteObjectID
-	// challenged is the request that was last given the proxy's password. Only reflexes touch it.
+	// challenged is the request that was last given the proxy's password. Only listeners touch it.
 	challenged fetch.RequestID
 	// frames holds the current document's inner frames. Only listeners touch it.
 	frames map[cdp.FrameID]bool
 	// collecting is set while the page's downloads are a task's files.
 	collecting atomic.Bool
+	// dialogAnswer holds a [script.Answer] while the page's questions are the handler's to answer.
+	dialogAnswer atomic.Pointer[script.Answer]
+	// unwipeable is set once the tab holds something that a wipe would miss.
+	unwipeable atomic.Bool
+	// bypassing says that no service worker answers the tab's requests.
+	bypassing bool
+	guest     guestState
 	// These are set while the tab is parked.
 	expiry  *time.Timer
-	emptied *devtools.Pending[runtime.EvaluateResult]
+	emptied <-chan error
 }
 
 func (id *identity) openTab(ctx context.Context, within cdp.BrowserContextID, kind tabKind) (*tab, error) {
@@ -129,6 +142,9 @@ func (t *tab) setUp(ctx context.Context) error {
 		t.enableTap(&batch, t.session)
 	} else {
 		devtools.Add(&batch, t.session, fetch.Enable, fetch.EnableParams{Patterns: t.interceptions(), HandleAuthRequests: new(true)})
+	}
+	if t.kind.takesInput && t.kind.tap == nil {
+		devtools.Add(&batch, t.session, network.Enable, withoutBodies)
 	}
 	t.emulate(&batch)
 	if t.browser().config.Insecure {

@@ -49,7 +49,7 @@ func (t *tab) tapEvent(session *devtools.Session, event devtools.Event) bool {
 			tap.note(kind, text)
 		}
 	} else {
-		return strings.HasPrefix(event.Method, "Network.")
+		return strings.HasPrefix(event.Method, "Network.") && !t.kind.takesInput
 	}
 	return true
 }
@@ -72,7 +72,7 @@ func (t *tab) tapRequest(session *devtools.Session, paused fetch.EventRequestPau
 	tap, request := t.kind.tap, requestOf(paused)
 	id := string(paused.RequestID)
 	tap.mu.Lock()
-	started, answered := tap.sent[id], paused.ResponseStatusCode != 0 || paused.ResponseErrorReason != ""
+	started, answered := tap.sent[id], isAnswered(paused)
 	if delete(tap.sent, id); !answered {
 		started = time.Now()
 		tap.sent[id] = started
@@ -94,9 +94,7 @@ func (t *tab) tapRequest(session *devtools.Session, paused fetch.EventRequestPau
 			return
 		}
 	}
-	if t.intercept(session, paused) {
-		t.events.Put(devtools.Encode(fetch.RequestPaused, paused))
-	}
+	t.intercept(session, paused)
 }
 
 // standIn answers a request, and tells the task what it would have heard from a server.
@@ -117,6 +115,8 @@ func (t *tab) standIn(session *devtools.Session, paused fetch.EventRequestPaused
 		t.events.Put(devtools.Encode(fetch.RequestPaused, paused))
 		if len(body) == 0 && response.Status >= 400 {
 			body = blankPage // as in fillIfEmpty
+		} else if t.needsStopPoint(paused) {
+			body, _ = t.withStopPoint(body)
 		}
 	}
 	fulfilled := devtools.Do(t.kind.tap.ctx, session, fetch.FulfillRequest, fetch.FulfillRequestParams{

@@ -34,6 +34,10 @@ type task struct {
 	fetches   *fetches
 	tap       *tapping
 	downloads downloads
+	clicks    clickRequests
+	asked     askedPages
+	// onLoginPage is set by judgePage.
+	onLoginPage bool
 
 	// turns counts the calls of Feedwright.nextPage, and state is the last one's.
 	turns int
@@ -68,37 +72,32 @@ func (t *task) offscreen() bool { return t.call.Script.Mode == script.ModeOffscr
 
 // attempt takes the task through one tab, and leaves the browser as the next task needs it.
 func (t *task) attempt(ctx context.Context, b *browser) error {
-	id, err := b.assume(t.options.Profile, t.call.Script, t.options.Tap != nil && t.options.Tap.Offline)
+	t.tap = newTapping(ctx, t.options.Tap)
+	defer t.tap.end()
+	id, reused, err := t.takeTab(ctx, b)
 	if err != nil {
 		return err
 	}
 	defer id.leave()
-	t.tap = newTapping(ctx, t.options.Tap)
-	defer t.tap.end()
-	if err := id.pull(ctx); err != nil {
-		return err
-	}
-	reused, err := t.takeTab(ctx, id)
-	if err != nil {
-		return err
-	}
 	if t.tab.kind.tap != nil {
 		b.prepareSpare(id)
 	}
 	t.nav, t.run, t.prepared = navigation{frame: t.tab.frame()}, scriptRun{}, 0
+	t.asked = askedPages{certain: []string{t.call.URL}}
 	t.fetches = newFetches(ctx, id.client, t.call.Script, t.tab, t.tap)
-	t.downloads = downloads{names: map[string]string{}}
+	t.downloads = downloads{active: map[string]download{}}
 
 	err = t.drive(ctx, reused)
 
-	if err == nil {
-		t.awaitParting(ctx)
-		err = t.awaitDownloads(ctx)
-	}
+	t.tab.dialogAnswer.Store(nil)
 	t.endDownloads()
-	t.finishFetches(err == nil)
+	t.endFetches()
 	cancelled := errors.Is(ctx.Err(), context.Canceled)
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), patience)
+	ctx = context.WithoutCancel(ctx)
+	if !cancelled {
+		err = t.judgePage(ctx, err)
+	}
+	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	if err == nil {
 		t.saveLogin(ctx, id, t.tab)
@@ -113,37 +112,74 @@ func (t *task) attempt(ctx context.Context, b *browser) error {
 	return err
 }
 
-func (t *task) takeTab(ctx context.Context, id *identity) (reused bool, err error) {
-	s := t.call.Script
-	kind := tabKind{identity: id, script: scriptKey(s), blank: t.offscreen(), sandbox: t.offscreen()}
-	if u, err := url.Parse(t.call.URL); err == nil && !t.offscreen() {
-		kind.origin = u.Scheme + "://" + u.Host
-	}
-	if !t.offscreen() && s.RunAt != script.DocumentIdle {
-		kind.pauseAt = s.RunAt
-	}
+// takeTab gives the task a tab, whose identity has the profile's latest login and must be left.
+func (t *task) takeTab(ctx context.Context, b *browser) (id *identity, reused bool, err error) {
+	key, purpose := b.keyFor(t.options.Profile, t.tap != nil && t.tap.Offline), t.tabPurpose()
+	var pageTap *tapping
 	if !t.offscreen() {
-		kind.tap = t.tap
+		pageTap = t.tap
 	}
-	if !t.freshTab {
-		if t.tab = id.browser.reuse(ctx, kind, t.call.URL); t.tab != nil {
-			return true, nil
+	if t.tab = nil; !t.freshTab && pageTap == nil {
+		t.tab = b.reuse(ctx, key, purpose, t.call.URL)
+	}
+	if reused = t.tab != nil; reused {
+		id = t.tab.kind.identity
+	} else if id, err = b.assume(key, t.options.Profile); err != nil {
+		return nil, false, err
+	}
+	if err := t.equip(ctx, tabKind{tabPurpose: purpose, identity: id, tap: pageTap}); err != nil {
+		if t.tab != nil {
+			t.tab.close()
 		}
+		id.leave()
+		return nil, false, err
 	}
-	within, err := id.contextFor(s.Mode)
-	if err == nil {
-		t.tab, err = id.openTab(ctx, within, kind)
-	}
-	return false, err
+	return id, reused, nil
 }
 
-// releaseTab parks the tab unless it holds what a wipe would miss: another origin's session storage.
-func (t *task) releaseTab(b *browser) {
-	if origins := t.nav.origins; t.tab.kind.tap != nil || t.run.parted || t.nav.leaving() || len(origins) > 1 || (len(origins) == 1 && origins[0] != t.tab.kind.origin) {
-		t.tab.close()
-	} else {
-		b.park(t.tab)
+// equip brings the login up to date, and opens a tab unless the task has one.
+func (t *task) equip(ctx context.Context, kind tabKind) error {
+	if err := kind.identity.pull(ctx); err != nil {
+		return err
 	}
+	if t.tab == nil {
+		within, err := kind.identity.contextFor(t.call.Script.Mode)
+		if err != nil {
+			return err
+		}
+		if t.tab, err = kind.identity.openTab(ctx, within, kind); err != nil {
+			return err
+		}
+	}
+	return t.tab.bypassWorkers(ctx)
+}
+
+func (t *task) tabPurpose() tabPurpose {
+	s := t.call.Script
+	if t.offscreen() {
+		return tabPurpose{script: scriptKey(s), blank: true, sandbox: true}
+	}
+	purpose := tabPurpose{script: scriptKey(s), origin: originOf(t.call.URL), takesInput: mayGiveInput(t.program())}
+	if s.RunAt != script.DocumentIdle {
+		purpose.pauseAt = s.RunAt
+	}
+	return purpose
+}
+
+func originOf(address string) string {
+	u, err := url.Parse(address)
+	if err != nil {
+		return ""
+	}
+	return u.Scheme + "://" + u.Host
+}
+
+func (t *task) releaseTab(b *browser) {
+	if t.tab.kind.tap != nil || t.tab.unwipeable.Load() || t.moved() || t.nav.leaving() {
+		t.tab.close()
+		return
+	}
+	b.park(t.tab)
 }
 
 func (t *task) saveLogin(ctx context.Context, id *identity, answering *tab) {
@@ -181,12 +217,7 @@ func (t *task) conclude(err error) (*Result, error) {
 	}
 	result.Message = t.redactor.Text(result.Message)
 	if page := t.nav.document.response; page.url != "" && !t.offscreen() {
-		result.Page = &Page{URL: t.redactor.Text(page.url), Status: page.status}
-		if page.status >= 400 && t.turns > 0 {
-			t.warn("the last page answered HTTP %d", page.status)
-		} else if page.status >= 400 {
-			t.warn("the entry page answered HTTP %d", page.status)
-		}
+		result.Page = &Page{URL: t.redactor.Text(page.url), Status: page.status, Login: t.onLoginPage}
 		result.RetryAfter = max(result.RetryAfter, retryafter.Parse(page.retryAfter))
 	}
 	for i, warning := range result.Warnings {

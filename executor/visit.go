@@ -91,7 +91,7 @@ func (e *Executor) apart(ctx context.Context, profile *profiles.Profile, use fun
 	ctx, leave := e.enter(ctx)
 	defer leave()
 	return e.supervisor.lend(ctx, func(b *browser) error {
-		id := &identity{browser: b, key: identityKey{profile: profile.Name, settings: profile.Settings}, login: login{store: profile.Store, storage: true}}
+		id := &identity{browser: b, key: identityKey{profile: profile.Name, settings: profile.Settings}, login: login{store: profile.Store}}
 		id.client = id.newClient()
 		defer id.dispose()
 		if err := id.ensurePages(); err != nil {
@@ -222,7 +222,7 @@ func (v *visit) openReader(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	t, err := v.attach(ctx, made.TargetID, tabKind{identity: v.id, blank: true})
+	t, err := v.attach(ctx, made.TargetID, blankKind(v.id))
 	if err != nil {
 		return err
 	}

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 
@@ -19,18 +18,18 @@ import (
 // worldPolicy replaces the page's CSP and Trusted Types in the isolated world, and only there.
 const worldPolicy = "default-src * data: blob: 'unsafe-inline' 'unsafe-eval'"
 
-func (t *task) isolated() bool { return !t.call.Script.MainWorld && !t.offscreen() }
+func (t *task) isolated() bool { return !t.call.Script.MainWorld || t.offscreen() }
 
 // prepare puts the shim into a document that is still loading. Done after the load, it would
 // give the page time to paint frames that nobody sees. In the main world the page would find it.
 func (t *task) prepare(ctx context.Context) error {
-	if !t.isolated() || t.tab.kind.pauseAt != "" {
+	if !t.isolated() || t.offscreen() || t.tab.kind.pauseAt != "" {
 		return nil
 	}
 	if err := t.await(ctx, func() bool { return t.nav.documents > 0 }); err != nil {
 		return err
 	}
-	if document := t.nav.documents; t.call.Script.Covers(t.nav.document.url) && t.tab.installShim(ctx, true) == nil {
+	if document := t.nav.documents; t.call.Script.Covers(t.nav.document.url) && t.installShim(ctx) == nil {
 		t.prepared = document // if the page has moved on meanwhile, inject sees another number
 	}
 	return nil
@@ -45,7 +44,7 @@ func (t *task) inject(ctx context.Context) error {
 	// by its object: Chrome reuses the numbers of contexts, also for another site's.
 	var err error
 	if t.prepared != t.nav.documents {
-		err = tab.installShim(ctx, t.isolated())
+		err = t.installShim(ctx)
 	}
 	t.prepared = 0
 	if t.catchUp(); t.moved() || t.nav.leaving() {
@@ -59,20 +58,18 @@ func (t *task) inject(ctx context.Context) error {
 		t.nav.document.status = tab.timedStatus(ctx)
 	}
 
-	setup, err := argument(inject.Setup{
-		Binding: tab.name, Token: t.run.token, Mark: tab.mark, Sandbox: t.offscreen(),
+	program := t.program()
+	load, err := shimCall(tab.shim, "load", inject.Setup{
+		Binding: tab.name, Token: t.run.token, Mark: tab.mark, Sandbox: t.offscreen(), MainWorld: !t.isolated(),
 		Global:  !s.MainWorld || namedOnGlobal.MatchString(s.Source),
 		MaxSize: script.MaxResultSize, KeptLines: keptLines,
 		Script: map[string]string{"name": s.Name, "namespace": s.Namespace, "version": s.Version, "description": s.Description},
-	})
+	}, program.Source())
 	if err != nil {
 		return err
 	}
 	t.injected = true
-	program := t.program()
-	loaded, err := devtools.Call(ctx, tab.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
-		ObjectID: tab.shim, FunctionDeclaration: program.Function(), Arguments: setup,
-	})
+	loaded, err := devtools.Call(ctx, tab.session, runtime.CallFunctionOn, load)
 	t.resume()
 	if err != nil {
 		return t.movedOr(ctx, err)
@@ -98,21 +95,24 @@ func (t *task) movedOr(ctx context.Context, err error) error {
 	return err
 }
 
-func (t *tab) installShim(ctx context.Context, isolated bool) error {
-	evaluate := runtime.EvaluateParams{Expression: inject.Shim(t.mark)}
-	binding := runtime.AddBindingParams{Name: t.name}
-	if isolated {
-		world, err := devtools.Call(ctx, t.session, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{
-			FrameID: t.frame(), WorldName: t.name, ContentSecurityPolicy: worldPolicy,
-		})
+func (t *task) installShim(ctx context.Context) error {
+	tab := t.tab
+	evaluate := runtime.EvaluateParams{Expression: inject.Shim(tab.mark)}
+	binding := runtime.AddBindingParams{Name: tab.name}
+	if t.isolated() {
+		params := page.CreateIsolatedWorldParams{FrameID: t.nav.frame, WorldName: tab.name, ContentSecurityPolicy: worldPolicy}
+		if t.offscreen() {
+			params.ContentSecurityPolicy = "" // with any policy of its own, a world may navigate past the sandbox's
+		}
+		world, err := devtools.Call(ctx, tab.session, page.CreateIsolatedWorld, params)
 		if err != nil {
 			return err
 		}
-		evaluate.ContextID, binding.ExecutionContextName = world.ExecutionContextID, t.name
+		evaluate.ContextID, binding.ExecutionContextName = world.ExecutionContextID, tab.name
 	}
 	// While Runtime is not enabled, a binding reaches only the contexts that exist, so it is added for each document.
-	pending := t.evaluate(evaluate)
-	bindErr := devtools.Do(ctx, t.session, runtime.AddBinding, binding)
+	pending := devtools.Send(tab.session, runtime.Evaluate, evaluate)
+	bindErr := devtools.Do(ctx, tab.session, runtime.AddBinding, binding)
 	shim, err := pending.Wait(ctx)
 	if err != nil || bindErr != nil {
 		return errors.Join(err, bindErr)
@@ -120,7 +120,7 @@ func (t *tab) installShim(ctx context.Context, isolated bool) error {
 	if shim.ExceptionDetails != nil {
 		return failure(script.CodeScriptError, "the page does not let the script in: %s", describe(shim.ExceptionDetails))
 	}
-	t.shim = shim.Result.ObjectID
+	tab.shim = shim.Result.ObjectID
 	return nil
 }
 
@@ -133,17 +133,6 @@ func (t *tab) timedStatus(ctx context.Context) (status int) {
 		_ = json.Unmarshal(read.Result.Value, &status) // else it stays unknown
 	}
 	return status
-}
-
-// evaluate runs an expression, in a sandbox within the task's own frame.
-func (t *tab) evaluate(params runtime.EvaluateParams) *devtools.Pending[runtime.EvaluateResult] {
-	if !t.kind.sandbox {
-		return devtools.Send(t.session, runtime.Evaluate, params)
-	}
-	callFunctionOn := cdp.Command[runtime.CallFunctionOnParams, runtime.EvaluateResult]{Method: runtime.CallFunctionOn.Method} // the replies are alike
-	return devtools.Send(t.session, callFunctionOn, runtime.CallFunctionOnParams{
-		ObjectID: t.sandboxDocument, FunctionDeclaration: "function () { return " + params.Expression + "\n}",
-	})
 }
 
 // start calls the handler. How it ends comes as a message.
@@ -163,6 +152,7 @@ func (t *task) start() error {
 	}
 	t.result.Started, t.run.started, t.run.status = true, true, t.nav.document.status
 	t.tab.collecting.Store(true)
+	t.tab.dialogAnswer.Store(&t.call.Script.Dialogs)
 	devtools.Post(t.tab.session, runtime.CallFunctionOn, call)
 	return nil
 }
@@ -184,15 +174,10 @@ func callShim(ctx context.Context, session *devtools.Session, shim runtime.Remot
 }
 
 func shimCall(shim runtime.RemoteObjectID, method string, values ...any) (runtime.CallFunctionOnParams, error) {
-	args, err := argument(values) // as one list, since an empty argument would be left out
+	args, err := json.Marshal(append(values, nil)) // as one list that is never empty, since an empty argument would be left out
 	// Strict, or a function of the page could read the arguments off the stack.
 	declaration := "function (args) { 'use strict'; this." + method + "(args[0], args[1], args[2]) }\n//# sourceURL=feedwright-shim\n"
-	return runtime.CallFunctionOnParams{ObjectID: shim, FunctionDeclaration: declaration, Arguments: args}, err
-}
-
-func argument(value any) ([]*runtime.CallArgument, error) {
-	encoded, err := json.Marshal(value)
-	return []*runtime.CallArgument{{Value: encoded}}, err
+	return runtime.CallFunctionOnParams{ObjectID: shim, FunctionDeclaration: declaration, Arguments: []*runtime.CallArgument{{Value: args}}}, err
 }
 
 func describe(thrown *runtime.ExceptionDetails) string {

@@ -6,8 +6,9 @@
 /**
  * The Feedwright global. The page's half waits and aims; the runner sends the real input.
  * @param {Send} send
+ * @param {ReturnType<typeof openWork>} work
  */
-function openActions(send) {
+function openActions(send, work) {
   const defaultTimeout = 10_000;
   const maxStateLength = 16 << 20;
   /** @type {Map<number, (error: string) => void>} */
@@ -54,14 +55,14 @@ function openActions(send) {
   /**
    * Names the call in its error, and among the task's steps.
    * @template {unknown[]} A, R
-   * @param {(...args: A) => Promise<R>} work
+   * @param {(...args: A) => Promise<R>} action
    * @returns {(...args: A) => Promise<R>}
    */
-  const step = (work) => async (...args) => {
-    const call = `Feedwright.${work.name}(${stringify(String(args[0]))})`;
+  const step = (action) => async (...args) => {
+    const call = `Feedwright.${action.name}(${stringify(String(args[0]))})`;
     send('step', call);
     try {
-      return await work(...args);
+      return await work.track('write', call, () => action(...args));
     } catch (cause) {
       throw new Error(`${call}: ${/** @type {Error} */ (cause).message}`, { cause });
     }
@@ -165,16 +166,12 @@ function openActions(send) {
     if (!turn && unreturnedTurn) throw new Error('the handler called Feedwright.nextPage and did not return it: write "return Feedwright.nextPage(…)"');
     if (!turn) return false;
     send('step', 'Feedwright.nextPage');
+    work.startReporting(); // the runner answers when nothing is left running
     await ask({ kind: 'next', text: turn.state });
     await turn.action();
     await ask({ kind: 'acted' });
     return true;
   }
-
-  // A download that the handler starts as its last act would otherwise be heard of too late.
-  Reflect.get(globalThis, 'navigation')?.addEventListener?.('navigate', (/** @type {any} */ event) => {
-    if (event.isTrusted && event.downloadRequest !== null) send('downloading');
-  });
 
   const Feedwright = { waitFor: step(waitFor), click: step(click), fill: step(fill), press: step(press), screenshot: step(screenshot), nextPage };
   return { Feedwright, answer, turnPage };

@@ -1,5 +1,5 @@
-/* exported openFetch */
-/* global parse, stringify, typeName */
+/* exported absolute, openFetch */
+/* global parse, parseKeepingDigits, stringify, typeName */
 
 /**
  * @typedef {object} ReplyHead
@@ -15,12 +15,19 @@
 /**
  * The page's half of SellerFeeds.fetch. The runner checks and sends each request.
  * @param {Send} send
+ * @param {ReturnType<typeof openWork>} work
  * @param {number} limit The largest body, in bytes.
  */
-function openFetch(send, limit) {
+function openFetch(send, work, limit) {
   /** @type {Map<number, {parts: string[], settle: (head: ReplyHead) => void}>} */
   const waiting = new Map();
-  let lastId = 0;
+  let lastId = 0, warned = false;
+
+  /** @param {string} text */
+  function warnOnce(text) {
+    if (!warned) send('warning', text);
+    warned = true;
+  }
 
   /**
    * @param {string | URL} url
@@ -37,12 +44,12 @@ function openFetch(send, limit) {
     /** @type {string[]} */
     const parts = [];
     /** @type {ReplyHead} */
-    const head = await new Promise((settle) => {
+    const head = await work.track('busy', 'SellerFeeds.fetch', () => new Promise((settle) => {
       waiting.set(id, { parts, settle });
       send('fetch', request);
-    });
+    }));
     if (head.error) throw new TypeError(`SellerFeeds.fetch: ${head.error}`);
-    return reply(head, parts);
+    return reply(head, parts, warnOnce);
   }
 
   /**
@@ -86,8 +93,9 @@ function pairs(headers) {
 /**
  * @param {ReplyHead} head
  * @param {string[]} parts The body, one character a byte.
+ * @param {(text: string) => void} warn
  */
-function reply({ status, statusText, url, redirected, headers, charset }, parts) {
+function reply({ status, statusText, url, redirected, headers, charset }, parts, warn) {
   async function arrayBuffer() {
     const bytes = new Uint8Array(parts.reduce((length, part) => length + part.length, 0));
     let at = 0;
@@ -95,12 +103,18 @@ function reply({ status, statusText, url, redirected, headers, charset }, parts)
     return bytes.buffer;
   }
 
-  const text = async () => new TextDecoder(charset).decode(await arrayBuffer());
+  async function text() {
+    const decoded = new TextDecoder(charset).decode(await arrayBuffer());
+    if (decoded.includes('\uFFFD')) {
+      warn(`the reply from ${new URL(url).host} was read as ${charset}, and some characters are lost (\uFFFD). If the site uses another encoding, decode it yourself: new TextDecoder('gbk').decode(await reply.arrayBuffer())`);
+    }
+    return decoded;
+  }
 
   async function json() {
     const body = await text();
     try {
-      return parse(body);
+      return parseKeepingDigits(body);
     } catch (cause) {
       throw new SyntaxError(`the reply from ${new URL(url).host} (HTTP ${status}) is not JSON: it begins ${stringify(body.slice(0, 80))}`, { cause });
     }

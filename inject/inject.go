@@ -37,25 +37,33 @@ func function(parameters, call string, names ...string) string {
 const shimTrailer = ";\n//# sourceURL=" + shimURL
 
 var shim = sync.OnceValue(func() string {
-	return function("JSON", "createShim()", "bridge", "values", "journal", "fetch", "elements", "actions", "wipe", "shim")
+	return function("JSON, evaluate", "createShim()", "bridge", "values", "journal", "work", "callers", "platform", "fetch", "input", "elements", "actions", "wipe", "shim")
 })
 
-// Shim evaluates to an object with the methods load, start, receive, answer and retire. It holds nothing
-// of any task. The mark, of letters and digits, is the tab's.
+// Shim evaluates to an object with the methods load, start, receive, answer, awaitReaction and
+// retire. It holds nothing of any task. The mark, of letters and digits, is the tab's.
 func Shim(mark string) string {
-	return shim() + fmt.Sprintf("(typeof _%[1]s === 'undefined' ? JSON : _%[1]s)", mark) + shimTrailer
+	return shim() + fmt.Sprintf("(typeof _%[1]s === 'undefined' ? JSON : _%[1]s, typeof _%[1]s === 'undefined' ? eval : _%[1]s.eval)", mark) + shimTrailer
 }
 
 // Prepare runs at the start of each document. It clears what the tab's last task left, and keeps
-// the real JSON functions for a shim in the main world. A page cannot list such a constant.
+// the real JSON functions and eval for a shim in the main world. A page cannot list such a constant.
 func Prepare(mark string) string {
-	return fmt.Sprintf("const _%s = Object.freeze({ parse: JSON.parse, stringify: JSON.stringify });\n", mark) +
+	return fmt.Sprintf("const _%s = Object.freeze({ parse: JSON.parse, stringify: JSON.stringify, eval });\n", mark) +
 		function("", fmt.Sprintf("wipeIfMarked(%q)", mark), "wipe") + "()" + shimTrailer
 }
+
+// StopPoint is an element that makes the HTML parser stop, so that the code of [Pause] gets its turn. That removes it again.
+const StopPoint = `<script type="feedwright"></script>`
 
 // Pause runs at the start of each document, and stops at runAt in a function called name.
 func Pause(runAt, name string) string {
 	return function("", fmt.Sprintf("pauseAt(%q, function %s() { debugger; })", runAt, name), "pause") + "()" + shimTrailer
+}
+
+// ShowsPasswordField evaluates to whether a person would see one in the document.
+func ShowsPasswordField() string {
+	return function("", "showsPasswordField(document)", "password") + "()" + shimTrailer
 }
 
 // File is a script or one of its libraries.
@@ -67,11 +75,11 @@ type File struct {
 // Program is a script followed by its libraries.
 type Program []File
 
-// Function returns the function to call on the shim, with a [Setup], to run the program.
+// Source is what the shim's load takes, after a [Setup], to run the program.
 // The script comes first, so that its lines keep their numbers, though the libraries run first.
-func (p Program) Function() string {
+func (p Program) Source() string {
 	var b bytes.Buffer
-	b.WriteString("function () { this.load(arguments[0], function (SellerFeeds, Feedwright, unsafeWindow, GM_info")
+	b.WriteString("(function (SellerFeeds, Feedwright, unsafeWindow, GM_info")
 	if len(p) > 1 {
 		b.WriteString(", define, exports, module") // left undefined, or a library would hand itself to the page's loader
 	}
@@ -82,6 +90,6 @@ func (p Program) Function() string {
 		b.Write(library.Source)
 		b.WriteString("\n;")
 	}
-	b.WriteString("} }) }\n//# sourceURL=" + scriptURL + "\n")
+	b.WriteString("} })\n//# sourceURL=" + scriptURL + "\n")
 	return b.String()
 }

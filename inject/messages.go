@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// Setup is the argument of [Program.Function].
+// Setup is the first argument of the shim's load.
 type Setup struct {
 	// Binding names the DevTools binding, and Token must begin every message sent through it.
 	Binding string `json:"binding"`
@@ -15,7 +15,9 @@ type Setup struct {
 	// Global makes SellerFeeds a property of the global object too.
 	Global bool `json:"global"`
 	// Sandbox removes what an offscreen script must not have.
-	Sandbox   bool              `json:"sandbox"`
+	Sandbox bool `json:"sandbox"`
+	// MainWorld says that the script shares its globals with the page.
+	MainWorld bool              `json:"mainWorld"`
 	MaxSize   int               `json:"maxSize"`
 	KeptLines int               `json:"keptLines"`
 	Script    map[string]string `json:"script"`
@@ -38,22 +40,25 @@ type Command string
 // The commands, each with the text that follows it.
 const (
 	Part        Command = "part"        // the beginning of the next message's text
-	Ready       Command = "ready"       // nothing: a handler is registered
+	Ready       Command = "ready"       // the content of the page's meta refresh, if any: a handler is registered
 	Logs        Command = "logs"        // a LogBundle
 	Progress    Command = "progress"    // {current, total}
 	Warning     Command = "warning"     // plain text
 	Fetch       Command = "fetch"       // a FetchRequest
 	Act         Command = "act"         // an Action
 	Step        Command = "step"        // plain text: a call of the Feedwright global has begun
-	Downloading Command = "downloading" // nothing: the page has asked for a download
+	Downloading Command = "downloading" // the address of a download that the page has asked for
+	Input       Command = "input"       // the address of the link, if any: the script has clicked or typed
+	Reacted     Command = "reacted"     // nothing: the page has had time to react to an Input, or since a call of awaitReaction
+	Working     Command = "work"        // a Work, from when the handler has returned
 	Stumbled    Command = "stumbled"    // a Failure of the code that follows onTask
 	Threw       Command = "threw"       // a Failure, which ends the task
 	Unencodable Command = "unencodable" // a Failure: why JSON cannot hold the result
 	Returned    Command = "returned"    // the handler's value in JSON, or nothing
 )
 
-// Open splits a binding's payload. It reports false for one that the token's shim did not send.
-func Open(payload, token string) (command Command, text string, ok bool) {
+// Split takes apart a binding's payload. It reports false for one that the token's shim did not send.
+func Split(payload, token string) (command Command, text string, ok bool) {
 	rest, ok := strings.CutPrefix(payload, token+" ")
 	if !ok {
 		return "", "", false
@@ -77,6 +82,23 @@ type Failure struct {
 	Message string `json:"message"`
 	Stack   string `json:"stack"`
 	Code    string `json:"code"`
+}
+
+// Work is what the script has begun and not yet seen to its end.
+type Work struct {
+	// Done says that nothing is open, and that nothing is about to be.
+	Done bool `json:"done"`
+	// Reads are its own GET and HEAD requests. Writes are its other requests, and its calls of the Feedwright global.
+	Reads  Open `json:"reads"`
+	Writes Open `json:"writes"`
+	// Rejection is the first that nothing has handled.
+	Rejection *Failure `json:"rejection"`
+}
+
+// Open counts pieces of work, and names the oldest.
+type Open struct {
+	Count int    `json:"count"`
+	First string `json:"first"`
 }
 
 // FetchRequest is a call of SellerFeeds.fetch.

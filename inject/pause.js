@@ -15,6 +15,7 @@ function pauseAt(runAt, pause) {
     const observer = new MutationObserver(() => {
       if (!(runAt === 'document-start' ? document.documentElement : document.body)) return;
       observer.disconnect();
+      document.querySelector('script[type=feedwright]')?.remove(); // see StopPoint in inject.go
       pause();
     });
     observer.observe(document, { childList: true, subtree: true });

@@ -1,5 +1,6 @@
 /* exported createShim */
-/* global describeError, encodeResult, markForWiping, openActions, openBridge, openFetch, openJournal, parse, wipeIfMarked */
+/* global describeError, encodeResult, evaluate, markForWiping, openActions, openBridge, openCallers, openFetch, openInput, openJournal, openWork,
+   parseKeepingDigits, watchPlatform, wipeIfMarked */
 
 /**
  * @typedef {object} Setup See Setup in messages.go.
@@ -8,6 +9,7 @@
  * @property {string} mark
  * @property {boolean} global
  * @property {boolean} sandbox
+ * @property {boolean} mainWorld
  * @property {number} maxSize
  * @property {number} keptLines
  * @property {Record<string, string>} script
@@ -29,6 +31,10 @@ function createShim() {
   let journal;
   /** @type {ReturnType<typeof openFetch>} */
   let network;
+  /** @type {ReturnType<typeof openWork>} */
+  let work;
+  /** @type {ReturnType<typeof openInput> | undefined} */
+  let input;
   /** @type {ReturnType<typeof openActions> | undefined} */
   let actions;
   /** @type {((task: unknown) => unknown) | undefined} */
@@ -47,29 +53,50 @@ function createShim() {
   function onTask(candidate) {
     if (typeof candidate !== 'function') throw new TypeError('SellerFeeds.onTask takes a function: SellerFeeds.onTask(async (task) => { … })');
     handler = /** @type {(task: unknown) => unknown} */ (candidate);
-    send('ready');
+    send('ready', document.querySelector('meta[http-equiv=refresh i]')?.getAttribute('content')?.slice(0, 100));
   }
 
-  /** @param {any} error */
-  function logUncaught(error) {
-    if (String(error?.stack).includes('feedwright-script')) journal.log('uncaught error', error);
+  /** @param {ReturnType<typeof openCallers>} callers */
+  function watchErrors(callers) {
+    addEventListener('error', ({ error }) => {
+      if (String(error?.stack).includes('feedwright-script')) journal.log('uncaught error', error);
+    });
+    addEventListener('unhandledrejection', ({ isTrusted, promise, reason }) => {
+      if (!isTrusted || !promise || !callers.thrownByScript(reason)) return;
+      if (work.rejections.size === 0) journal.log('a promise was rejected, and nothing handles it yet', reason);
+      work.rejections.set(promise, reason);
+    });
+    addEventListener('rejectionhandled', ({ isTrusted, promise }) => isTrusted && work.rejections.delete(promise));
+  }
+
+  /**
+   * Chrome tells nobody of a rejection in code that it compiled for Runtime.callFunctionOn. Code that the shim evaluates
+   * has no such limit, and during that call no page's policy forbids eval. A syntax error is thrown at once.
+   * @param {Setup} given
+   * @param {string} source
+   */
+  function load(given, source) {
+    run(given, evaluate(source));
   }
 
   /**
    * @param {Setup} given
    * @param {Program} program
    */
-  async function load(given, program) {
+  async function run(given, program) {
     setup = given;
     send = openBridge(setup.binding, setup.token);
     journal = openJournal(send, setup.keptLines);
-    network = openFetch(send, setup.maxSize);
+    work = openWork(send, journal.flush);
+    network = openFetch(send, work, setup.maxSize);
     wipeIfMarked(setup.mark); // the browser may skip its own wipe in a page without scripts
-    addEventListener('error', (event) => logUncaught(event.error));
-    addEventListener('unhandledrejection', (event) => logUncaught(event.reason));
+    const callers = openCallers(setup.mainWorld);
+    watchErrors(callers);
+    watchPlatform(work, callers, journal.log);
 
     const SellerFeeds = { onTask, fetch: network.fetch, log: journal.log, emit: journal.emit };
-    actions = setup.sandbox ? undefined : openActions(send);
+    actions = setup.sandbox ? undefined : openActions(send, work);
+    input = setup.sandbox ? undefined : openInput(send, callers);
     if (setup.global) Object.assign(globalThis, { SellerFeeds }, actions && { Feedwright: actions.Feedwright });
     if (setup.sandbox) {
       for (const name of ['RTCPeerConnection', 'webkitRTCPeerConnection']) Reflect.deleteProperty(globalThis, name);
@@ -89,7 +116,8 @@ function createShim() {
   async function start(task) {
     let value;
     try {
-      value = await handler?.(parse(task));
+      input?.start();
+      value = await handler?.(parseKeepingDigits(task));
       journal.flush();
       if (await actions?.turnPage(value)) return;
     } catch (error) {
@@ -100,6 +128,7 @@ function createShim() {
       const { json, warnings } = encodeResult(value, setup.maxSize);
       for (const warning of warnings) send('warning', warning);
       finish('returned', json);
+      work.startReporting();
     } catch (error) {
       finish('unencodable', describeError(error));
     }
@@ -111,6 +140,7 @@ function createShim() {
     /** @type {ReturnType<typeof openFetch>['receive']} */
     receive: (id, part, head) => network.receive(id, part, head),
     answer: (/** @type {number} */ id, /** @type {string} */ error) => actions?.answer(id, error),
+    awaitReaction: () => input?.awaitReaction(),
     retire: (/** @type {string} */ nextUrl) => markForWiping(setup.mark, nextUrl),
   };
 }

@@ -1,7 +1,20 @@
-/* exported describeError, encodeResult, loggable, parse, toText */
+/* exported describeError, encodeResult, loggable, parse, parseKeepingDigits, toText */
 
 // Taken before the script can replace them. The runner binds JSON to a copy from before the page could.
 const { parse, stringify: nativeStringify } = JSON;
+
+/** @param {unknown} value */
+const isLongNumber = (value) => Number.isInteger(value) && !Number.isSafeInteger(value);
+
+/**
+ * JSON.parse, but a whole number that a JavaScript number would round becomes a string of its digits.
+ * @param {string} text
+ */
+function parseKeepingDigits(text) {
+  if (!/[:,[\s]-?\d{16}|^-?\d{16}/.test(text)) return parse(text); // a reviver is several times slower
+  return parse(text, (_, value, /** @type {{source?: string} | undefined} */ context = undefined) =>
+    (isLongNumber(value) && /^(-?\d+)(\.0+)?$/.exec(context?.source ?? '')?.[1]) || value);
+}
 
 /**
  * JSON.stringify, deaf to the toJSON that some old libraries put on every array or object.
@@ -102,6 +115,9 @@ function encodeResult(value, limit) {
     const lost = lostInJSON(item);
     if (lost && root) throw new TypeError(`it is ${lost}`);
     if (lost && !losses.has(lost)) losses.set(lost, `the result's ${stringify(key)} is ${lost}, which JSON cannot hold: return text, numbers, arrays and plain objects`);
+    if (isLongNumber(item) && !losses.has('digits')) {
+      losses.set('digits', `the result's ${stringify(key)} is the number ${item}, which is too long to be exact: keep such an id as a string`);
+    }
     root = false;
     return item;
   }) ?? '';

@@ -2,12 +2,15 @@ package main
 
 import (
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/feedwright/feedwright/internal/task"
 )
@@ -121,4 +124,29 @@ func TestWatchOutlivesMistakesAndKeepsItsBrowser(t *testing.T) {
 	saved, _ := filepath.Glob(w.path("feedwright-out/*/a.txt"))
 	expect(t, "the number of files in the default folder", len(saved), 1)
 	p.leavesNothing()
+}
+
+func TestAPageLoadThatSleepCutOffIsTriedAgain(t *testing.T) {
+	t.Parallel()
+	w := setup(t)
+	var requests atomic.Int64
+	arrived := make(chan struct{})
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if requests.Add(1) == 1 {
+			close(arrived)
+			<-r.Context().Done()
+		}
+		w.Write([]byte("<h1>Awake</h1>"))
+	}))
+	t.Cleanup(site.Close)
+	p := w.spawn(nil, "run", w.script(site.URL, `() => ({message: document.querySelector('h1').textContent})`), "--load-timeout", "5s")
+	<-arrived
+	if err := syscall.Kill(p.pid, syscall.SIGSTOP); err != nil {
+		t.Fatal(err)
+	}
+	time.Sleep(5 * time.Second) // the machine's sleep
+	if err := syscall.Kill(p.pid, syscall.SIGCONT); err != nil {
+		t.Fatal(err)
+	}
+	p.exits(exitOK).stdout.has(t, "Awake")
 }

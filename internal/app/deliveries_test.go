@@ -70,7 +70,7 @@ func (c *courier) endTask() Delivery {
 	j.Header, j.Notify = header, true
 	c.must(c.store.Update(ctx, func(tx *store.Tx) error { return tx.AddTask(ctx, j.Task, c.keeper.owner) }))
 	header.Status = task.Succeeded
-	c.must(c.recordOnce(ctx, &task.Report{Header: header, Outcome: task.Outcome{
+	c.must(c.record(ctx, &task.Report{Header: header, Outcome: task.Outcome{
 		Message:  "the message",
 		Files:    []task.File{{Name: "r.md", Size: 8, Content: []byte("# result")}},
 		Evidence: []task.File{{Name: "page.html", Size: 8, Content: []byte("evidence")}},

@@ -16,7 +16,7 @@ func (a *App) countBlocks(ctx context.Context, tx *store.Tx, e ending) error {
 	lane := laneOf(e.Summary)
 	if e.Profile == "" || e.Status == task.Cancelled || e.ErrorCode == script.CodeWorkerLost {
 		return nil
-	} else if e.ErrorCode != script.CodeBlocked {
+	} else if !e.blocked {
 		return tx.ClearBlocks(ctx, lane)
 	}
 	if times, err := tx.CountBlock(ctx, lane); err != nil || times < maxBlocks {

@@ -11,6 +11,7 @@ import (
 	"github.com/feedwright/feedwright/executor"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/task"
+	"github.com/feedwright/feedwright/internal/vault"
 	"github.com/feedwright/feedwright/script"
 )
 
@@ -46,7 +47,7 @@ func (a *App) perform(ctx context.Context, j *job, w Watcher) *task.Report {
 
 	report := &task.Report{Header: j.Header, Input: j.MaskedInput}
 	began := time.Now()
-	result, err := a.execute(running, j, func(event executor.Event) {
+	result, err := a.executeThroughSetbacks(running, j, func(event executor.Event) {
 		held.note(event)
 		if w.OnEvent != nil {
 			w.OnEvent(event)
@@ -55,20 +56,21 @@ func (a *App) perform(ctx context.Context, j *job, w Watcher) *task.Report {
 	report.DurationMs = time.Since(began).Milliseconds()
 	report.Record(result)
 	judge(report, err, j.Terms.Strict)
-	if report.Error != nil && report.Error.Code == script.CodeRateLimited {
+	if report.Error != nil && (report.Error.Code == script.CodeRateLimited || report.Error.Code == script.CodeHTTPError) {
 		report.RetryAfterMs = result.RetryAfter.Milliseconds()
 	}
 	if w.Folder != nil {
 		save(report, w.Folder(report))
 	}
-	if s := a.service.Load(); s != nil && j.fromQueue && report.NeverBegan && s.givesBack(report) {
-		if returned, _ := a.store.ReturnTask(context.WithoutCancel(ctx), j.TaskID, a.keeper.owner); returned {
+	if s := a.service.Load(); s != nil && j.fromQueue && report.NeverBegan && (isTemporary(result.Setback) || s.givesBack(report)) {
+		if a.returnToQueue(ctx, j.TaskID) {
 			report.Status = task.Queued
 			return report
 		}
 	}
 	defer a.endings.ring(j.TaskID)
-	if err := a.record(ctx, report, j); err != nil {
+	// The work cannot be repeated, so its result waits for the database.
+	if err := throughOutage(ctx, func(ctx context.Context) error { return a.record(ctx, report, j) }); err != nil {
 		err = fmt.Errorf("the result of task %s is not in the history: %w", report.TaskID, err)
 		report.Warnings = append(report.Warnings, err.Error())
 		a.config.OnTrouble(err)
@@ -79,16 +81,57 @@ func (a *App) perform(ctx context.Context, j *job, w Watcher) *task.Report {
 	return report
 }
 
+// setbackPause gives the database or the network time to come back.
+const setbackPause = time.Second
+
+// isTemporary reports whether a task that met this [executor.Result.Setback] may do better soon.
+func isTemporary(setback error) bool {
+	return errors.Is(setback, executor.ErrConnectionPaused) || (isFault(setback) && !errors.Is(setback, vault.ErrUnreadable))
+}
+
+// executeThroughSetbacks tries again where there is no queue to go back to. None of the script has run by then.
+func (a *App) executeThroughSetbacks(ctx context.Context, j *job, onEvent func(executor.Event)) (*executor.Result, error) {
+	const maxTries = 5
+	for try := 1; ; try++ {
+		result, err := a.execute(ctx, j, onEvent)
+		if isFault(result.Setback) {
+			err = result.Setback
+		}
+		if !isTemporary(result.Setback) || try == maxTries {
+			return result, err
+		}
+		select {
+		case <-ctx.Done():
+			return &executor.Result{}, ctx.Err()
+		case <-time.After(time.Duration(try) * setbackPause):
+		}
+		if j.fromQueue {
+			return result, err
+		}
+	}
+}
+
+// returnToQueue reports false for a task that has been cancelled or given up meanwhile.
+func (a *App) returnToQueue(ctx context.Context, id string) (returned bool) {
+	_ = throughOutage(ctx, func(ctx context.Context) (err error) { // the task then ends, and says why
+		returned, err = a.store.ReturnTask(ctx, id, a.keeper.owner)
+		return err
+	})
+	return returned
+}
+
 func (a *App) execute(ctx context.Context, j *job, onEvent func(executor.Event)) (_ *executor.Result, err error) {
 	options := executor.Options{
 		TaskID: j.TaskID, Source: string(j.Source), FileName: j.Terms.FileName,
 		Timeout: cmp.Or(j.Terms.Timeout, a.config.Timeout), OnEvent: onEvent,
 	}
-	if err = j.refused; err == nil && j.Profile != "" {
-		options.Profile, err = a.browserProfile(ctx, j.Profile)
+	if j.refused != nil {
+		return &executor.Result{}, j.refused
 	}
-	if err != nil {
-		return &executor.Result{}, err
+	if j.Profile != "" {
+		if options.Profile, err = a.browserProfile(ctx, j.Profile); err != nil {
+			return &executor.Result{Setback: err}, err
+		}
 	}
 	options.Libraries = j.program.libraries
 	if j.Terms.Trace || j.trial != nil {
@@ -127,20 +170,20 @@ func save(report *task.Report, dir string) {
 
 var errGivenUp = errors.New("the task had been given up as worker_lost, and a verdict is never changed")
 
-// record stores a result, through an outage of the database too: the work cannot be repeated.
-func (a *App) record(ctx context.Context, report *task.Report, j *job) error {
+// throughOutage repeats a write until the database takes it, for a while after ctx has ended too.
+func throughOutage(ctx context.Context, write func(context.Context) error) error {
 	const patience, patienceWhenStopping = 10 * time.Minute, 10 * time.Second
 	for began := time.Now(); ; time.Sleep(500 * time.Millisecond) {
-		err := a.recordOnce(context.WithoutCancel(ctx), report, j)
+		once, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Minute)
+		err := write(once)
+		cancel()
 		if waited := time.Since(began); !isFault(err) || waited > patience || (ctx.Err() != nil && waited > patienceWhenStopping) {
 			return err
 		}
 	}
 }
 
-func (a *App) recordOnce(ctx context.Context, report *task.Report, j *job) error {
-	ctx, cancel := context.WithTimeout(ctx, time.Minute)
-	defer cancel()
+func (a *App) record(ctx context.Context, report *task.Report, j *job) error {
 	return a.history.Update(ctx, func(tx *store.Tx) error {
 		recorded, err := tx.FinishTask(ctx, report, a.keeper.owner)
 		if err != nil {
@@ -148,7 +191,10 @@ func (a *App) recordOnce(ctx context.Context, report *task.Report, j *job) error
 		} else if recorded {
 			ended := report.Summary()
 			ended.Site, ended.Notify = j.Site, j.Notify
-			return a.settle(ctx, tx, ending{ended, report.NeverBegan, time.Duration(report.RetryAfterMs) * time.Millisecond})
+			return a.settle(ctx, tx, ending{
+				Summary: ended, neverBegan: report.NeverBegan, retryAfter: time.Duration(report.RetryAfterMs) * time.Millisecond,
+				blocked: ended.ErrorCode == script.CodeBlocked || (report.Page != nil && report.Page.Login),
+			})
 		}
 		// An earlier try may have been committed, though its answer was lost.
 		stored, err := tx.TaskSummary(ctx, report.TaskID)

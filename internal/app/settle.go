@@ -12,6 +12,8 @@ import (
 type ending struct {
 	task.Summary
 	neverBegan bool
+	// blocked is also true of a task that was sent to a login page outside its scope.
+	blocked    bool
 	retryAfter time.Duration
 }
 

@@ -32,6 +32,8 @@ type Trial struct {
 	// Answer and Offline are those of [executor.Tap].
 	Answer  func(context.Context, har.Request) (*har.Response, error)
 	Offline bool
+	// AcceptedStatuses are those of [executor.Options].
+	AcceptedStatuses []int
 	// Secrets are masked in the trace, by name, besides the task's own.
 	Secrets map[string]string
 	// Trace is set by [App.Run] if the task reached the executor.
@@ -66,7 +68,7 @@ func (a *App) runTraced(ctx context.Context, j *job, options executor.Options) (
 		return &executor.Result{}, err
 	}
 	var t tracer
-	options.Tap = t.tap(trial)
+	options.Tap, options.AcceptedStatuses = t.tap(trial), trial.AcceptedStatuses
 	result, err := a.executor.Run(ctx, j.call, options)
 	trial.Trace = t.trace(har.Secrets{Values: j.call.Secrets(), Fields: j.call.SecretFields(), Named: trial.Secrets})
 	if j.Terms.Trace {

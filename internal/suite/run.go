@@ -108,6 +108,9 @@ func (r *runner) attempt(ctx context.Context, c *testCase) Attempt {
 // runTask gives a task that was refused a report too, and an empty trace.
 func (r *runner) runTask(ctx context.Context, c *testCase, net *network) (*task.Report, *app.Trace) {
 	trial := &app.Trial{Answer: net.answer, Offline: r.Mode == Replay, Secrets: c.suite.environment}
+	if status := c.expect.pageStatus; status != nil {
+		trial.AcceptedStatuses = []int{*status}
+	}
 	request := app.Request{Program: c.suite.program, Terms: c.terms, Source: task.Manual, Trial: trial}
 	request.Trace = r.Trace
 

@@ -66,7 +66,7 @@ type Outcome struct {
 	Progress    *executor.Progress `json:"progress,omitempty"`
 	Page        *executor.Page     `json:"page,omitempty"`
 	Evidence    []File             `json:"evidence,omitempty"`
-	// RetryAfterMs is the wait that the site asked for, on a task that is rate_limited.
+	// RetryAfterMs is the wait that the site asked for, on a task that is rate_limited or an http_error.
 	RetryAfterMs int64 `json:"retryAfterMs,omitempty"`
 }
 

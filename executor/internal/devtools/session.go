@@ -56,6 +56,11 @@ func (s *Session) Done() <-chan struct{} { return s.life.Done() }
 // Err says why the session ended, or is nil.
 func (s *Session) Err() error { return context.Cause(s.life) }
 
+// Detach ends a session that [Conn.Attach] opened, and leaves its target as it is.
+func (s *Session) Detach() {
+	Post(s.conn.root, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: s.id})
+}
+
 func (s *Session) send(method string, params any, reply chan *cdproto.Message) (int64, error) {
 	encoded, err := jsonv2.Marshal(params, chromedp.DefaultMarshalOptions)
 	if err != nil {

@@ -12,7 +12,6 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/andybalholm/brotli"
 	"github.com/klauspost/compress/zstd"
@@ -121,12 +120,12 @@ func decoder(coding string, r io.Reader) (io.ReadCloser, error) {
 // Charset names the body's encoding: by its byte-order mark, its header or, in HTML, its <meta>; else UTF-8.
 func (r *Reply) Charset() string {
 	contentType := r.Header.Get("Content-Type")
-	_, name, certain := charset.DetermineEncoding(r.Body, contentType)
+	encoding, name, certain := charset.DetermineEncoding(r.Body, contentType)
 	if name == "replacement" { // stands for encodings that no browser decodes, such as hz-gb-2312
 		return "utf-8"
 	}
-	// windows-1252 is also the answer for a page that names none, and whose first KiB is ASCII.
-	if !certain && ((name == "windows-1252" && utf8.Valid(r.Body)) || !strings.Contains(contentType, "html")) {
+	// The library returns this very value only as its default, for a page that names no encoding.
+	if !certain && (encoding == charmap.Windows1252 || !strings.Contains(contentType, "html")) {
 		return "utf-8"
 	}
 	return name

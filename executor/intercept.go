@@ -26,10 +26,11 @@ func (t *tab) interceptions() []*fetch.RequestPattern {
 	}
 	// A document's status and headers cost far less this way than from the Network domain.
 	patterns := []*fetch.RequestPattern{{ResourceType: network.ResourceTypeDocument, RequestStage: fetch.RequestStageResponse}}
-	if proxy, _ := t.kind.identity.key.settings.ProxyURL(); proxy != nil || !t.browser().isHeadlessShell() {
-		// Chrome reports a challenge only if it stopped before sending. The shell declines one
-		// unasked, so it is spared that stop unless a proxy may want a password.
-		patterns = append(patterns, &fetch.RequestPattern{ResourceType: network.ResourceTypeDocument})
+	for _, kind := range dataKinds {
+		patterns = append(patterns, &fetch.RequestPattern{ResourceType: kind})
+		if t.kind.identity.key.guest && kind != network.ResourceTypeDocument {
+			patterns = append(patterns, &fetch.RequestPattern{ResourceType: kind, RequestStage: fetch.RequestStageResponse})
+		}
 	}
 	for _, kind := range t.browser().config.Block {
 		patterns = append(patterns, &fetch.RequestPattern{ResourceType: blockable[kind]})
@@ -44,9 +45,8 @@ func (t *tab) listen(event devtools.Event) {
 		return
 	}
 	if request, ok := devtools.Decode(event, fetch.RequestPaused); ok {
-		if !t.intercept(t.session, request) {
-			return
-		}
+		t.intercept(t.session, request)
+		return
 	} else if attached, ok := devtools.Decode(event, page.FrameAttached); ok && !t.kind.blank {
 		t.frames[attached.FrameID] = true
 	} else if detached, ok := devtools.Decode(event, page.FrameDetached); ok && detached.Reason != "swap" {
@@ -56,7 +56,10 @@ func (t *tab) listen(event devtools.Event) {
 			return
 		}
 	} else if dialog, ok := devtools.Decode(event, page.JavascriptDialogOpening); ok && !t.kind.personal {
-		dismiss(t.session, dialog)
+		t.answerDialog(t.session, dialog)
+		return
+	} else if moved, ok := devtools.Decode(event, page.FrameNavigated); ok && moved.Frame.ID == t.frame() {
+		t.dialogAnswer.Store(nil) // the new page's handler has not been called
 	} else if pause, ok := devtools.Decode(event, debugger.Paused); ok && (len(pause.CallFrames) == 0 || pause.CallFrames[0].FunctionName != t.name) {
 		devtools.Post(t.session, debugger.Resume, debugger.ResumeParams{}) // the page's own debugger statement
 		return
@@ -64,10 +67,15 @@ func (t *tab) listen(event devtools.Event) {
 	t.events.Put(event)
 }
 
-// intercept lets a request go on or ends it, and reports whether it is the top frame's response.
-func (t *tab) intercept(session *devtools.Session, request fetch.EventRequestPaused) bool {
+// intercept lets a request go on or ends it. It tells the task of the top frame's response.
+func (t *tab) intercept(session *devtools.Session, request fetch.EventRequestPaused) {
 	document := request.ResourceType == network.ResourceTypeDocument
 	top := document && request.FrameID == t.frame()
+	answered := isAnswered(request)
+	if top && answered {
+		t.events.Put(devtools.Encode(fetch.RequestPaused, request))
+	}
+	t.noteTraces(request)
 	switch {
 	case t.kind.blank && top && (!t.kind.sandbox || request.Request.URL == t.sandboxURL()):
 		headers := []*fetch.HeaderEntry{htmlHeader}
@@ -75,16 +83,23 @@ func (t *tab) intercept(session *devtools.Session, request fetch.EventRequestPau
 			headers = append(headers, sandboxWall...)
 		}
 		devtools.Post(session, fetch.FulfillRequest, fetch.FulfillRequestParams{RequestID: request.RequestID, ResponseCode: http.StatusOK, ResponseHeaders: headers, Body: blankPage})
-	case t.kind.blank || t.blocks(request):
+	case t.kind.blank || t.blocks(request) || t.guest.leaving.Load():
 		devtools.Post(session, fetch.FailRequest, fetch.FailRequestParams{RequestID: request.RequestID, ErrorReason: network.ErrorReasonBlockedByClient})
 	case top && isPDF(request) && !isAttachment(request) && !t.kind.personal: // the full browser's viewer would pass for an empty page
 		devtools.Post(session, fetch.FailRequest, fetch.FailRequestParams{RequestID: request.RequestID, ErrorReason: network.ErrorReasonAborted})
 	case top && request.ResponseStatusCode >= 400 && strings.Trim(header(request, "Content-Length"), "0") == "":
 		t.browser().chores.Go(func() { t.fillIfEmpty(request) })
+	case top && t.needsStopPoint(request):
+		t.browser().chores.Go(func() { t.addStopPoint(request) })
+	case !answered && !t.kind.personal:
+		devtools.Post(session, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: request.RequestID, Headers: uncachedHeaders(request)})
 	default:
 		devtools.Post(session, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: request.RequestID})
 	}
-	return top && (request.ResponseStatusCode != 0 || request.ResponseErrorReason != "")
+}
+
+func isAnswered(request fetch.EventRequestPaused) bool {
+	return request.ResponseStatusCode != 0 || request.ResponseErrorReason != ""
 }
 
 func (t *tab) blocks(request fetch.EventRequestPaused) bool {
@@ -94,6 +109,10 @@ func (t *tab) blocks(request fetch.EventRequestPaused) bool {
 // fillIfEmpty keeps the full browser from showing its own error page, in which no script runs, for an error without a body.
 func (t *tab) fillIfEmpty(request fetch.EventRequestPaused) {
 	reply, err := devtools.Call(context.Background(), t.session, fetch.GetResponseBody, fetch.GetResponseBodyParams{RequestID: request.RequestID})
+	if err == nil && len(reply.Body) > 0 && t.needsStopPoint(request) {
+		t.addStopPoint(request)
+		return
+	}
 	if err != nil || len(reply.Body) > 0 {
 		devtools.Post(t.session, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: request.RequestID})
 		return
@@ -120,11 +139,6 @@ func (t *tab) authenticate(challenge fetch.EventAuthRequired) bool {
 	devtools.Post(t.session, fetch.ContinueWithAuth, fetch.ContinueWithAuthParams{RequestID: challenge.RequestID, AuthChallengeResponse: &answer})
 	return challenge.AuthChallenge.Source == "Proxy" && answer.Response == "CancelAuth" &&
 		challenge.FrameID == t.frame() && challenge.ResourceType == network.ResourceTypeDocument
-}
-
-// dismiss declines every question but "leave this page?".
-func dismiss(session *devtools.Session, dialog page.EventJavascriptDialogOpening) {
-	devtools.Post(session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: dialog.Type == page.DialogTypeBeforeunload})
 }
 
 func isPDF(response fetch.EventRequestPaused) bool {

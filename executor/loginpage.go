@@ -1,0 +1,173 @@
+package executor
+
+import (
+	"context"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/cdproto/target"
+
+	"github.com/feedwright/feedwright/executor/internal/devtools"
+	"github.com/feedwright/feedwright/inject"
+)
+
+// A login page is one with a visible password field, to which the site sent the tab in place of the page asked for.
+
+// formDelay is how long an app may take to draw its login form.
+const formDelay = 2 * time.Second
+
+var loginWords = regexp.MustCompile(`(?i)(^|[^a-z])(log[-_]?[io]n|sign[-_]?[io]n|passport|(sso|auth)([^a-z]|$))`)
+
+// askedPages are the addresses to which the task went on purpose.
+type askedPages struct {
+	certain []string
+	// likely are those to which the page's own code went after a click: a menu of an app, or the app's answer to an expired login.
+	likely []string
+	// refused is set once one of the page's requests has been answered with 401 or 403.
+	refused bool
+}
+
+// remember keeps the latest addresses only: an app may change its address without end.
+func remember(addresses []string, address string) []string {
+	const kept = 100
+	return append(addresses[max(0, len(addresses)-kept):], address)
+}
+
+func (a *askedPages) addLink(address string) {
+	if isWeb(address) {
+		a.certain = remember(a.certain, address)
+	}
+}
+
+func (a *askedPages) includes(address string) bool {
+	same := func(asked string) bool { return samePage(asked, address) }
+	return slices.ContainsFunc(a.certain, same) || (slices.ContainsFunc(a.likely, same) && !a.refused && !namedLikeLogin(address))
+}
+
+// observeAsking notes where the handler sends the tab. Links are noted when they are clicked.
+func (t *task) observeAsking(event devtools.Event) {
+	run, asked := &t.run, &t.asked
+	if !run.started || t.moved() {
+		return
+	}
+	if e, ok := devtools.Decode(event, page.NavigatedWithinDocument); ok && e.FrameID == t.nav.frame && run.gaveInput {
+		asked.likely = remember(asked.likely, e.URL)
+	}
+	e, ok := devtools.Decode(event, page.FrameRequestedNavigation)
+	if !ok || e.FrameID != t.nav.frame || !asked.includes(t.nav.document.shown) { // a login form that comes back was not asked for
+		return
+	}
+	switch {
+	case e.Reason == page.ClientNavigationReasonFormSubmissionGet, e.Reason == page.ClientNavigationReasonFormSubmissionPost,
+		run.turning && !run.gaveInput:
+		asked.certain = remember(asked.certain, e.URL)
+	case run.gaveInput && (run.turning || run.returned):
+		asked.likely = remember(asked.likely, e.URL)
+	}
+}
+
+// samePage allows for what sites change about any address: https, www, a final slash, letter case, more parameters.
+func samePage(asked, shown string) bool {
+	a, errA := url.Parse(asked)
+	s, errS := url.Parse(shown)
+	if errA != nil || errS != nil {
+		return asked == shown
+	}
+	place := func(u *url.URL) string {
+		route, _, _ := strings.Cut(u.Fragment, "?")
+		return strings.ToLower(strings.TrimPrefix(u.Hostname(), "www.") + strings.TrimRight(u.Path, "/") + "#" + strings.Trim(route, "!/"))
+	}
+	parameters := s.Query()
+	for name, values := range a.Query() {
+		if !slices.Equal(values, parameters[name]) {
+			return false
+		}
+	}
+	return place(a) == place(s)
+}
+
+// namedLikeLogin leaves out the query, which often names the page that came before.
+func namedLikeLogin(address string) bool {
+	u, err := url.Parse(address)
+	if err != nil {
+		return false
+	}
+	route, _, _ := strings.Cut(u.Fragment, "?")
+	return loginWords.MatchString(u.Host + u.Path + "#" + route)
+}
+
+// sentToLogin looks at the page only if its address is not one that was asked for.
+// interrupted says that the page replaced the handler's, and so may be on its way to the login.
+func (t *task) sentToLogin(ctx context.Context, interrupted bool) bool {
+	if t.asked.includes(t.nav.document.shown) {
+		return false
+	}
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	for {
+		t.resume()
+		if t.await(ctx, func() bool { t.resume(); return t.nav.idle() && !t.nav.leaving() }) != nil || t.asked.includes(t.nav.document.shown) {
+			return false
+		}
+		if t.tab.showsPasswordField(ctx) {
+			return true
+		}
+		last := t.nav.document
+		mayDrawForm := (interrupted || namedLikeLogin(last.shown)) && time.Since(last.idleAt) < formDelay
+		if !mayDrawForm || t.awaitWithin(ctx, formDelay/20, func() bool { return false }) != nil {
+			return false
+		}
+	}
+}
+
+// showsPasswordField looks in every frame, since many sites embed the form of their sign-on host.
+// A page that does not answer soon, as in a loop, has none.
+func (t *tab) showsPasswordField(ctx context.Context) bool {
+	ctx, cancel := context.WithTimeout(ctx, 3*responsive)
+	defer cancel()
+	if t.passwordFieldIn(ctx, t.session) {
+		return true
+	}
+	b := t.browser()
+	others, _ := ask(b, target.GetTargets, target.GetTargetsParams{Filter: target.Filter{{Type: "iframe"}}}) // no browser, no frames
+	for _, frame := range others.TargetInfos {
+		if frame.ParentID != t.id && frame.ParentFrameID != t.frame() {
+			continue
+		}
+		session, err := b.conn.Attach(ctx, frame.TargetID, func(devtools.Event) {})
+		if err != nil {
+			continue
+		}
+		found := t.passwordFieldIn(ctx, session)
+		session.Detach()
+		if found {
+			return true
+		}
+	}
+	return false
+}
+
+// passwordFieldIn looks in the frames of one process.
+func (t *tab) passwordFieldIn(ctx context.Context, session *devtools.Session) bool {
+	frames, err := devtools.Call(ctx, session, page.GetFrameTree, cdp.Empty{})
+	if err != nil {
+		return false
+	}
+	for trees := []*page.FrameTree{frames.FrameTree}; len(trees) > 0; trees = append(trees[1:], trees[0].ChildFrames...) {
+		world, err := devtools.Call(ctx, session, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{FrameID: trees[0].Frame.ID, WorldName: t.name + "_evidence"})
+		if err != nil {
+			continue // the frame has gone
+		}
+		seen, err := devtools.Call(ctx, session, runtime.Evaluate, runtime.EvaluateParams{ContextID: world.ExecutionContextID, Expression: inject.ShowsPasswordField()})
+		if err == nil && string(seen.Result.Value) == "true" {
+			return true
+		}
+	}
+	return false
+}

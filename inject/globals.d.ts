@@ -1,0 +1,2 @@
+/** The real `eval`, which the runner passes to the shim. */
+declare const evaluate: (source: string) => any;
