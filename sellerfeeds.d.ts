@@ -7,7 +7,13 @@
 // What is marked "Feedwright only" may be missing from the browser extension.
 
 declare namespace SellerFeeds {
-  /** Registers the function that does the work. Throwing fails the task. */
+  /**
+   * Registers the function that does the work. Throwing fails the task.
+   *
+   * Feedwright only: the task also fails, with an {@link ErrorCode}, on an error page or a login page (allow one with
+   * `// @feedwright-accept 404 login`), at a `confirm` or `prompt` of the page (answer it with `// @feedwright-dialogs accept`),
+   * and if a write that was not awaited is still open 10 s after the handler has returned.
+   */
   function onTask<Input = Values, Variables = Values>(handler: Handler<Input, Variables>): void;
 
   /**
@@ -22,6 +28,17 @@ declare namespace SellerFeeds {
   /** Reports progress. Feedwright only: any other event goes to the log. */
   function emit<Event extends string>(event: Event, data: Event extends 'task-progress' ? Progress : unknown): void;
 
+  /** Feedwright only: how a task fails by itself. A script may also throw an error whose `code` is `blocked` or `rate_limited`. */
+  type ErrorCode =
+    | 'blocked' // HTTP 401 or 403, or a login page
+    | 'rate_limited' // HTTP 429
+    | 'http_error' // any other status from 400
+    | 'dialog' // the page's question was not answered
+    | 'unfinished' // work that was left running did not end
+    | 'navigated' // the page was left under the handler
+    | 'script_error' | 'no_handler' | 'invalid_result' | 'out_of_scope' | 'network_error' | 'timeout' | 'crashed';
+
+  /** Feedwright only: a whole number beyond 2^53 is a string of its digits. */
   type Values = Record<string, any>;
 
   /** Feedwright only: a value with none of a result's keys becomes `data`, and no value is a success. */
@@ -83,6 +100,7 @@ declare namespace SellerFeeds {
     /** Whether `status` is from 200 to 299. */
     readonly ok: boolean;
     readonly status: number;
+    /** Feedwright only: a whole number beyond 2^53 becomes a string of its digits. */
     json(): Promise<any>;
 
     /** Feedwright only. */

@@ -27,9 +27,13 @@ func (l *lab) batchCommand(ctx context.Context, ids []string, flags ...string) *
 func (c contender) called(name string) contender { return contender{name, c.read} }
 
 func benchmarkThroughput(ctx context.Context, l *lab) error {
+	if err := l.command(ctx, "profile", "set", "shop").Run(); err != nil {
+		return err
+	}
 	contenders := []contender{
 		l.batch(),
 		l.batch("--block", "image,font,media"),
+		l.batch("--profile", "shop"),
 		l.peer("Playwright").called("Playwright, a new page for each task"),
 		l.peer("Puppeteer").called("Puppeteer, a new page for each task"),
 		l.peer("Playwright", "--reuse").called("Playwright, one page"),
@@ -40,13 +44,14 @@ func benchmarkThroughput(ctx context.Context, l *lab) error {
 	if err != nil {
 		return err
 	}
-	printHeader("", "tasks a second", "CPU a task, ms", "memory, MB", "the batch's rate", "with `--block`")
+	printHeader("", "tasks a second", "CPU a task, ms", "memory, MB", "the batch's rate", "with `--block`", "with a profile")
 	for i, c := range contenders {
 		rate := sample(laps[i], lap.tasksPerSecond)
 		printRow(c.name, rate.format(1),
 			sample(laps[i], func(l lap) float64 { return l.cpuPerTask.Seconds() * 1000 }).format(0),
 			sample(laps[i], func(l lap) float64 { return l.megabytes }).format(0),
-			sample(laps[0], lap.tasksPerSecond).relativeTo(rate), sample(laps[1], lap.tasksPerSecond).relativeTo(rate))
+			sample(laps[0], lap.tasksPerSecond).relativeTo(rate), sample(laps[1], lap.tasksPerSecond).relativeTo(rate),
+			sample(laps[2], lap.tasksPerSecond).relativeTo(rate))
 	}
 	return nil
 }

@@ -106,7 +106,7 @@ function reply({ status, statusText, url, redirected, headers, charset }, parts,
   async function text() {
     const decoded = new TextDecoder(charset).decode(await arrayBuffer());
     if (decoded.includes('\uFFFD')) {
-      warn(`the reply from ${new URL(url).host} was read as ${charset}, and some characters are lost (\uFFFD). If the site uses another encoding, decode it yourself: new TextDecoder('gbk').decode(await reply.arrayBuffer())`);
+      warn(`the reply from ${new URL(url).host} was read as ${charset}, and some characters are lost. If the site uses another encoding, decode it yourself: new TextDecoder('gbk').decode(await reply.arrayBuffer())`);
     }
     return decoded;
   }

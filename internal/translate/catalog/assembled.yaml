@@ -20,8 +20,6 @@ messages:
     '{1w}为必填项'
   '%s (net::%s)':
     '{1m!}（net::{2}）'
-  '%s (the page answered HTTP %d)':
-    '{1m}（页面返回了 HTTP {2}）'
   '%s (%s)':
     '{1}（{2m!}）'
   'the column %q could be %s or %s: give it the field''s exact name':

@@ -1,4 +1,26 @@
 messages:
+  'after the handler had returned, %s failed: %s':
+    '处理函数返回后，请求{1}失败了：{2}'
+  'after the handler had returned, %s was answered with HTTP %d':
+    '处理函数返回后，请求{1}得到了 HTTP {2}'
+  'the page asked a question that the script does not answer, so it was declined. To answer it, add // @feedwright-dialogs accept (or dismiss) to the script. The question: %s':
+    '页面弹出了询问框，而脚本没有说明如何回答，因此已取消。要回答它，请在脚本中加上 // @feedwright-dialogs accept（或 dismiss）。询问内容：{1}'
+  'the handler returned, but what it had begun did not end within %s, or before the page went away: %s. Check on the site whether it was done, and make the script await it':
+    '处理函数已返回，但它发起的操作在{1}内（或页面离开前）没有结束：{2}。请到网站上确认是否已完成，并让脚本用 await 等待它'
+  'the page asked for a download, which went to the browser given by --cdp-url':
+    '页面发起了下载，文件保存在 --cdp-url 指定的浏览器那边'
+  'the task dropped what the handler had left running: %s':
+    '任务放弃了处理函数留下的未完成请求：{1}'
+  'the machine was asleep, or changed its network, while the page was loading':
+    '页面加载期间，电脑休眠过或切换了网络'
+  '%s answered HTTP %d. Check the input and the address, or try again later. A script that expects this page says // @feedwright-accept %d':
+    '{1w}返回了 HTTP {2}。请检查输入和网址，或稍后重试。如果脚本本来就要处理这种页面，请加上 // @feedwright-accept {3}'
+  '%s answered HTTP %d. Run with a profile that is logged in and may see this page':
+    '{1w}返回了 HTTP {2}。请使用已登录、且有权查看该页面的浏览器身份'
+  '%s answered HTTP %d. Wait, and run fewer tasks at a time':
+    '{1w}返回了 HTTP {2}。请稍后再试，并减少同时运行的任务'
+  'the site sent the tab to its login page, %s. Run with a profile that is logged in, or log that profile in again. A script that is meant to end there says // @feedwright-accept login':
+    '网站跳转到了登录页{1}。请使用已登录的浏览器身份，或重新登录。如果脚本本来就该停在登录页，请加上 // @feedwright-accept login'
   'the screenshot %q is cut at %d pixels':
     '截图{1}只保留了前{2}像素'
   'the task''s screenshots and downloads are larger than the limit of %d MiB':
@@ -27,8 +49,6 @@ messages:
     '无法保存下载的文件{1}：{2m}'
   'the download %s failed or was cut off':
     '文件{1}下载失败或中途断开'
-  'the page asked for a download that did not begin, or that went to a browser given by --cdp-url':
-    '页面发起的下载没有开始，或者下载到了 --cdp-url 指定的浏览器中'
   'a new window had no answer within %s: if it is a download, wait for it in the handler':
     '新窗口在{1t}内没有响应：如果它是一次下载，请在处理函数中等它完成'
   '%s did not load: %s':
@@ -39,8 +59,6 @@ messages:
     '{1t!}跳转到了{2}，但该页面无法打开'
   'the script did not call SellerFeeds.onTask(handler) within %s: call it at the script''s top level':
     '脚本在{1t}内没有调用 SellerFeeds.onTask(handler)：请在脚本的顶层调用它'
-  'the handler returned while its page was going elsewhere, and the site had not answered %s later':
-    '处理函数返回时页面正在跳转，{1t}后网站仍没有响应'
   'the executor is closed: %w':
     '执行器已关闭：{1m}'
   'the task ran out of time':
@@ -75,8 +93,6 @@ messages:
     '这是下载文件，不是网页。可以用 SellerFeeds.fetch 读取'
   'it answered HTTP %d, which has no page':
     '网站返回了 HTTP {1}，没有页面内容'
-  '%s answered HTTP %d':
-    '{1w}返回了 HTTP {2}'
   'the host''s name is unknown. Check the address and this machine''s DNS':
     '找不到这个域名，请检查网址和本机的 DNS'
   'nothing listens at that address':
@@ -95,8 +111,6 @@ messages:
     '代理拒绝连接该网站'
   'browsers refuse that port':
     '浏览器禁止访问这个端口'
-  'the task ended before %d of its SellerFeeds.fetch requests had been answered':
-    '任务结束时，还有{1}个 SellerFeeds.fetch 请求没有收到响应'
   '--cdp-url must look like http://127.0.0.1:9222 or ws://host:9222/devtools/browser/ID':
     '--cdp-url 须写成 http://127.0.0.1:9222 或 ws://host:9222/devtools/browser/ID 这样的形式'
   '/json/version answered %s, and not as a browser does':
@@ -197,10 +211,6 @@ messages:
     '浏览器身份{1}：{2m}'
   'changes to the login of profile %q were not saved: %v':
     '浏览器身份{1}的登录状态有变化，但未能保存：{2m}'
-  'the last page answered HTTP %d':
-    '最后一个页面返回了 HTTP {1}'
-  'the entry page answered HTTP %d':
-    '入口页面返回了 HTTP {1}'
   '%q is no web address: write one such as https://shop.example/login':
     '{1}不是有效的网址：请写成 https://shop.example/login 这样的形式'
   'the login of profile %q was not saved in full: %w':
@@ -230,6 +240,9 @@ terms:
   'declined': '已取消'
 
 unchanged:
+  - 'the page moved on while the handler was running'
+  - 'name = ''''; sessionStorage.clear(); localStorage.clear()'
+  - 'the context may hold more than can be removed'
   - 'unknown action %q'
   - 'time-outs and RecycleAfter cannot be negative'
   - 'remote debugging is disallowed'

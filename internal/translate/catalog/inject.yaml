@@ -1,4 +1,12 @@
 messages:
+  'the reply from %s was read as %s, and some characters are lost. If the site uses another encoding, decode it yourself: new TextDecoder(''gbk'').decode(await reply.arrayBuffer())':
+    '来自{1}的响应按{2}解码后有字符丢失。如果网站使用其他编码，请自行解码：new TextDecoder(''gbk'').decode(await reply.arrayBuffer())'
+  'declined the script''s own %s dialog: %s':
+    '已取消脚本自己弹出的{1}对话框：{2}'
+  'a promise was rejected, and nothing handles it yet':
+    '有一个 Promise 被拒绝，目前还没有代码处理它'
+  'the result''s %s is the number %s, which is too long to be exact: keep such an id as a string':
+    '结果中的{1}是数字{2}，位数太多，已不精确：这类编号请用文本保存'
   'gave up after %s ms: %s':
     '等待{1}毫秒后放弃：{2t}'
   'the text is %s: give a string':
@@ -55,4 +63,5 @@ terms:
   'an object of type %s': '{1}类型的对象'
 
 unchanged:
+  - 'iframe, frame'
   - '%s part %s'
