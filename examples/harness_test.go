@@ -65,6 +65,13 @@ func parse(t *testing.T, file string) *script.Script {
 	return s
 }
 
+func (e *example) logIn() {
+	session := e.shop.NewSession()
+	e.profile = profiles.New("customer", profiles.State{Cookies: []profiles.Cookie{
+		{Name: session.Name, Value: session.Value, Domain: demoshop.Host, Path: "/", HTTPOnly: true},
+	}})
+}
+
 func (e *example) run(input string) (*executor.Result, error) {
 	e.t.Helper()
 	call, err := e.script.Bind("", json.RawMessage(input), json.RawMessage(e.variables))

@@ -14,7 +14,7 @@
 // ==/UserScript==
 
 SellerFeeds.onTask(({ input }) => {
-  // The login page comes with HTTP 200, so only the script can tell that it was turned away.
+  // The login page comes with HTTP 200. Feedwright knows it by its password field; other runners need this check.
   if (document.querySelector('#login')) {
     throw Object.assign(new Error('Not logged in. Log in to the shop, then run this again.'), { code: 'blocked' });
   }

@@ -8,8 +8,6 @@ import (
 
 	"github.com/feedwright/feedwright/examples"
 	"github.com/feedwright/feedwright/executor"
-	"github.com/feedwright/feedwright/internal/demoshop"
-	"github.com/feedwright/feedwright/profiles"
 	"github.com/feedwright/feedwright/script"
 )
 
@@ -71,10 +69,7 @@ func TestOrders(t *testing.T) {
 	e := setup(t, "orders.user.js", nil)
 	e.fails(`{}`, script.CodeBlocked, "Not logged in")
 
-	session := e.shop.NewSession()
-	e.profile = profiles.New("customer", profiles.State{Cookies: []profiles.Cookie{
-		{Name: session.Name, Value: session.Value, Domain: demoshop.Host, Path: "/", HTTPOnly: true},
-	}})
+	e.logIn()
 	e.succeeds(`{}`, "Found 3 orders")
 	result := e.succeeds(`{"status":"shipped"}`, "Found 1 order")
 	wantJSON(t, result.Data, `{"orders":[{"id":"2026031500000003","date":"2026-03-29","status":"shipped","total":249}]}`)
