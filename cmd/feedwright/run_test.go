@@ -60,8 +60,8 @@ func TestRunReportsAFailureWithEvidence(t *testing.T) {
 
 func TestStrictFailsOnAWarning(t *testing.T) {
 	w := setup(t)
-	file := w.script(w.site(http.StatusNotFound, "gone"), `() => ({message: 'fine'})`)
-	w.run(exitOK, "run", file).stderr.has(t, "warning: ", "404")
+	file := w.script(w.site(http.StatusOK, ""), `() => ({links: [{title: 'Plain', url: 'http://shop.example/'}]})`)
+	w.run(exitOK, "run", file).stderr.has(t, "warning: links[0] was left out")
 	report := decoded[task.Report](w.run(exitFailed, "run", file, "--strict", "--json"))
 	expect(t, "status", report.Status, task.Failed)
 }
