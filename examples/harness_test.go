@@ -17,7 +17,10 @@ import (
 	"github.com/feedwright/feedwright/script"
 )
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+func TestMain(m *testing.M) {
+	// The clock of regular expressions runs on for two seconds after the last match.
+	goleak.VerifyTestMain(m, goleak.IgnoreAnyFunction("github.com/dlclark/regexp2/v2.runClock"))
+}
 
 // An example is one script, with a shop and a browser of its own.
 type example struct {
