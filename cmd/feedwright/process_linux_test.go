@@ -127,7 +127,6 @@ func TestWatchOutlivesMistakesAndKeepsItsBrowser(t *testing.T) {
 }
 
 func TestAPageLoadThatSleepCutOffIsTriedAgain(t *testing.T) {
-	t.Parallel()
 	w := setup(t)
 	var requests atomic.Int64
 	arrived := make(chan struct{})
