@@ -20,11 +20,14 @@ var examples = []struct{ english, chinese string }{
 		"连续 5 行失败，最后一次的错误是 network_error：无法打开 http://a.example/：该地址拒绝连接（net::ERR_CONNECTION_REFUSED）",
 	},
 	{
-		"the task reached its limit of 1m30s while its handler was running: raise --timeout if it needs longer (the page answered HTTP 403)",
-		"任务达到了 1 分 30 秒的时限，当时脚本还在运行：如需更长时间，请延长任务时限（--timeout）（页面返回了 HTTP 403）",
+		"the task reached its limit of 1m30s while its handler was running: raise --timeout if it needs longer",
+		"任务达到了 1 分 30 秒的时限，当时脚本还在运行：如需更长时间，请延长任务时限（--timeout）",
 	},
 	{`Feedwright.click("a: b"): gave up after 500 ms: <a> is covered by <div>`, `Feedwright.click("a: b")：等待 500 毫秒后放弃：<a> 被 <div> 挡住了`},
-	{"Sold out; try later (the page answered HTTP 429)", "Sold out; try later（页面返回了 HTTP 429）"},
+	{
+		"Sold out; try later (https://a.example/ answered HTTP 429. Wait, and run fewer tasks at a time)",
+		"Sold out; try later（https://a.example/ 返回了 HTTP 429。请稍后再试，并减少同时运行的任务）",
+	},
 	{
 		`"Orders" needs your approval for the site a.example, the site b.example, the page's main world`,
 		`"Orders" 需要你授权才能使用：网站 a.example、网站 b.example、页面的主环境（main world）`,

@@ -85,7 +85,6 @@ terms:
 
 # The pieces, listed so that a change to one fails a test.
 unchanged:
-  - '(the page answered HTTP %d)'
   - 'and said:'
   - '%s is not UTF-8 text: give it in that encoding'
   - '%q must be %s'
