@@ -112,7 +112,7 @@ func (c *clickRequests) begin(id network.RequestID, request openRequest) {
 	}
 }
 
-// end reports whether the request was a click's. The page is then reacting again.
+// end reports whether the request was a click's.
 func (c *clickRequests) end(id network.RequestID) bool {
 	if own, ok := c.own[id]; ok && c.reacting > 0 {
 		c.ownShapes[own.shape()]++ // a long poll is made again at once
@@ -120,9 +120,6 @@ func (c *clickRequests) end(id network.RequestID) bool {
 	_, caused := c.caused[id]
 	delete(c.own, id)
 	delete(c.caused, id)
-	if caused {
-		c.reacting++
-	}
 	return caused
 }
 
@@ -181,12 +178,17 @@ func (t *task) requestAnswered(e network.EventResponseReceived) {
 	}
 	request.answered = true
 	t.clicks.caused[e.RequestID] = request
+	t.awaitReaction() // a page that does not read the body goes on now
 }
 
 func (t *task) requestEnded(id network.RequestID) {
-	if !t.clicks.end(id) {
-		return
+	if t.clicks.end(id) {
+		t.awaitReaction()
 	}
+}
+
+func (t *task) awaitReaction() {
+	t.clicks.reacting++
 	if call, err := shimCall(t.tab.shim, "awaitReaction"); err == nil {
 		devtools.Post(t.tab.session, runtime.CallFunctionOn, call)
 	}

@@ -48,7 +48,13 @@ func TestWritesThatWereNotAwaitedArrive(t *testing.T) {
 		"a frame's button":  {path: "/outer", body: `while (document.readyState !== 'complete') await sleep(10); frames[0].document.querySelector('button').click();`},
 	}, func(t *testing.T, _ string, p probe) {
 		s := newSite(t, routes{
-			"/token": after(300*time.Millisecond, reply(200, "t")), "/write": after(100*time.Millisecond, reply(200, "", "Cache-Control", "no-store")),
+			"/token": after(300*time.Millisecond, reply(200, "t")), "/write": http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+				time.Sleep(100 * time.Millisecond)
+				w.Header().Set("Cache-Control", "no-store")
+				io.WriteString(w, "nobody reads this")
+				w.(http.Flusher).Flush()
+				time.Sleep(50 * time.Millisecond)
+			}),
 			"/outer": `<iframe src="/"></iframe>`,
 			"/":      `<button onclick="fetch('/token').then(async () => { for (const n of [1, 2, 3]) await fetch('/write', { method: 'POST', body: n }); })">Save</button>`,
 		})
