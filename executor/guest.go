@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"sync/atomic"
 
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
@@ -53,36 +54,40 @@ func (t *tab) noteTraces(paused fetch.EventRequestPaused) {
 
 // forgetGuest removes all that a guest's task has left in its context, or fails.
 func (t *tab) forgetGuest(ctx context.Context) error {
-	id := t.kind.identity
-	var batch devtools.Batch
-	if !t.kind.sandbox {
-		t.guest.leaving.Store(true)
-		defer t.guest.leaving.Store(false)
-		if err := t.leavePage(ctx); err != nil {
-			return err
-		}
-		if t.guest.unanswered.Load() != 0 || t.mayHaveWorkers() {
-			return errNotEmptied
-		}
-		devtools.Add(&batch, t.session, storage.ClearDataForOrigin, storage.ClearDataForOriginParams{Origin: t.kind.origin, StorageTypes: "indexeddb,cache_storage,file_systems,service_workers,storage_buckets"})
+	clearCookies := func() *devtools.Pending[cdp.Empty] {
+		return devtools.Send(t.browser().conn.Root(), storage.ClearCookies, storage.ClearCookiesParams{BrowserContextID: t.kind.identity.pages})
 	}
-	devtools.Add(&batch, t.browser().conn.Root(), storage.ClearCookies, storage.ClearCookiesParams{BrowserContextID: id.pages})
-	return batch.Wait(ctx)
-}
-
-// clearWebStorage is the last step, just before the next task, and so also shows that the tab still answers.
-func (t *tab) clearWebStorage(ctx context.Context) error {
-	cleared, err := devtools.Call(ctx, t.session, runtime.Evaluate, runtime.EvaluateParams{Expression: "name = ''; sessionStorage.clear(); localStorage.clear()"})
-	if err == nil && cleared.ExceptionDetails != nil {
+	if t.kind.sandbox {
+		_, err := clearCookies().Wait(ctx)
+		return err
+	}
+	t.guest.leaving.Store(true)
+	defer t.guest.leaving.Store(false)
+	if err := t.leavePage(ctx); err != nil {
+		return err
+	}
+	if t.guest.unanswered.Load() != 0 || t.mayHaveWorkers() {
 		return errNotEmptied
 	}
-	return err
+	webStorage := devtools.Send(t.session, runtime.Evaluate, runtime.EvaluateParams{Expression: "name = ''; sessionStorage.clear(); localStorage.clear()"})
+	cookies := clearCookies()
+	dataErr := devtools.Do(ctx, t.session, storage.ClearDataForOrigin, storage.ClearDataForOriginParams{
+		Origin: t.kind.origin, StorageTypes: "indexeddb,cache_storage,file_systems,service_workers,storage_buckets",
+	})
+	_, cookiesErr := cookies.Wait(ctx)
+	cleared, err := webStorage.Wait(ctx)
+	if cleared.ExceptionDetails != nil {
+		return errNotEmptied
+	}
+	return errors.Join(dataErr, cookiesErr, err)
 }
 
 // leavePage ends the page first, since its timers and its pagehide handlers would write their state back.
-// The empty page that it opens keeps the origin and the process.
 func (t *tab) leavePage(ctx context.Context) error {
-	devtools.Post(t.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{ObjectID: t.shim, FunctionDeclaration: "() => location.replace('about:blank')"})
+	ended, err := devtools.Call(ctx, t.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{ObjectID: t.shim, FunctionDeclaration: "function () { return this.endPage() }"})
+	if err != nil || string(ended.Result.Value) == "true" {
+		return err
+	}
 	left := false
 	return t.await(ctx, &navigation{}, func(event devtools.Event) {
 		if e, ok := devtools.Decode(event, page.FrameNavigated); ok && e.Frame.ID == t.frame() {

@@ -26,7 +26,7 @@ func TestWithoutAProfileNothingPassesToTheNextTask(t *testing.T) {
 		"a page that lingers": `setInterval(() => { document.cookie = 'timer=1'; localStorage.timer = 1; });
 			onpagehide = () => { document.cookie = 'late=1'; localStorage.late = sessionStorage.late = name = 1; navigator.sendBeacon('/late'); }`,
 		"a late answer":    `fetch('/late', { keepalive: true })`,
-		"a service worker": `navigator.serviceWorker.register('/worker')`,
+		"a service worker": `navigator.serviceWorker.register('/worker').then(() => fetch('/late'))`,
 	}, func(t *testing.T, _, code string) {
 		s := newSite(t, routes{
 			"/": `<script>setTimeout(() => {` + code + `}, 500)</script>`, "/late": after(400*time.Millisecond, reply(200, "", "Set-Cookie", "answer=1")),
@@ -34,6 +34,9 @@ func TestWithoutAProfileNothingPassesToTheNextTask(t *testing.T) {
 		})
 		for range 3 {
 			probe{url: s.URL, body: `await sleep(300);` + page + `await sleep(300); return { data: seen };`}.gives(t, `["",0,0,"",0,0,0,0]`)
+		}
+		for _, path := range []string{"/no-scripts", "/no-scripts#a", "/no-scripts#b"} {
+			probe{url: s.URL, path: path, body: page + code + `; await sleep(100); return { data: seen };`}.gives(t, `["",0,0,"",0,0,0,0]`)
 		}
 	})
 }

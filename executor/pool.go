@@ -4,6 +4,11 @@ import (
 	"context"
 	"slices"
 	"time"
+
+	cdpbrowser "github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/cdp"
+
+	"github.com/feedwright/feedwright/executor/internal/devtools"
 )
 
 const (
@@ -98,7 +103,7 @@ func (t *tab) retire(ctx context.Context, url string) error {
 	case t.kind.sandbox:
 		return nil
 	case t.kind.identity.key.guest:
-		return t.clearWebStorage(ctx)
+		return devtools.Do(ctx, t.browser().conn.Root(), cdpbrowser.GetVersion, cdp.Empty{}) // a frozen browser must not cost the task its time
 	}
 	return t.callShim(ctx, "retire", url)
 }

@@ -34,18 +34,23 @@ function watchPlatform(work, callers, log) {
     return [verb === 'GET' || verb === 'HEAD' ? 'read' : 'write', `${verb} ${absolute(url)}`];
   }
 
+  const unwatchedReaders = ['arrayBuffer', 'blob', 'bytes', 'formData', 'json', 'text'];
+  function watchReplies() {
+    for (const reader of unwatchedReaders.splice(0)) {
+      wrap(Response.prototype, reader, (call, _, reply) => (replies.has(reply) ? work.track('read', String(replies.get(reply)), call) : call()));
+    }
+  }
+
   wrap(globalThis, 'fetch', (call, [resource, options]) => {
     if (!callers.beganInScript()) return call();
     const [kind, name] = request(options?.method ?? resource?.method ?? 'GET', resource?.url ?? resource);
     return work.track(kind, name, async () => {
       const reply = await call();
+      watchReplies();
       replies.set(reply, name);
       return reply;
     });
   });
-  for (const reader of ['arrayBuffer', 'blob', 'bytes', 'formData', 'json', 'text']) {
-    wrap(Response.prototype, reader, (call, _, reply) => (replies.has(reply) ? work.track('read', String(replies.get(reply)), call) : call()));
-  }
 
   wrap(XMLHttpRequest.prototype, 'open', (call, [method, url], xhr) => {
     call();

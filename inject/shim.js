@@ -1,5 +1,5 @@
 /* exported createShim */
-/* global describeError, encodeResult, evaluate, markForWiping, openActions, openBridge, openCallers, openFetch, openInput, openJournal, openWork,
+/* global describeError, encodeResult, endPage, evaluate, markForWiping, openActions, openBridge, openCallers, openFetch, openInput, openJournal, openWork,
    parseKeepingDigits, watchPlatform, wipeIfMarked */
 
 /**
@@ -141,6 +141,7 @@ function createShim() {
     receive: (id, part, head) => network.receive(id, part, head),
     answer: (/** @type {number} */ id, /** @type {string} */ error) => actions?.answer(id, error),
     awaitReaction: () => input?.awaitReaction(),
+    endPage: () => endPage(setup.mark),
     retire: (/** @type {string} */ nextUrl) => markForWiping(setup.mark, nextUrl),
   };
 }

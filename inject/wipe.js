@@ -1,4 +1,4 @@
-/* exported markForWiping, wipeIfMarked */
+/* exported endPage, markForWiping, wipeIfMarked */
 
 /**
  * Asks the tab's next document to forget this one. Clearing now would not do: pagehide
@@ -11,6 +11,22 @@ function markForWiping(mark, nextUrl) {
   sessionStorage.setItem(mark, '');
   // From its own address the tab would only reload, or scroll to a fragment.
   if (nextUrl.split('#')[0] === location.href.split('#')[0]) history.replaceState(null, '', `?${mark}`);
+}
+
+/**
+ * Ends all that runs in this document. The empty page that replaces it keeps the origin and the process.
+ * @param {string} mark
+ * @returns {boolean} Whether that is done already. A page without scripts is only erased, which is quicker.
+ */
+function endPage(mark) {
+  if (document.contentType !== 'text/html' || document.querySelector('script, iframe, frame, object, embed')) {
+    location.replace('about:blank');
+    return false;
+  }
+  document.open(); // removes every listener
+  for (let timer = setTimeout(() => {}); timer > 0; timer--) clearTimeout(timer);
+  history.replaceState(null, '', `?${mark}`); // from its own address the tab would only scroll to a fragment
+  return true;
 }
 
 /** @param {string} mark */
