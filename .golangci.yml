@@ -61,96 +61,98 @@ linters:
         - name: var-naming
 
     # The layers, from the top. A package imports only from the rows below its own;
-    # a test may reach upwards to build its fixture.
+    # a test may reach upwards to build its fixture. Each rule below names one row.
     #
     #   cmd/feedwright
-    #   internal/api  internal/console  internal/mcpserver  internal/suite
+    #   internal/{api,console,mcpserver,suite}
+    #   internal/web
     #   internal/app
-    #   internal/worker
-    #   internal/store  internal/notify
-    #   internal/task
-    #   executor  internal/library
-    #   script  internal/cookiefile
-    #   profiles
-    #   inject
-    #   config, and every other package under internal
+    #   internal/app/{publishing,schedules,channels}
+    #   internal/app/runner
+    #   internal/app/{presets,logins}
+    #   internal/app/scripts
+    #   internal/queue
+    #   internal/store
+    #   internal/{task,har,sheet}
+    #   executor
+    #   script
+    #   profiles, inject
+    #   internal/kit
     depguard:
       rules:
         chrome:
           files: ["$all", "!**/executor/**"]
           deny:
             - {pkg: github.com/chromedp, desc: only executor drives Chrome}
+        river:
+          files: ["$all", "!**/internal/queue/**"]
+          deny:
+            - {pkg: github.com/riverqueue, desc: only queue knows River}
         settings:
           files: ["$all", "!**/cmd/feedwright/**", "!**/config/*.go"]
           deny:
             - {pkg: github.com/feedwright/feedwright/config, desc: only cmd reads settings; take plain values}
             - {pkg: github.com/spf13/viper, desc: only config reads settings}
         front-ends:
-          files:
-            - "$all"
-            - "!$test"
-            - "!**/{cmd,bench}/**"
+          files: ["$all", "!$test", "!**/{cmd,bench,test}/**"]
           deny:
             - {pkg: github.com/feedwright/feedwright/internal/api$, desc: &layer it is not in a lower layer}
             - {pkg: github.com/feedwright/feedwright/internal/console$, desc: *layer}
             - {pkg: github.com/feedwright/feedwright/internal/mcpserver$, desc: *layer}
             - {pkg: github.com/feedwright/feedwright/internal/suite$, desc: *layer}
+        web:
+          files: ["$all", "!$test", "!**/{cmd,bench,test,api,console,mcpserver,suite}/**"]
+          deny:
+            - {pkg: github.com/feedwright/feedwright/internal/web$, desc: *layer}
         app:
-          files:
-            - "$all"
-            - "!$test"
-            - "!**/{cmd,bench,internal/{api,console,mcpserver,suite}}/**"
+          files: ["$all", "!$test", "!**/{cmd,bench,test,api,console,mcpserver,suite,web}/**"]
           deny:
             - {pkg: github.com/feedwright/feedwright/internal/app$, desc: *layer}
-        worker:
-          files:
-            - "$all"
-            - "!$test"
-            - "!**/{cmd,bench,internal/{api,console,mcpserver,suite,app}}/**"
+        features:
+          files: ["$all", "!$test", "!**/{cmd,bench,test,api,console,mcpserver,suite,web}/**", "!**/internal/app/*.go"]
           deny:
-            - {pkg: github.com/feedwright/feedwright/internal/worker$, desc: *layer}
-        store-and-notify:
-          files:
-            - "$all"
-            - "!$test"
-            - "!**/{cmd,bench,internal/{api,console,mcpserver,suite,app,worker,store/storetest}}/**"
+            - {pkg: github.com/feedwright/feedwright/internal/app/publishing$, desc: *layer}
+            - {pkg: github.com/feedwright/feedwright/internal/app/schedules$, desc: *layer}
+            - {pkg: github.com/feedwright/feedwright/internal/app/channels$, desc: *layer}
+        runner:
+          files: ["$all", "!$test", "!**/{cmd,bench,test,api,console,mcpserver,suite,web,publishing,schedules,channels}/**", "!**/internal/app/*.go"]
+          deny:
+            - {pkg: github.com/feedwright/feedwright/internal/app/runner$, desc: *layer}
+        presets-and-logins:
+          files: ["$all", "!$test", "!**/{cmd,bench,test,api,console,mcpserver,suite,web,publishing,schedules,channels,runner}/**", "!**/internal/app/*.go"]
+          deny:
+            - {pkg: github.com/feedwright/feedwright/internal/app/presets$, desc: *layer}
+            - {pkg: github.com/feedwright/feedwright/internal/app/logins$, desc: *layer}
+        scripts:
+          files: ["$all", "!$test", "!**/{cmd,bench,test,api,console,mcpserver,suite,web,publishing,schedules,channels,runner,presets,logins}/**", "!**/internal/app/*.go"]
+          deny:
+            - {pkg: github.com/feedwright/feedwright/internal/app/scripts$, desc: *layer}
+        queue:
+          files: ["$all", "!$test", "!**/{cmd,bench,test,api,console,mcpserver,suite,web,publishing,schedules,channels,runner,presets,logins,internal/app/scripts}/**", "!**/internal/app/*.go"]
+          deny:
+            - {pkg: github.com/feedwright/feedwright/internal/queue$, desc: *layer}
+        store:
+          files: ["$all", "!$test", "!**/{cmd,bench,test,api,console,mcpserver,suite,web,publishing,schedules,channels,runner,presets,logins,internal/app/scripts,queue}/**", "!**/internal/app/*.go", "!**/storetest/**"]
           deny:
             - {pkg: github.com/feedwright/feedwright/internal/store$, desc: *layer}
-            - {pkg: github.com/feedwright/feedwright/internal/notify$, desc: *layer}
         task:
-          files:
-            - "$all"
-            - "!$test"
-            - "!**/{cmd,bench,internal/{api,console,mcpserver,suite,app,worker,store,notify}}/**"
+          files: ["$all", "!$test", "!**/{cmd,bench,test,api,console,mcpserver,suite,web,publishing,schedules,channels,runner,presets,logins,internal/app/scripts,queue,store}/**", "!**/internal/app/*.go"]
           deny:
             - {pkg: github.com/feedwright/feedwright/internal/task$, desc: *layer}
+            - {pkg: github.com/feedwright/feedwright/internal/har$, desc: *layer}
+            - {pkg: github.com/feedwright/feedwright/internal/sheet$, desc: *layer}
         executor:
-          files:
-            - "$all"
-            - "!$test"
-            - "!**/{cmd,bench,internal/{api,console,mcpserver,suite,app,worker,store,notify,task}}/**"
+          files: ["$all", "!$test", "!**/{cmd,bench,test,api,console,mcpserver,suite,web,publishing,schedules,channels,runner,presets,logins,internal/app/scripts,queue,store,task,har,sheet}/**", "!**/internal/app/*.go"]
           deny:
             - {pkg: github.com/feedwright/feedwright/executor$, desc: *layer}
         script:
-          files:
-            - "$all"
-            - "!$test"
-            - "!**/{cmd,bench,internal/{api,console,mcpserver,suite,app,worker,store,notify,task,library},executor}/**"
+          files: ["$all", "!$test", "!**/{cmd,bench,test,api,console,mcpserver,suite,web,publishing,schedules,channels,runner,presets,logins,internal/app/scripts,queue,store,task,har,sheet,executor}/**", "!**/internal/app/*.go"]
           deny:
             - {pkg: github.com/feedwright/feedwright/script$, desc: *layer}
         profiles:
-          files:
-            - "$all"
-            - "!$test"
-            - "!**/{cmd,bench,internal/{api,console,mcpserver,suite,app,worker,store,notify,task,cookiefile},executor,script}/**"
+          files: ["$all", "!$test", "!**/{cmd,bench,test,api,console,mcpserver,suite,web,publishing,schedules,channels,runner,presets,logins,internal/app/scripts,queue,store,task,har,sheet,executor,script}/**", "!**/internal/app/*.go"]
           deny:
             - {pkg: github.com/feedwright/feedwright/profiles$, desc: *layer}
-        inject:
-          files:
-            - "$all"
-            - "!$test"
-            - "!**/{cmd,bench,internal/{api,console,mcpserver,suite,app,worker,store,notify,task},executor,script,profiles}/**"
-          deny:
             - {pkg: github.com/feedwright/feedwright/inject$, desc: *layer}
 
   exclusions:

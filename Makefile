@@ -17,7 +17,7 @@ UNWATCHED := -gcflags=modernc.org/sqlite/lib=-race=false -gcflags=modernc.org/li
 # The cluster's tests go first, so that others run while they wait for leases to run out.
 test: browser
 	@scripts/ensure-xvfb.sh
-	scripts/with-postgres.sh go test -race $(UNWATCHED) ./internal/testcluster ./...
+	scripts/with-postgres.sh go test -race $(UNWATCHED) ./test/cluster ./...
 
 # Runs axe-core on each of the console's pages. It stands apart since it needs Node.js, as the linters do.
 accessibility: browser node_modules

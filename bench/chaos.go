@@ -16,16 +16,16 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/feedwright/feedwright/internal/testcluster"
+	"github.com/feedwright/feedwright/test/cluster"
 )
 
 var seed = flag.Uint64("seed", 1, "decides which faults chaos causes, and when")
 
 // storm breaks a cluster while it works.
 type storm struct {
-	cluster
+	testbed
 	random  *rand.Rand
-	workers [3]*testcluster.Process
+	workers [3]*cluster.Process
 	faults  map[string]int
 	seen    census
 }
@@ -38,8 +38,8 @@ func benchmarkChaos(ctx context.Context, l *lab) error {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Minute+time.Duration(tasks)*time.Second/2)
 	defer cancel()
 	s := &storm{random: rand.New(rand.NewPCG(*seed, 0)), faults: map[string]int{}, seen: census{}}
-	err := l.withCluster(ctx, func(c cluster) error {
-		s.cluster = c
+	err := l.withCluster(ctx, func(c testbed) error {
+		s.testbed = c
 		defer s.seen.take()
 		return s.run(ctx, tasks)
 	})
@@ -48,7 +48,7 @@ func benchmarkChaos(ctx context.Context, l *lab) error {
 	}
 	ctx, cancel = context.WithTimeout(ctx, 10*time.Second)
 	defer cancel()
-	if testcluster.Until(ctx, func() bool { return len(s.seen.living()) == 0 }) != nil {
+	if cluster.Until(ctx, func() bool { return len(s.seen.living()) == 0 }) != nil {
 		return fmt.Errorf("processes are left over: %v", s.seen.living())
 	}
 	fmt.Printf("Of %d processes seen, none is left over.\n", len(s.seen))
@@ -60,7 +60,7 @@ func (s *storm) run(ctx context.Context, tasks int) error {
 		return err
 	}
 	start, done := time.Now(), make(chan struct{})
-	var reports []testcluster.Report
+	var reports []cluster.Report
 	both, running := errgroup.WithContext(ctx)
 	both.Go(func() (err error) {
 		defer close(done)
@@ -141,10 +141,10 @@ func (s *storm) killDatabase(ctx context.Context) error {
 }
 
 // judge compares the reports with what the site saw.
-func (s *storm) judge(ctx context.Context, reports []testcluster.Report) (err error) {
+func (s *storm) judge(ctx context.Context, reports []cluster.Report) (err error) {
 	visits, verdicts := s.Site.Visits(), map[string]int{}
 	for i, report := range reports {
-		var again testcluster.Report
+		var again cluster.Report
 		if err := s.Call(ctx, http.MethodGet, "/api/v1/tasks/"+report.TaskID, nil, &again); err != nil {
 			return err
 		}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/feedwright/feedwright/executor"
 	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/app/runner"
 	"github.com/feedwright/feedwright/internal/demoshop"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/task"
@@ -32,7 +33,7 @@ func benchmarkGrowth(ctx context.Context, l *lab) error {
 		return err
 	}
 	defer ex.Close()
-	a := app.New(app.Config{Store: s, Executor: ex, Home: l.scratch})
+	a := app.New(app.Config{Store: s, Executor: ex, Settings: runner.Settings{Home: l.scratch}})
 	defer a.Close()
 
 	printHeader("rows", "seconds", "peak memory, MB", "renderers after", "goroutines after", "descriptors after")
@@ -56,16 +57,16 @@ func runUntidyBatch(ctx context.Context, a *app.App, rows int) (peakMB float64, 
 	if err != nil {
 		return 0, err
 	}
-	program, err := a.Local(ctx, s, "growth.user.js")
+	program, err := a.Scripts.Local(ctx, s, "growth.user.js")
 	if err != nil {
 		return 0, err
 	}
 	ids := productIDs(1, rows)
-	batch, err := a.CreateBatch(ctx, app.BatchRequest{Program: program, File: app.File{Field: "productId", Content: strings.NewReader(strings.Join(ids, "\n"))}})
+	batch, err := a.Batches.Create(ctx, runner.BatchRequest{Program: program, File: runner.File{Field: "productId", Content: strings.NewReader(strings.Join(ids, "\n"))}})
 	if err != nil {
 		return 0, err
 	}
-	batch, err = a.DriveBatch(ctx, batch.ID, app.BatchWatcher{
+	batch, err = a.Batches.Drive(ctx, batch.ID, runner.BatchWatcher{
 		OnEnd: func(*task.Report) {}, OnWait: func(time.Time) {},
 		OnRow: func(report *task.Report) error {
 			if report.Row%17 == 0 { // so that the samples fall on every kind of row

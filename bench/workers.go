@@ -9,24 +9,24 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/feedwright/feedwright/internal/testcluster"
+	"github.com/feedwright/feedwright/test/cluster"
 )
 
 const slots = 4 // of each worker
 
-// cluster is a server with a PostgreSQL of its own, which has its default settings, fsync included.
-type cluster struct {
-	*testcluster.Cluster
-	database *testcluster.Postgres
+// testbed is a server with a PostgreSQL of its own, which has its default settings, fsync included.
+type testbed struct {
+	*cluster.Cluster
+	database *cluster.Postgres
 }
 
-func (l *lab) withCluster(ctx context.Context, use func(cluster) error) (err error) {
-	var c cluster
-	if c.database, err = testcluster.NewPostgres(ctx); err != nil {
+func (l *lab) withCluster(ctx context.Context, use func(testbed) error) (err error) {
+	var c testbed
+	if c.database, err = cluster.NewPostgres(ctx); err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, c.database.Close()) }()
-	c.Cluster, err = testcluster.New(filepath.Join(l.scratch, "feedwright"), c.database.URL, "FEEDWRIGHT_BROWSER="+l.browser, "FEEDWRIGHT_SITE_CONCURRENCY=100")
+	c.Cluster, err = cluster.New(filepath.Join(l.scratch, "feedwright"), c.database.URL, "FEEDWRIGHT_BROWSER="+l.browser, "FEEDWRIGHT_SITE_CONCURRENCY=100")
 	if err != nil {
 		return err
 	}
@@ -38,13 +38,13 @@ func (l *lab) withCluster(ctx context.Context, use func(cluster) error) (err err
 }
 
 // runTasks has 50 clients each submit a task and wait for its report, until all are done. A task's name is its index.
-func (c cluster) runTasks(ctx context.Context, tasks int, wait time.Duration) ([]testcluster.Report, error) {
-	reports := make([]testcluster.Report, tasks)
+func (c testbed) runTasks(ctx context.Context, tasks int, wait time.Duration) ([]cluster.Report, error) {
+	reports := make([]cluster.Report, tasks)
 	clients, ctx := errgroup.WithContext(ctx)
 	clients.SetLimit(50)
 	for i := range tasks {
 		clients.Go(func() error {
-			id, err := c.Submit(ctx, testcluster.Input{Name: fmt.Sprint(i), WaitMs: int(wait.Milliseconds())})
+			id, err := c.Submit(ctx, cluster.Input{Name: fmt.Sprint(i), WaitMs: int(wait.Milliseconds())})
 			if err == nil {
 				reports[i], err = c.Await(ctx, id)
 			}
@@ -55,7 +55,7 @@ func (c cluster) runTasks(ctx context.Context, tasks int, wait time.Duration) ([
 }
 
 // rate returns tasks a second, if all have the verdict.
-func (c cluster) rate(ctx context.Context, tasks int, wait time.Duration, verdict string) (float64, error) {
+func (c testbed) rate(ctx context.Context, tasks int, wait time.Duration, verdict string) (float64, error) {
 	start := time.Now()
 	reports, err := c.runTasks(ctx, tasks, wait)
 	if err != nil {
@@ -70,18 +70,18 @@ func (c cluster) rate(ctx context.Context, tasks int, wait time.Duration, verdic
 }
 
 func benchmarkWorkers(ctx context.Context, l *lab) error {
-	if err := l.withCluster(ctx, func(c cluster) error { return c.scaling(ctx, l.options) }); err != nil {
+	if err := l.withCluster(ctx, func(c testbed) error { return c.scaling(ctx, l.options) }); err != nil {
 		return err
 	}
-	return l.withCluster(ctx, func(c cluster) error { return c.jobRate(ctx, l.options) })
+	return l.withCluster(ctx, func(c testbed) error { return c.jobRate(ctx, l.options) })
 }
 
-func (c cluster) scaling(ctx context.Context, o options) error {
+func (c testbed) scaling(ctx context.Context, o options) error {
 	const wait = time.Second
 	tasks := (o.tasks/(3*slots) + 1) * 3 * slots // whole waves, for one worker and for three
 	fmt.Printf("%d offscreen tasks that each wait %s, and %d slots a worker.\n\n", tasks, wait, slots)
 	printHeader("workers", "tasks a second", "against one", "CPU a task, ms", "memory a worker, MB")
-	var workers []*testcluster.Process
+	var workers []*cluster.Process
 	var one samples
 	for _, count := range []int{1, 3} {
 		for len(workers) < count {
@@ -115,7 +115,7 @@ func (c cluster) scaling(ctx context.Context, o options) error {
 
 // jobRate uses three servers that have no browser. Their tasks cost nothing to run, and are
 // queued, claimed, recorded and read like any other.
-func (c cluster) jobRate(ctx context.Context, o options) error {
+func (c testbed) jobRate(ctx context.Context, o options) error {
 	for range 3 {
 		p, err := c.Start("serve", "FEEDWRIGHT_LISTEN=127.0.0.1:0", "FEEDWRIGHT_BROWSER=/nowhere", fmt.Sprint("FEEDWRIGHT_CONCURRENCY=", slots))
 		if err == nil {
@@ -141,7 +141,7 @@ func (c cluster) jobRate(ctx context.Context, o options) error {
 }
 
 // family is some processes with all that they have started.
-func family(roots ...*testcluster.Process) (all tree) {
+func family(roots ...*cluster.Process) (all tree) {
 	for _, root := range roots {
 		if p, ok := readProcess(root.Pid); ok {
 			all = append(append(all, p), descendants(p.pid)...)

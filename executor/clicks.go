@@ -2,10 +2,13 @@ package executor
 
 import (
 	"bytes"
+	"fmt"
 	"maps"
 	"net/http"
 	"regexp"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/runtime"
@@ -44,6 +47,8 @@ type openRequest struct {
 	method, url, body string
 	// answered is set once the head of the reply has come.
 	answered bool
+	// unreadAt, if set, is when a reply of which nothing more has arrived counts as one that the page does not read.
+	unreadAt time.Time
 }
 
 func (r openRequest) String() string { return r.method + " " + r.url }
@@ -76,7 +81,10 @@ type clickRequests struct {
 	ownShapes, chain map[string]int
 }
 
-func (c *clickRequests) busy() bool { return c.reacting > 0 || len(c.caused) > 0 }
+func (c *clickRequests) busy() bool {
+	maps.DeleteFunc(c.caused, func(_ network.RequestID, r openRequest) bool { return !isAhead(r.unreadAt) })
+	return c.reacting > 0 || len(c.caused) > 0
+}
 
 func (c *clickRequests) noteInput() {
 	c.reacting++
@@ -135,6 +143,11 @@ func (t *task) observeRequest(event devtools.Event) {
 		t.clicks.begin(e.RequestID, request)
 	} else if e, ok := devtools.Decode(event, network.ResponseReceived); ok {
 		t.requestAnswered(e)
+	} else if e, ok := devtools.Decode(event, network.DataReceived); ok {
+		if request, caused := t.clicks.caused[e.RequestID]; caused && !request.unreadAt.IsZero() {
+			request.unreadAt = time.Now().Add(stallTime)
+			t.clicks.caused[e.RequestID] = request
+		}
 	} else if e, ok := devtools.Decode(event, network.LoadingFinished); ok {
 		t.requestEnded(e.RequestID)
 	} else if e, ok := devtools.Decode(event, network.LoadingFailed); ok {
@@ -176,10 +189,26 @@ func (t *task) requestAnswered(e network.EventResponseReceived) {
 	if status >= http.StatusBadRequest && !request.mayBeDropped() && t.run.returned {
 		t.warn("after the handler had returned, %s was answered with HTTP %d", request, status)
 	}
-	request.answered = true
+	request.answered, request.unreadAt = true, unreadAt(e)
 	t.clicks.caused[e.RequestID] = request
 	t.awaitReaction() // a page that does not read the body goes on now
 }
+
+// unreadAt works around Chrome's never ending a no-store fetch whose body the page does not read, as after most writes.
+// It is zero for any other reply, and for a file, which may be long in coming.
+func unreadAt(e network.EventResponseReceived) time.Time {
+	headers := http.Header{}
+	for name, value := range e.Response.Headers {
+		headers.Set(name, fmt.Sprint(value))
+	}
+	isFile := headers.Get("Content-Disposition") != "" || !messageTypes.MatchString(e.Response.MimeType)
+	if e.Type != network.ResourceTypeFetch || isFile || !strings.Contains(strings.ToLower(headers.Get("Cache-Control")), "no-store") {
+		return time.Time{}
+	}
+	return time.Now().Add(stallTime)
+}
+
+var messageTypes = regexp.MustCompile(`^$|^text/(plain|html|xml)$|[/+](json|xml)$`)
 
 func (t *task) requestEnded(id network.RequestID) {
 	if t.clicks.end(id) {

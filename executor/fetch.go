@@ -14,7 +14,7 @@ import (
 	"github.com/feedwright/feedwright/executor/internal/devtools"
 	"github.com/feedwright/feedwright/executor/internal/webclient"
 	"github.com/feedwright/feedwright/inject"
-	"github.com/feedwright/feedwright/internal/retryafter"
+	"github.com/feedwright/feedwright/internal/kit/retryafter"
 	"github.com/feedwright/feedwright/script"
 )
 

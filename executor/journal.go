@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/feedwright/feedwright/inject"
-	"github.com/feedwright/feedwright/internal/clip"
-	"github.com/feedwright/feedwright/internal/redact"
+	"github.com/feedwright/feedwright/internal/kit/clip"
+	"github.com/feedwright/feedwright/internal/kit/redact"
 )
 
 const (

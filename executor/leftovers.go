@@ -28,7 +28,7 @@ func (t *task) awaitLeftovers(ctx context.Context) error {
 	failed := func() bool { return t.run.err != nil || t.downloads.err != nil }
 	window := false
 	for time.Now().Before(deadline) {
-		if err := t.awaitWithin(ctx, time.Until(deadline), func() bool { return failed() || !t.hasLeftovers() }); err != nil {
+		if err := t.awaitWithin(ctx, lookInterval, func() bool { return failed() || !t.hasLeftovers() }); err != nil {
 			return err
 		}
 		window = t.unansweredWindow()

@@ -20,8 +20,8 @@ import (
 	"github.com/go-rod/stealth"
 
 	"github.com/feedwright/feedwright/executor/internal/devtools"
+	"github.com/feedwright/feedwright/executor/internal/mailbox"
 	"github.com/feedwright/feedwright/inject"
-	"github.com/feedwright/feedwright/internal/mailbox"
 	"github.com/feedwright/feedwright/profiles"
 	"github.com/feedwright/feedwright/script"
 )

@@ -8,8 +8,8 @@ import (
 	"regexp"
 
 	"github.com/feedwright/feedwright/inject"
-	"github.com/feedwright/feedwright/internal/redact"
-	"github.com/feedwright/feedwright/internal/retryafter"
+	"github.com/feedwright/feedwright/internal/kit/redact"
+	"github.com/feedwright/feedwright/internal/kit/retryafter"
 	"github.com/feedwright/feedwright/script"
 )
 

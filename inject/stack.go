@@ -8,7 +8,7 @@ import (
 )
 
 var (
-	position  = regexp.MustCompile(scriptURL + `:(\d+)`)
+	position = regexp.MustCompile(scriptURL + `:(\d+)`)
 	// evalFrame is how Chrome shows a nameless function of code that went through eval.
 	evalFrame = regexp.MustCompile(`at (async )?(?:Window\.)?eval \((` + scriptURL + `:\d+:\d+)\)`)
 	lineBreak = regexp.MustCompile("\r\n|[\n\r\u2028\u2029]")

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/feedwright/feedwright/internal/redact"
+	"github.com/feedwright/feedwright/internal/kit/redact"
 	"github.com/feedwright/feedwright/script/internal/jsontree"
 	"github.com/feedwright/feedwright/script/internal/urlpattern"
 )

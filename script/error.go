@@ -36,6 +36,9 @@ type Error struct {
 	Message string `json:"message"`
 	// Stack is the script's stack trace, in its own line numbers.
 	Stack string `json:"stack,omitempty"`
+	// Setting, if set, names the setting or option to change, such as "timeout" or "profile".
+	// The message does not say how that is given, since that differs between a command and a form.
+	Setting string `json:"setting,omitempty"`
 	// Fields holds what is wrong with each field of a refused input.
 	Fields []FieldError `json:"fields,omitempty"`
 }

@@ -8,8 +8,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/feedwright/feedwright/internal/clip"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/feedwright/feedwright/internal/kit/clip"
 )
 
 // File systems take names of 255 bytes. The rest is room for a number.

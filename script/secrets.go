@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/feedwright/feedwright/internal/redact"
+	"github.com/feedwright/feedwright/internal/kit/redact"
 	"github.com/feedwright/feedwright/script/internal/jsontree"
 	"github.com/feedwright/feedwright/script/internal/schema"
 )

@@ -14,6 +14,7 @@ import (
 
 	"github.com/feedwright/feedwright/config"
 	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/app/runner"
 	"github.com/feedwright/feedwright/internal/task"
 	"github.com/feedwright/feedwright/internal/term"
 )
@@ -22,8 +23,8 @@ import (
 type batcher struct {
 	*cli
 	taskFlags
-	file                app.File
-	pace                app.Pace
+	file                runner.File
+	pace                runner.Pace
 	delay               time.Duration
 	export, resume      string
 	retryFailed, dryRun bool
@@ -75,7 +76,9 @@ and --resume runs only the rows that never began.`,
 func (b *batcher) run(cmd *cobra.Command, args []string) error {
 	ctx := cmd.Context()
 	if b.resume != "" {
-		if err := b.restoreFlags(cmd, b.resume, (*app.App).BatchFlags); err != nil {
+		if err := b.restoreFlags(cmd, b.resume, func(ctx context.Context, a *app.App, id string) (map[string][]string, error) {
+			return a.Batches.Flags(ctx, id)
+		}); err != nil {
 			return err
 		}
 	}
@@ -92,11 +95,11 @@ func (b *batcher) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	return b.wire(ctx, w, func(a *app.App) error {
-		var batch *app.Batch
+		var batch *runner.Batch
 		began := time.Now()
 		b.pace.Notify = b.notify
 		if b.resume != "" {
-			batch, err = a.ResumeBatch(ctx, b.resume, b.retryFailed, b.pace)
+			batch, err = a.Batches.Resume(ctx, b.resume, b.retryFailed, b.pace)
 		} else {
 			batch, err = b.create(ctx, a, args[0], args[1], terms)
 		}
@@ -120,7 +123,7 @@ func (b *batcher) check(cmd *cobra.Command, file string) error {
 	case file == "-" && (b.input == "-" || b.variables == "-"):
 		return errors.New("only one thing can be read from stdin: give the other as a file")
 	case b.pace.Concurrency < 1:
-		return fmt.Errorf("--concurrency must be from 1 to %d", app.MaxConcurrency)
+		return fmt.Errorf("--concurrency must be from 1 to %d", runner.MaxConcurrency)
 	case !cmd.Flags().Changed("concurrency"):
 		b.pace.Concurrency = 0
 	}
@@ -134,7 +137,7 @@ func (b *batcher) check(cmd *cobra.Command, file string) error {
 	return checkExport(b.export)
 }
 
-func (b *batcher) create(ctx context.Context, a *app.App, name, file string, terms task.Terms) (*app.Batch, error) {
+func (b *batcher) create(ctx context.Context, a *app.App, name, file string, terms task.Params) (*runner.Batch, error) {
 	program, err := b.program(ctx, b.cli, a, name)
 	if err != nil {
 		return nil, err
@@ -142,7 +145,7 @@ func (b *batcher) create(ctx context.Context, a *app.App, name, file string, ter
 	if terms.Input, err = b.assign(program.Script, terms.Input); err != nil {
 		return nil, b.explain(program.Script, err)
 	}
-	request := app.BatchRequest{Program: program, Terms: terms, File: b.file, Pace: b.pace}
+	request := runner.BatchRequest{Program: program, Params: terms, File: b.file, Pace: b.pace}
 	request.File.Name, request.File.Content = "stdin", interruptibleReader{ctx, b.stdin}
 	if file != "-" {
 		f, err := os.Open(file)
@@ -153,9 +156,9 @@ func (b *batcher) create(ctx context.Context, a *app.App, name, file string, ter
 		request.File.Name, request.File.Content = filepath.Base(file), f
 	}
 	if !b.dryRun {
-		return a.CreateBatch(ctx, request)
+		return a.Batches.Create(ctx, request)
 	}
-	preview, err := a.PreviewBatch(ctx, request)
+	preview, err := a.Batches.Preview(ctx, request)
 	if err == nil {
 		err = b.printPreview(preview)
 	}
@@ -165,7 +168,7 @@ func (b *batcher) create(ctx context.Context, a *app.App, name, file string, ter
 	return nil, exitOK
 }
 
-func (c *cli) printPreview(preview *app.Preview) error {
+func (c *cli) printPreview(preview *runner.Preview) error {
 	if c.json {
 		return c.stdout.JSON(preview)
 	}

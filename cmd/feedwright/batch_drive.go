@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/app/runner"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/task"
 	"github.com/feedwright/feedwright/internal/term"
@@ -18,13 +19,13 @@ import (
 )
 
 // drive runs a batch, shows how it goes, and exports it however it ends.
-func (b *batcher) drive(ctx context.Context, a *app.App, batch *app.Batch, out string) error {
+func (b *batcher) drive(ctx context.Context, a *app.App, batch *runner.Batch, out string) error {
 	b.stderr.Printf("%s\n", term.Dim(fmt.Sprintf("Batch %s: %d of %d rows to run.", batch.ID, batch.Pending, batch.Total)))
 	meter := meter{printer: b.stderr, began: time.Now(), before: batch.Done(), total: batch.Total}
 	meter.draw("")
 	var noBrowser *task.Report
-	batch, err := a.DriveBatch(ctx, batch.ID, app.BatchWatcher{
-		Watcher: app.Watcher{Folder: func(r *task.Report) string {
+	batch, err := a.Batches.Drive(ctx, batch.ID, runner.BatchWatcher{
+		Watcher: runner.Watcher{Folder: func(r *task.Report) string {
 			if out == "" {
 				return task.DefaultFolder(r.TaskID)
 			}
@@ -86,7 +87,7 @@ func (c *cli) printRow(report *task.Report) error {
 	return c.stdout.Err()
 }
 
-func (c *cli) printTally(batch *app.Batch, resumable bool) {
+func (c *cli) printTally(batch *runner.Batch, resumable bool) {
 	rows := [][]string{{"succeeded", fmt.Sprint(batch.Succeeded)}}
 	add := func(label string, count int) {
 		if count > 0 {

@@ -22,7 +22,7 @@ func newBatchListCommand(c *cli) *cobra.Command {
 		Short: "List batches, the newest first",
 		Args:  takes(0, 0),
 		RunE: c.withApp(func(ctx context.Context, a *app.App, _ []string) error {
-			batches, err := a.Batches(ctx, before, limit)
+			batches, err := a.Batches.List(ctx, before, limit)
 			if err != nil {
 				return err
 			}
@@ -44,7 +44,7 @@ func newBatchStopCommand(c *cli) *cobra.Command {
 		Short: "Start no more of a batch's rows, in whichever process it runs",
 		Args:  takes(1, 1),
 		RunE: c.withApp(func(ctx context.Context, a *app.App, args []string) error {
-			batch, err := a.StopBatch(ctx, args[0], "it was stopped by hand")
+			batch, err := a.Batches.Stop(ctx, args[0], "it was stopped by hand")
 			if err != nil {
 				return err
 			}
@@ -59,7 +59,7 @@ func newBatchExportCommand(c *cli) *cobra.Command {
 		Short: "Write a batch's rows and results to an .xlsx, .csv or .jsonl file, and run nothing",
 		Args:  takes(2, 2),
 		RunE: c.withApp(func(ctx context.Context, a *app.App, args []string) error {
-			batch, err := a.Batch(ctx, args[0])
+			batch, err := a.Batches.Get(ctx, args[0])
 			if err == nil {
 				err = checkExport(args[1])
 			}
@@ -103,7 +103,7 @@ func (c *cli) exportBatch(ctx context.Context, a *app.App, id, file string) erro
 		return err
 	}
 	defer os.Remove(f.Name())
-	notes, err := a.ExportBatch(ctx, id, format, f)
+	notes, err := a.Batches.Export(ctx, id, format, f)
 	if err = errors.Join(err, f.Close()); err != nil {
 		return fmt.Errorf("cannot export the batch: %w", err)
 	}

@@ -9,7 +9,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/app/runner"
 	"github.com/feedwright/feedwright/internal/task"
 )
 
@@ -97,7 +97,7 @@ func TestBatchRefusesBeforeItRuns(t *testing.T) {
 	}
 	w.run(exitOK, "batch", file, good, "--dry-run").stdout.has(t, `{"id":"A"}`)
 	expect(t, "what was written", site.String(), "")
-	expect(t, "the number of batches", len(decoded[[]app.Batch](w.run(exitOK, "batch", "list", "--json"))), 0)
+	expect(t, "the number of batches", len(decoded[[]runner.Batch](w.run(exitOK, "batch", "list", "--json"))), 0)
 }
 
 func TestBatchStopsAfterFiveFailuresAndRepeatsOnlyWhenAsked(t *testing.T) {
@@ -139,7 +139,7 @@ func TestInterruptedBatchKeepsItsRowsAndExportsThem(t *testing.T) {
 func TestBatchWithoutABrowserSpendsNoRow(t *testing.T) {
 	w := setup(t)
 	w.run(exitMachine, "batch", w.script(w.site(200, ""), `() => {}`, rowTool), w.write("ids.csv", "id\na\nb"), "--browser", w.path("none"))
-	batch := decoded[[]app.Batch](w.run(exitOK, "batch", "list", "--json"))[0]
+	batch := decoded[[]runner.Batch](w.run(exitOK, "batch", "list", "--json"))[0]
 	_, outcomes := rowsOf(w.run(exitOK, "batch", "--resume", batch.ID, "--json"))
 	expect(t, "the rows", outcomes, "2:succeeded 3:succeeded")
 }
@@ -152,7 +152,7 @@ func TestResumedBatchKeepsItsHostMapAndFolder(t *testing.T) {
 		`async ({ input }) => { await fetch('/write?' + input.id); return { files: [{ name: 'a.txt', content: input.id }] }; }`, rowTool)
 	w.run(exitMachine, "batch", file, w.write("ids.csv", "id\na"), "--browser", w.path("none"),
 		"--host-map", "localhost="+strings.TrimPrefix(staging.url, "http://"), "--out", w.path("out"))
-	w.run(exitOK, "batch", "--resume", decoded[[]app.Batch](w.run(exitOK, "batch", "list", "--json"))[0].ID)
+	w.run(exitOK, "batch", "--resume", decoded[[]runner.Batch](w.run(exitOK, "batch", "list", "--json"))[0].ID)
 	expect(t, "what the staging server got", staging.String(), "a")
 	expect(t, "what the live one got", live.String(), "")
 	expect(t, "the file", w.read(w.path("out/row-2/a.txt")), "a")

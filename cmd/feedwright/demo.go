@@ -19,7 +19,7 @@ import (
 )
 
 func newDemoCommand(c *cli) *cobra.Command {
-	r := &runner{cli: c, taskFlags: taskFlags{load: loadExample, isFile: func(string) bool { return true }}}
+	r := &runCommand{cli: c, taskFlags: taskFlags{load: loadExample, isFile: func(string) bool { return true }}}
 	var serve bool
 	var listen string
 	cmd := &cobra.Command{
@@ -75,7 +75,7 @@ func withShop(cfg config.Config, address string) config.Config {
 }
 
 // tour is the demo with no arguments.
-func (r *runner) tour(ctx context.Context, cfg config.Config) error {
+func (r *runCommand) tour(ctx context.Context, cfg config.Config) error {
 	if r.input == "" && len(r.fields) == 0 {
 		r.fields = []string{"productId=A1"}
 	}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/feedwright/feedwright/internal/app"
 	"github.com/feedwright/feedwright/internal/task"
 	"github.com/feedwright/feedwright/internal/term"
 	"github.com/feedwright/feedwright/script"
@@ -70,7 +69,7 @@ func (c *cli) conclude(err error) exitStatus {
 		return exitInterrupted
 	}
 
-	failure := app.Failure(err)
+	failure := task.Failure(err)
 	c.stderr.Printf("%s %s\n", term.Red("error:"), hang(failure.Message))
 	if hinted, ok := errors.AsType[hintedError](err); ok {
 		hinted.hint(c.stderr)

@@ -42,14 +42,14 @@ func (f *inputFlags) addTo(cmd *cobra.Command, load scriptLoader) {
 }
 
 // read returns the terms that the flags set, but for -i, which needs the script.
-func (f *inputFlags) read(ctx context.Context, c *cli) (terms task.Terms, err error) {
+func (f *inputFlags) read(ctx context.Context, c *cli) (terms task.Params, err error) {
 	if f.input == "-" && f.variables == "-" {
 		return terms, errors.New("--input and --variables cannot both read stdin: give one as @FILE")
 	}
 	if err := checkRepeatedFields(f.fields); err != nil {
 		return terms, fmt.Errorf("-i: %w", err)
 	}
-	terms = task.Terms{Tool: f.tool, Preset: f.preset, Profile: f.profile, URL: f.url}
+	terms = task.Params{Tool: f.tool, Preset: f.preset, Profile: f.profile, URL: f.url}
 	if terms.Input, err = c.readJSON(ctx, f.input); err != nil {
 		return terms, fmt.Errorf("--input: %w", err)
 	}

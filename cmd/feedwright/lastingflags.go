@@ -33,9 +33,9 @@ func lastingFlags(flags *pflag.FlagSet) (map[string][]string, error) {
 }
 
 // restoreFlags sets the lasting flags of the batch or task with an id, but for those that were given again.
-func (c *cli) restoreFlags(cmd *cobra.Command, id string, flagsOf func(*app.App, context.Context, string) (map[string][]string, error)) error {
+func (c *cli) restoreFlags(cmd *cobra.Command, id string, flagsOf func(context.Context, *app.App, string) (map[string][]string, error)) error {
 	return c.withApp(func(ctx context.Context, a *app.App, _ []string) error {
-		lasting, err := flagsOf(a, ctx, id)
+		lasting, err := flagsOf(ctx, a, id)
 		for name, values := range lasting {
 			given := cmd.Flags().Changed(name)
 			for i := 0; i < len(values) && !given && err == nil; i++ {

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/app/schedules"
 	"github.com/feedwright/feedwright/internal/task"
 )
 
@@ -41,7 +41,7 @@ func TestALongNumberKeepsItsDigits(t *testing.T) {
 		expect(t, "a rounded number in "+shown, strings.Count(shown, longID[:10]), strings.Count(shown, longID))
 	}
 
-	schedule := decoded[app.Schedule](w.run(exitOK, "schedule", "add", "Test", "--cron", "@daily", "-i", "id="+longID, "--json"))
+	schedule := decoded[schedules.Schedule](w.run(exitOK, "schedule", "add", "Test", "--cron", "@daily", "-i", "id="+longID, "--json"))
 	queued := decoded[task.Header](w.run(exitOK, "schedule", "run", schedule.ID, "--json"))
 	w.run(exitOK, "task", "show", queued.TaskID).stderr.has(t, longID)
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/feedwright/feedwright/config"
 	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/app/publishing"
 	"github.com/feedwright/feedwright/internal/mcpserver"
 	"github.com/feedwright/feedwright/internal/term"
 )
@@ -29,11 +30,11 @@ func newMCPStatusCommand(c *cli, verb, short string, turnOn *bool) *cobra.Comman
 		Short: short,
 		Args:  takes(0, 0),
 		RunE: c.withApp(func(ctx context.Context, a *app.App, _ []string) (err error) {
-			var status app.MCPStatus
+			var status publishing.MCPStatus
 			if turnOn == nil {
-				status, err = a.MCPStatus(ctx)
+				status, err = a.Publishing.Status(ctx)
 			} else {
-				status, err = a.EnableMCP(ctx, *turnOn)
+				status, err = a.Publishing.Enable(ctx, *turnOn)
 			}
 			if err != nil {
 				return err
@@ -79,7 +80,7 @@ func (c *cli) serveMCP(cmd *cobra.Command) error {
 		c.warn("this command is for an AI client to start, and now waits for one on stdin")
 	}
 	return c.wire(ctx, w, func(a *app.App) error {
-		standIn := a.StartStandIn(ctx, settings.Concurrency)
+		standIn := a.Runner.StartStandIn(ctx, settings.Concurrency)
 		server := mcpserver.New(ctx, mcpserver.Config{App: a, Version: settings.Version, Log: settings.Log, StandIn: standIn})
 		err := server.ServeStdio(ctx, c.stdin, cmd.OutOrStdout())
 		server.Close()

@@ -8,7 +8,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/app/publishing"
 )
 
 const publishableTool = `@sellerfeeds-tool {"name":"probe","description":"Probes.","inputSchema":{"type":"object"}}`
@@ -28,7 +28,7 @@ func TestPublishSaysWhyAToolIsNotListed(t *testing.T) {
 
 	w.run(exitOK, "script", "unpublish", "Test")
 	expect(t, "listed", decoded[[]listedScript](w.run(exitOK, "script", "list", "--json"))[0].MCP.Tools[0].Listed, false)
-	expect(t, "enabled", decoded[app.MCPStatus](w.run(exitOK, "mcp", "disable", "--json")).Enabled, false)
+	expect(t, "enabled", decoded[publishing.MCPStatus](w.run(exitOK, "mcp", "disable", "--json")).Enabled, false)
 }
 
 func TestMCPServeRunsItsOwnTasks(t *testing.T) {

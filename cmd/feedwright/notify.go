@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/app/channels"
 )
 
 func newNotifyCommand(c *cli) *cobra.Command {
@@ -19,7 +20,7 @@ func newNotifyCommand(c *cli) *cobra.Command {
 }
 
 func newNotifyAddCommand(c *cli) *cobra.Command {
-	var request app.ChannelRequest
+	var request channels.ChannelRequest
 	cmd := &cobra.Command{
 		Use:   "add NAME --kind KIND --url URL",
 		Short: "Add a channel",
@@ -33,7 +34,7 @@ func newNotifyAddCommand(c *cli) *cobra.Command {
 			if request.Name = args[0]; request.Kind == "" || request.URL == "" {
 				return errors.New("a channel needs --kind (webhook, feishu, dingtalk, wecom, slack or email) and --url")
 			}
-			channel, err := a.AddChannel(ctx, request)
+			channel, err := a.Channels.Add(ctx, request)
 			if err != nil {
 				return err
 			}
@@ -61,7 +62,7 @@ func newNotifyTestCommand(c *cli) *cobra.Command {
 		Args:              takes(1, 1),
 		ValidArgsFunction: completeChannelArgument,
 		RunE: c.withApp(func(ctx context.Context, a *app.App, args []string) error {
-			if err := a.TestChannel(ctx, args[0]); err != nil {
+			if err := a.Channels.Test(ctx, args[0]); err != nil {
 				return err
 			}
 			return c.printDone(map[string]string{"name": args[0], "state": "delivered"}, "The channel %s took the test message.", args[0])
@@ -75,7 +76,7 @@ func newNotifyListCommand(c *cli) *cobra.Command {
 		Short: "List channels",
 		Args:  takes(0, 0),
 		RunE: c.withApp(func(ctx context.Context, a *app.App, _ []string) error {
-			channels, err := a.Channels(ctx)
+			channels, err := a.Channels.List(ctx)
 			if err != nil {
 				return err
 			}
@@ -103,7 +104,7 @@ func newNotifyRemoveCommand(c *cli) *cobra.Command {
 		Args:              takes(1, 1),
 		ValidArgsFunction: completeChannelArgument,
 		RunE: c.withApp(func(ctx context.Context, a *app.App, args []string) error {
-			if err := a.RemoveChannel(ctx, args[0]); err != nil {
+			if err := a.Channels.Remove(ctx, args[0]); err != nil {
 				return err
 			}
 			return c.printDone(map[string]string{"name": args[0]}, "Removed the channel %s.", args[0])
@@ -116,7 +117,7 @@ func completeChannelArgument(cmd *cobra.Command, args []string, _ string) ([]str
 		return nil, cobra.ShellCompDirectiveNoFileComp
 	}
 	return completeStored(cmd, func(ctx context.Context, a *app.App, found *completions) error {
-		channels, err := a.Channels(ctx)
+		channels, err := a.Channels.List(ctx)
 		for _, channel := range channels {
 			found.add(channel.Name, channel.Kind)
 		}

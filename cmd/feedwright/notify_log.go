@@ -10,11 +10,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/app/channels"
 	"github.com/feedwright/feedwright/internal/store"
 )
 
 func newNotifyLogCommand(c *cli) *cobra.Command {
-	var filter app.DeliveryFilter
+	var filter channels.DeliveryFilter
 	cmd := &cobra.Command{
 		Use:               "log [NAME]",
 		Short:             "List deliveries, and why any failed",
@@ -22,7 +23,7 @@ func newNotifyLogCommand(c *cli) *cobra.Command {
 		ValidArgsFunction: completeChannelArgument,
 		RunE: c.withApp(func(ctx context.Context, a *app.App, args []string) error {
 			filter.Channel = cmp.Or(args...)
-			deliveries, err := a.Deliveries(ctx, filter)
+			deliveries, err := a.Channels.Deliveries(ctx, filter)
 			if err != nil {
 				return err
 			}
@@ -50,11 +51,11 @@ func (c *cli) deliver(ctx context.Context, a *app.App, since time.Time, subjects
 		c.warn("no notification was sent: " + later)
 		return
 	}
-	if channels, err := a.Channels(ctx); err == nil && len(channels) == 0 {
+	if channels, err := a.Channels.List(ctx); err == nil && len(channels) == 0 {
 		c.warn("--notify has no channel to tell: 'feedwright notify add' adds one")
 		return
 	}
-	deliveries, err := a.DeliverNow(ctx, since, subjects...)
+	deliveries, err := a.Channels.DeliverNow(ctx, since, subjects...)
 	if err != nil && ctx.Err() == nil {
 		c.warn("sending notifications: " + err.Error())
 	}

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/app/channels"
 )
 
 // hook records the bodies that it is sent, one a line, and answers with status.
@@ -27,7 +27,7 @@ func TestChannelsKeepTheirSecrets(t *testing.T) {
 	url, _ := w.hook(http.StatusForbidden)
 	add := []string{"notify", "add", "ops", "--kind", "webhook", "--url", url + "/in/t0ken-in-path", "--secret", "signing-secret", "--json"}
 	added := w.run(exitOK, add...)
-	expect(t, "the id", decoded[app.Channel](added).ID, "ops")
+	expect(t, "the id", decoded[channels.Channel](added).ID, "ops")
 	again, tested, listed := w.run(exitRefused, add...), w.run(exitFailed, "notify", "test", "ops"), w.run(exitOK, "notify", "list")
 	again.stderr.has(t, "already")
 	tested.stderr.has(t, "HTTP 403")
@@ -61,5 +61,5 @@ func TestRunAndBatchNotifyWhenAsked(t *testing.T) {
 	if strings.Contains(bodies.String(), `"path"`) {
 		t.Errorf("a local path was sent: %s", bodies)
 	}
-	expect(t, "the number left to retry", len(decoded[[]app.Delivery](w.run(exitOK, "notify", "log", "down", "--state", "pending", "--json"))), 2)
+	expect(t, "the number left to retry", len(decoded[[]channels.Delivery](w.run(exitOK, "notify", "log", "down", "--state", "pending", "--json"))), 2)
 }

@@ -11,8 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/feedwright/feedwright/internal/app"
-	"github.com/feedwright/feedwright/internal/plainjson"
-	"github.com/feedwright/feedwright/internal/redact"
+	"github.com/feedwright/feedwright/internal/app/presets"
+	"github.com/feedwright/feedwright/internal/kit/plainjson"
+	"github.com/feedwright/feedwright/internal/kit/redact"
 	"github.com/feedwright/feedwright/internal/term"
 )
 
@@ -30,7 +31,7 @@ func newPresetListCommand(c *cli) *cobra.Command {
 		Short: "List the presets and their keys",
 		Args:  takes(0, 0),
 		RunE: c.withApp(func(ctx context.Context, a *app.App, _ []string) error {
-			presets, err := a.Presets(ctx)
+			presets, err := a.Presets.List(ctx)
 			if err != nil {
 				return err
 			}
@@ -63,7 +64,7 @@ func newPresetShowCommand(c *cli) *cobra.Command {
 		Args:              takes(1, 1),
 		ValidArgsFunction: completePresets,
 		RunE: c.withApp(func(ctx context.Context, a *app.App, args []string) error {
-			p, err := a.Preset(ctx, args[0], reveal)
+			p, err := a.Presets.Get(ctx, args[0], reveal)
 			if err != nil {
 				return err
 			}
@@ -96,12 +97,12 @@ func newPresetRemoveCommand(c *cli) *cobra.Command {
 			name := args[0]
 			var err error
 			if !yes { // with it, even a preset whose key is lost can go
-				if _, err = a.Preset(ctx, name, true); err == nil {
+				if _, err = a.Presets.Get(ctx, name, true); err == nil {
 					err = c.askTo(ctx, fmt.Sprintf("remove the preset %q", name), "--yes", false)
 				}
 			}
 			if err == nil {
-				err = a.RemovePreset(ctx, name)
+				err = a.Presets.Remove(ctx, name)
 			}
 			if err != nil {
 				return err
@@ -121,7 +122,7 @@ func newPresetExportCommand(c *cli) *cobra.Command {
 		Example:           "  feedwright preset export --out presets.json",
 		ValidArgsFunction: completePresets,
 		RunE: c.withApp(func(ctx context.Context, a *app.App, names []string) error {
-			presets, err := a.ExportPresets(ctx, names)
+			presets, err := a.Presets.Export(ctx, names)
 			if err != nil {
 				return err
 			}
@@ -155,10 +156,10 @@ func newPresetImportCommand(c *cli) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			names, err := a.ImportPresets(ctx, export, nil)
-			if exist, ok := errors.AsType[*app.PresetsExistError](err); ok {
+			names, err := a.Presets.Import(ctx, export, nil)
+			if exist, ok := errors.AsType[*presets.PresetsExistError](err); ok {
 				if err = c.askTo(ctx, "overwrite these presets: "+strings.Join(exist.Names, ", "), "--yes", yes); err == nil {
-					names, err = a.ImportPresets(ctx, export, exist.Names)
+					names, err = a.Presets.Import(ctx, export, exist.Names)
 				}
 			}
 			if err != nil {

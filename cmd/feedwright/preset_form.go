@@ -9,7 +9,8 @@ import (
 	"strings"
 
 	"github.com/feedwright/feedwright/internal/app"
-	"github.com/feedwright/feedwright/internal/redact"
+	"github.com/feedwright/feedwright/internal/app/presets"
+	"github.com/feedwright/feedwright/internal/kit/redact"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/term"
 	"github.com/feedwright/feedwright/script"
@@ -31,7 +32,7 @@ func (c *cli) offerTemplate(ctx context.Context, a *app.App, template *script.Te
 		if err == nil {
 			return true, c.savePreset(ctx, a, name, change)
 		}
-		if app.CheckPresetName(name) == nil {
+		if presets.CheckPresetName(name) == nil {
 			return false, err
 		}
 		c.warn(err.Error())
@@ -39,32 +40,32 @@ func (c *cli) offerTemplate(ctx context.Context, a *app.App, template *script.Te
 }
 
 // fillForm asks for each field of a form. What the preset already holds is kept by Enter.
-func (c *cli) fillForm(ctx context.Context, a *app.App, name string, form app.Form) (app.PresetChange, error) {
-	change := app.PresetChange{Form: form}
+func (c *cli) fillForm(ctx context.Context, a *app.App, name string, form presets.Form) (presets.PresetChange, error) {
+	change := presets.PresetChange{Form: form}
 	if !c.stderr.CanAsk(c.stdin) {
 		return change, errors.New("a form can be asked only on a terminal: give its values as KEY=VALUE")
 	}
-	if err := app.CheckPresetName(name); err != nil {
+	if err := presets.CheckPresetName(name); err != nil {
 		return change, err
 	}
-	current, err := a.Preset(ctx, name, false)
+	current, err := a.Presets.Get(ctx, name, false)
 	if err != nil && !store.IsNotFound(err) {
 		return change, err
 	}
 	for _, field := range leafFields(form.Fields()) {
-		text, err := c.askField(ctx, form, field, app.ValueAt(current.Values, field.Name))
+		text, err := c.askField(ctx, form, field, presets.ValueAt(current.Values, field.Name))
 		if err != nil {
 			return change, err
 		}
 		if text != "" {
-			change.Set = append(change.Set, app.Assignment{Path: field.Name, Text: text})
+			change.Set = append(change.Set, presets.Assignment{Path: field.Name, Text: text})
 		}
 	}
 	return change, nil
 }
 
 // askField returns text that suits the field, or "" to leave it as it is.
-func (c *cli) askField(ctx context.Context, form app.Form, f script.Field, current json.RawMessage) (string, error) {
+func (c *cli) askField(ctx context.Context, form presets.Form, f script.Field, current json.RawMessage) (string, error) {
 	ask, question, note := c.stderr.Ask, f.Name+" ("+placeholder(f)+")", necessity(f)
 	if f.Secret {
 		ask, question = c.stderr.AskSecret, f.Name+" (typing is hidden)"

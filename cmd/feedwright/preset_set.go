@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/app/presets"
 	"github.com/feedwright/feedwright/script"
 )
 
@@ -54,14 +55,14 @@ reaches into an object. A new value is a string, unless --template gives it anot
 	return cmd
 }
 
-func (s *presetSetter) change(ctx context.Context, a *app.App, name string, pairs []string) (change app.PresetChange, err error) {
+func (s *presetSetter) change(ctx context.Context, a *app.App, name string, pairs []string) (change presets.PresetChange, err error) {
 	for _, pair := range pairs {
 		path, text, ok := strings.Cut(pair, "=")
 		if !ok {
 			// The text is not quoted back: it may be a password that lacks its name.
 			return change, errors.New("after the preset's name come only KEY=VALUE, such as shopId=007: put quotes around one with spaces")
 		}
-		change.Set = append(change.Set, app.Assignment{Path: path, Text: text})
+		change.Set = append(change.Set, presets.Assignment{Path: path, Text: text})
 	}
 	if err := checkRepeatedFields(pairs); err != nil {
 		return change, err
@@ -93,8 +94,8 @@ func (s *presetSetter) change(ctx context.Context, a *app.App, name string, pair
 }
 
 // chooseForm picks among a script's templates and, after them, its tools.
-func chooseForm(s *script.Script, choice string) (app.Form, error) {
-	var forms []app.Form
+func chooseForm(s *script.Script, choice string) (presets.Form, error) {
+	var forms []presets.Form
 	var titles, menu []string
 	for _, template := range s.Templates {
 		forms, titles = append(forms, template), append(titles, template.Title)
@@ -118,8 +119,8 @@ func chooseForm(s *script.Script, choice string) (app.Form, error) {
 	return nil, fmt.Errorf("choose a form of %q: %s", s.Name, strings.Join(menu, ", "))
 }
 
-func (c *cli) savePreset(ctx context.Context, a *app.App, name string, change app.PresetChange) error {
-	p, err := a.SetPreset(ctx, name, change)
+func (c *cli) savePreset(ctx context.Context, a *app.App, name string, change presets.PresetChange) error {
+	p, err := a.Presets.Set(ctx, name, change)
 	if err != nil {
 		return err
 	}

@@ -5,12 +5,12 @@ import (
 	"runtime"
 	"testing"
 
-	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/app/presets"
 )
 
 func (w *workspace) presetValues(name string, flags ...string) string {
 	w.t.Helper()
-	return string(decoded[app.PresetDetail](w.run(exitOK, append([]string{"preset", "show", name, "--json"}, flags...)...)).Values)
+	return string(decoded[presets.PresetDetail](w.run(exitOK, append([]string{"preset", "show", name, "--json"}, flags...)...)).Values)
 }
 
 func TestSettingAPreset(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/app/logins"
 	"github.com/feedwright/feedwright/internal/term"
 	"github.com/feedwright/feedwright/profiles"
 )
@@ -47,13 +48,13 @@ func newProfileSetCommand(c *cli) *cobra.Command {
 		return new(flags.Lookup(name).Value.String())
 	}
 	cmd.RunE = c.withApp(func(ctx context.Context, a *app.App, args []string) error {
-		change := app.ProfileChange{
+		change := logins.ProfileChange{
 			UserAgent: given("user-agent"), Locale: given("locale"), Timezone: given("timezone"), Viewport: given("viewport"), Proxy: given("proxy"),
 		}
 		if flags.Changed("stealth") {
 			change.Stealth = &stealth
 		}
-		p, err := a.SetProfile(ctx, args[0], change)
+		p, err := a.Logins.Set(ctx, args[0], change)
 		if err == nil {
 			err = c.printDone(p, "Saved the profile %s.", p.Name)
 		}
@@ -83,7 +84,7 @@ func newProfileListCommand(c *cli) *cobra.Command {
 		Short: "List profiles",
 		Args:  takes(0, 0),
 		RunE: c.withApp(func(ctx context.Context, a *app.App, _ []string) error {
-			list, err := a.Profiles(ctx)
+			list, err := a.Logins.List(ctx)
 			if err != nil {
 				return err
 			}
@@ -108,7 +109,7 @@ func newProfileShowCommand(c *cli) *cobra.Command {
 		Args:              takes(1, 1),
 		ValidArgsFunction: completeProfileArgument,
 		RunE: c.withApp(func(ctx context.Context, a *app.App, args []string) error {
-			p, err := a.Profile(ctx, args[0])
+			p, err := a.Logins.Get(ctx, args[0])
 			if err != nil {
 				return err
 			}
@@ -129,7 +130,7 @@ func newProfileResumeCommand(c *cli) *cobra.Command {
 		Args:              takes(1, 1),
 		ValidArgsFunction: completeProfileArgument,
 		RunE: c.withApp(func(ctx context.Context, a *app.App, args []string) error {
-			p, err := a.ResumeProfile(ctx, args[0])
+			p, err := a.Logins.Resume(ctx, args[0])
 			if err != nil {
 				return err
 			}
@@ -138,7 +139,7 @@ func newProfileResumeCommand(c *cli) *cobra.Command {
 	}
 }
 
-func (c *cli) printProfile(p app.Profile) {
+func (c *cli) printProfile(p logins.Profile) {
 	c.stdout.Printf("%s %s\n", term.Bold(p.Name), term.Dim("changed "+localTime(p.UpdatedAt)))
 	if p.Paused != "" {
 		c.stdout.Printf("%s %s\n", term.Yellow("Paused:"), term.Line(p.Paused))
@@ -178,12 +179,12 @@ func newProfileRemoveCommand(c *cli) *cobra.Command {
 		RunE: c.withApp(func(ctx context.Context, a *app.App, args []string) (err error) {
 			name := args[0]
 			if !yes { // with it, even a profile whose key is lost can go
-				if _, err = a.Profile(ctx, name); err == nil {
+				if _, err = a.Logins.Get(ctx, name); err == nil {
 					err = c.askTo(ctx, fmt.Sprintf("remove the profile %q and its login", name), "--yes", false)
 				}
 			}
 			if err == nil {
-				err = a.RemoveProfile(ctx, name)
+				err = a.Logins.Remove(ctx, name)
 			}
 			if err != nil {
 				return err
@@ -197,7 +198,7 @@ func newProfileRemoveCommand(c *cli) *cobra.Command {
 
 func completeProfiles(cmd *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
 	return completeStored(cmd, func(ctx context.Context, a *app.App, found *completions) error {
-		list, err := a.Profiles(ctx)
+		list, err := a.Logins.List(ctx)
 		for _, p := range list {
 			found.add(p.Name, strings.Join(p.Sites, ", "))
 		}

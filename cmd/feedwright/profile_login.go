@@ -52,7 +52,7 @@ or connect with ssh -X, or name a browser that you can see with --cdp-url`, shel
 func (c *cli) logIn(ctx context.Context, a *app.App, name, address string) error {
 	visit, done := context.WithCancel(ctx)
 	defer done()
-	p, err := a.LogIn(visit, name, address, func() {
+	p, err := a.Logins.LogIn(visit, name, address, func() {
 		if !term.IsTerminal(c.stdin) {
 			c.stderr.Printf("Log in in the browser window, then close it.\n")
 			return

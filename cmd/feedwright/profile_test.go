@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/app/logins"
 	"github.com/feedwright/feedwright/profiles"
 )
 
@@ -16,7 +16,7 @@ func TestProfileSetChangesOnlyWhatIsGiven(t *testing.T) {
 	w.run(exitRefused, "profile", "set", "店", "--locale", "ja", "--timezone", "Beijing").stderr.has(t, "Asia/Shanghai")
 	w.run(exitOK, "profile", "set", "店", "--viewport=", "--timezone", "Asia/Shanghai")
 	shown := w.run(exitOK, "profile", "show", "店", "--json")
-	expect(t, "the settings", decoded[app.Profile](shown).Settings,
+	expect(t, "the settings", decoded[logins.Profile](shown).Settings,
 		profiles.Settings{Locale: "zh-CN", Timezone: "Asia/Shanghai", Stealth: true, Proxy: "http://li:xxxxx@127.0.0.1:9"})
 	for _, c := range []*command{set, shown, w.run(exitOK, "profile", "list", "--json")} {
 		expect(t, "the password shown", strings.Contains(c.stdout.String(), "hunter2"), false)

@@ -11,7 +11,7 @@ import (
 
 	"github.com/feedwright/feedwright/config"
 	"github.com/feedwright/feedwright/internal/app"
-	"github.com/feedwright/feedwright/internal/cookiefile"
+	"github.com/feedwright/feedwright/internal/app/logins/cookiefile"
 	"github.com/feedwright/feedwright/internal/term"
 )
 
@@ -32,7 +32,7 @@ storage), or a request's Cookie header. Each cookie that is expired or that Chro
 			if err != nil {
 				return err
 			}
-			done, err := a.ImportCookies(ctx, args[0], content, domain)
+			done, err := a.Logins.Import(ctx, args[0], content, domain)
 			if err != nil {
 				return err
 			}
@@ -86,7 +86,7 @@ func newProfileExportCommand(c *cli) *cobra.Command {
 			case c.json && to.file == "" && (format == cookiefile.Netscape || format == cookiefile.Header):
 				return fmt.Errorf("the format %s is not JSON: leave out --json, or add --out FILE", format)
 			}
-			export, err := a.ExportCookies(ctx, args[0], format, domain)
+			export, err := a.Logins.Export(ctx, args[0], format, domain)
 			if err != nil {
 				return err
 			}

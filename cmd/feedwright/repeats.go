@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/feedwright/feedwright/internal/redact"
+	"github.com/feedwright/feedwright/internal/kit/redact"
 )
 
 // checkRepeatedFlags refuses a flag that takes one value and was given two. It reads args

@@ -9,12 +9,13 @@ import (
 
 	"github.com/feedwright/feedwright/config"
 	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/app/runner"
 	"github.com/feedwright/feedwright/internal/task"
 	"github.com/feedwright/feedwright/script"
 )
 
 func newRunCommand(c *cli) *cobra.Command {
-	r := &runner{cli: c, taskFlags: taskFlags{isFile: namesFile}}
+	r := &runCommand{cli: c, taskFlags: taskFlags{isFile: namesFile}}
 	cmd := &cobra.Command{
 		Use:   "run SCRIPT",
 		Short: "Run a script and print its result",
@@ -40,19 +41,19 @@ SCRIPT is a file, or an installed script's id or name.
 	return cmd
 }
 
-// runner runs one script as its flags say, for run and for demo.
-type runner struct {
+// runCommand runs one script as its flags say, for run and for demo.
+type runCommand struct {
 	*cli
 	taskFlags
 	watch bool
 }
 
-func (r *runner) addFlagsTo(cmd *cobra.Command) {
+func (r *runCommand) addFlagsTo(cmd *cobra.Command) {
 	r.addTo(cmd)
 	cmd.Flags().BoolVar(&r.watch, "watch", false, "run again whenever the script is saved, in the same browser")
 }
 
-func (r *runner) run(ctx context.Context, cfg config.Config, name string) error {
+func (r *runCommand) run(ctx context.Context, cfg config.Config, name string) error {
 	terms, w, err := r.read(ctx, r.cli, cfg, name)
 	if err != nil {
 		return err
@@ -69,7 +70,7 @@ func (r *runner) run(ctx context.Context, cfg config.Config, name string) error 
 	})
 }
 
-func (r *runner) runOnce(ctx context.Context, a *app.App, name string, terms task.Terms, out string) error {
+func (r *runCommand) runOnce(ctx context.Context, a *app.App, name string, terms task.Params, out string) error {
 	program, err := r.program(ctx, r.cli, a, name)
 	if err != nil {
 		return err
@@ -77,15 +78,15 @@ func (r *runner) runOnce(ctx context.Context, a *app.App, name string, terms tas
 	if terms.Input, err = r.assign(program.Script, terms.Input); err != nil {
 		return r.explain(program.Script, err)
 	}
-	err = r.runAndPrint(ctx, a, app.Request{Program: program, Terms: terms, Source: task.Manual, Notify: r.notify}, out)
+	err = r.runAndPrint(ctx, a, runner.Request{Program: program, Params: terms, Source: task.Manual, Notify: r.notify}, out)
 	if refused, ok := errors.AsType[*script.Error](err); ok && len(refused.Fields) > 0 {
 		return r.explain(program.Script, err)
 	}
 	return err
 }
 
-func (c *cli) runAndPrint(ctx context.Context, a *app.App, request app.Request, out string) error {
-	report, err := a.Run(ctx, request, app.Watcher{OnEvent: c.printEvent, Folder: func(r *task.Report) string {
+func (c *cli) runAndPrint(ctx context.Context, a *app.App, request runner.Request, out string) error {
+	report, err := a.Runner.Run(ctx, request, runner.Watcher{OnEvent: c.printEvent, Folder: func(r *task.Report) string {
 		return cmp.Or(out, task.DefaultFolder(r.TaskID))
 	}})
 	c.stderr.EndProgress()

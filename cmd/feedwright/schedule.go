@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/app/schedules"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/script"
 )
@@ -28,7 +29,7 @@ func newScheduleCommand(c *cli) *cobra.Command {
 }
 
 func newScheduleAddCommand(c *cli) *cobra.Command {
-	var req app.ScheduleRequest
+	var req schedules.ScheduleRequest
 	var input inputFlags
 	cmd := &cobra.Command{
 		Use:   "add SCRIPT",
@@ -57,11 +58,11 @@ RULE is five cron fields (minute, hour, day, month, weekday); or @hourly, @daily
 	return cmd
 }
 
-func (c *cli) addSchedule(ctx context.Context, a *app.App, req app.ScheduleRequest, input *inputFlags) (err error) {
-	if req.Terms, err = input.read(ctx, c); err != nil {
+func (c *cli) addSchedule(ctx context.Context, a *app.App, req schedules.ScheduleRequest, input *inputFlags) (err error) {
+	if req.Params, err = input.read(ctx, c); err != nil {
 		return err
 	}
-	program, err := a.Installed(ctx, req.Script)
+	program, err := a.Scripts.Installed(ctx, req.Script)
 	if store.IsNotFound(err) && namesFile(req.Script) {
 		return fmt.Errorf("a schedule runs only an installed script: run 'feedwright script install %s', and then give the script's name", shellWord(req.Script))
 	} else if err != nil {
@@ -70,7 +71,7 @@ func (c *cli) addSchedule(ctx context.Context, a *app.App, req app.ScheduleReque
 	if req.Input, err = input.assign(program.Script, req.Input); err != nil {
 		return input.explain(program.Script, err)
 	}
-	s, err := a.AddSchedule(ctx, req)
+	s, err := a.Schedules.Add(ctx, req)
 	if refused, ok := errors.AsType[*script.Error](err); ok && len(refused.Fields) > 0 {
 		return input.explain(program.Script, err)
 	} else if err != nil {
@@ -89,7 +90,7 @@ func (c *cli) onSchedule(verb, short string, use func(ctx context.Context, a *ap
 }
 
 func (c *cli) showSchedule(ctx context.Context, a *app.App, idOrName string) error {
-	s, err := a.Schedule(ctx, idOrName)
+	s, err := a.Schedules.Get(ctx, idOrName)
 	if err != nil {
 		return err
 	}
@@ -97,7 +98,7 @@ func (c *cli) showSchedule(ctx context.Context, a *app.App, idOrName string) err
 }
 
 func (c *cli) pauseSchedule(ctx context.Context, a *app.App, idOrName string) error {
-	s, err := a.PauseSchedule(ctx, idOrName)
+	s, err := a.Schedules.Pause(ctx, idOrName)
 	if err != nil {
 		return err
 	}
@@ -105,7 +106,7 @@ func (c *cli) pauseSchedule(ctx context.Context, a *app.App, idOrName string) er
 }
 
 func (c *cli) resumeSchedule(ctx context.Context, a *app.App, idOrName string) error {
-	s, err := a.ResumeSchedule(ctx, idOrName)
+	s, err := a.Schedules.Resume(ctx, idOrName)
 	if err != nil {
 		return err
 	}
@@ -120,7 +121,7 @@ func (c *cli) resumeSchedule(ctx context.Context, a *app.App, idOrName string) e
 }
 
 func (c *cli) runSchedule(ctx context.Context, a *app.App, idOrName string) error {
-	report, err := a.RunSchedule(ctx, idOrName)
+	report, err := a.Schedules.Run(ctx, idOrName)
 	if err != nil {
 		return err
 	}
@@ -129,7 +130,7 @@ func (c *cli) runSchedule(ctx context.Context, a *app.App, idOrName string) erro
 }
 
 func (c *cli) removeSchedule(ctx context.Context, a *app.App, idOrName string) error {
-	s, err := a.RemoveSchedule(ctx, idOrName)
+	s, err := a.Schedules.Remove(ctx, idOrName)
 	if err != nil {
 		return err
 	}
@@ -138,7 +139,7 @@ func (c *cli) removeSchedule(ctx context.Context, a *app.App, idOrName string) e
 
 // warnIfUnserved never fails its command, whose change has been made.
 func (c *cli) warnIfUnserved(ctx context.Context, a *app.App) {
-	workers, err := a.Workers(ctx)
+	workers, err := a.Runner.Workers(ctx)
 	if err != nil {
 		c.warn("cannot tell whether a service is running: " + err.Error())
 	} else if !slices.ContainsFunc(workers, func(w store.Worker) bool { return w.Alive && w.Concurrency > 0 }) {
@@ -148,7 +149,7 @@ func (c *cli) warnIfUnserved(ctx context.Context, a *app.App) {
 
 func completeSchedules(cmd *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
 	return completeStored(cmd, func(ctx context.Context, a *app.App, found *completions) error {
-		schedules, err := a.Schedules(ctx)
+		schedules, err := a.Schedules.List(ctx)
 		for _, s := range schedules {
 			found.add(cmp.Or(s.Name, s.ID), s.Script+", "+s.Rule)
 		}

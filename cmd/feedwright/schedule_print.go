@@ -8,13 +8,14 @@ import (
 	"time"
 
 	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/app/schedules"
 )
 
 // runLayout gives the offset, since a schedule's zone need not be the reader's.
 const runLayout = "Mon 2006-01-02 15:04:05 -07:00"
 
 func (c *cli) listSchedules(ctx context.Context, a *app.App, _ []string) error {
-	schedules, err := a.Schedules(ctx)
+	schedules, err := a.Schedules.List(ctx)
 	if err != nil {
 		return err
 	}
@@ -33,7 +34,7 @@ func (c *cli) listSchedules(ctx context.Context, a *app.App, _ []string) error {
 		"There is no schedule. 'feedwright schedule add' adds one.")
 }
 
-func (c *cli) printSchedule(s app.Schedule) error {
+func (c *cli) printSchedule(s schedules.Schedule) error {
 	if c.json {
 		return c.stdout.JSON(s)
 	}

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/app/schedules"
 	"github.com/feedwright/feedwright/internal/task"
 )
 
@@ -24,8 +24,8 @@ func TestAScheduleFromAddToRemove(t *testing.T) {
 	added.stderr.has(t, "no service is running")
 	expect(t, "the number of runs shown", strings.Count(added.stdout.String(), "09:30:00 +08:00"), 5)
 
-	s := decoded[app.Schedule](w.run(exitOK, "schedule", "pause", "周报", "--json"))
-	expect(t, "the state", s.State, app.SchedulePaused)
+	s := decoded[schedules.Schedule](w.run(exitOK, "schedule", "pause", "周报", "--json"))
+	expect(t, "the state", s.State, schedules.SchedulePaused)
 	ran := w.run(exitOK, "schedule", "run", s.ID, "--json")
 	ran.stderr.has(t, "no service is running")
 	expect(t, "the task's schedule", decoded[task.Header](ran).ScheduleID, s.ID)
@@ -59,5 +59,5 @@ func TestABadScheduleIsRefusedWithTheCause(t *testing.T) {
 	} {
 		w.run(exitRefused, append([]string{"schedule", "add", "Test", "-i", "count=1"}, args...)...).stderr.has(t, cause)
 	}
-	expect(t, "the number of schedules", len(decoded[[]app.Schedule](w.run(exitOK, "schedule", "list", "--json"))), 1)
+	expect(t, "the number of schedules", len(decoded[[]schedules.Schedule](w.run(exitOK, "schedule", "list", "--json"))), 1)
 }

@@ -8,7 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/feedwright/feedwright/internal/app"
-	"github.com/feedwright/feedwright/internal/library"
+	"github.com/feedwright/feedwright/internal/app/publishing"
+	"github.com/feedwright/feedwright/internal/app/scripts"
+	"github.com/feedwright/feedwright/internal/app/scripts/library"
 	"github.com/feedwright/feedwright/internal/term"
 )
 
@@ -25,13 +27,13 @@ func newScriptCommand(c *cli) *cobra.Command {
 }
 
 type listedScript struct {
-	app.ScriptSummary
-	MCP app.Publication `json:"mcp"`
+	scripts.ScriptSummary
+	MCP publishing.Publication `json:"mcp"`
 }
 
 type shownScript struct {
-	*app.ScriptDetail
-	MCP app.Publication `json:"mcp"`
+	*scripts.ScriptDetail
+	MCP publishing.Publication `json:"mcp"`
 }
 
 func newScriptListCommand(c *cli) *cobra.Command {
@@ -40,11 +42,11 @@ func newScriptListCommand(c *cli) *cobra.Command {
 		Short: "List the installed scripts",
 		Args:  takes(0, 0),
 		RunE: c.withApp(func(ctx context.Context, a *app.App, _ []string) error {
-			scripts, err := a.Scripts(ctx)
+			scripts, err := a.Scripts.List(ctx)
 			if err != nil {
 				return err
 			}
-			mcp, err := a.MCPStatus(ctx)
+			mcp, err := a.Publishing.Status(ctx)
 			if err != nil {
 				return err
 			}
@@ -63,7 +65,7 @@ func newScriptListCommand(c *cli) *cobra.Command {
 	}
 }
 
-func scriptState(s app.ScriptSummary) string {
+func scriptState(s scripts.ScriptSummary) string {
 	state := "disabled"
 	if s.Enabled {
 		state = "enabled"
@@ -84,11 +86,11 @@ func newScriptShowCommand(c *cli) *cobra.Command {
 		Args:              takes(1, 1),
 		ValidArgsFunction: completeInstalled,
 		RunE: c.withApp(func(ctx context.Context, a *app.App, args []string) error {
-			s, err := a.Script(ctx, args[0])
+			s, err := a.Scripts.Get(ctx, args[0])
 			if err != nil {
 				return err
 			}
-			mcp, err := a.MCPStatus(ctx)
+			mcp, err := a.Publishing.Status(ctx)
 			if err != nil {
 				return err
 			}
@@ -100,7 +102,7 @@ func newScriptShowCommand(c *cli) *cobra.Command {
 			rows.add("namespace", s.Namespace)
 			rows.add("state", scriptState(s.ScriptSummary))
 			rows.add("from", s.Origin)
-			rows.addContents(s.Contents, app.Changes{})
+			rows.addContents(s.Contents, scripts.Changes{})
 			c.stdout.Printf("%s\n", term.Bold(term.Line(s.Name+" "+s.Version)))
 			c.stdout.Table(nil, rows)
 			c.stdout.Printf("\n%s\n", term.Bold("MCP"))
@@ -125,7 +127,7 @@ func newScriptExportCommand(c *cli) *cobra.Command {
 	}
 	to.addTo(cmd)
 	cmd.RunE = c.withApp(func(ctx context.Context, a *app.App, args []string) error {
-		s, err := a.Script(ctx, args[0])
+		s, err := a.Scripts.Get(ctx, args[0])
 		if err != nil {
 			return err
 		}
@@ -159,7 +161,7 @@ func newScriptSwitchCommand(c *cli, verb, short string, enabled bool) *cobra.Com
 		Args:              takes(1, 1),
 		ValidArgsFunction: completeInstalled,
 		RunE: c.withApp(func(ctx context.Context, a *app.App, args []string) error {
-			s, err := a.EnableScript(ctx, args[0], enabled)
+			s, err := a.Scripts.Enable(ctx, args[0], enabled)
 			if err != nil {
 				return err
 			}
@@ -176,7 +178,7 @@ func newScriptRemoveCommand(c *cli) *cobra.Command {
 		Args:              takes(1, 1),
 		ValidArgsFunction: completeInstalled,
 		RunE: c.withApp(func(ctx context.Context, a *app.App, args []string) error {
-			s, err := a.FindScript(ctx, args[0])
+			s, err := a.Scripts.Find(ctx, args[0])
 			if err != nil {
 				return err
 			}
@@ -187,7 +189,7 @@ func newScriptRemoveCommand(c *cli) *cobra.Command {
 			if err := c.askTo(ctx, "remove "+what, "--yes", yes); err != nil {
 				return err
 			}
-			if s, err = a.RemoveScript(ctx, s.ID); err != nil {
+			if s, err = a.Scripts.Remove(ctx, s.ID); err != nil {
 				return err
 			}
 			return c.printDone(s, "Removed %s.", s.Name)
@@ -203,7 +205,7 @@ func newScriptSitesCommand(c *cli) *cobra.Command {
 		Short: "List the approved sites, and the scripts that use each",
 		Args:  takes(0, 0),
 		RunE: c.withApp(func(ctx context.Context, a *app.App, _ []string) error {
-			sites, err := a.ApprovedSites(ctx)
+			sites, err := a.Scripts.ApprovedSites(ctx)
 			if err != nil {
 				return err
 			}

@@ -24,7 +24,7 @@ func completeStored(cmd *cobra.Command, find func(context.Context, *app.App, *co
 // completeInstalled offers each script's name and, once a start of it is typed, its id.
 func completeInstalled(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
 	return completeStored(cmd, func(ctx context.Context, a *app.App, found *completions) error {
-		scripts, err := a.Scripts(ctx)
+		scripts, err := a.Scripts.List(ctx)
 		for _, s := range scripts {
 			if strings.HasPrefix(s.Name, strings.ReplaceAll(typed, `\ `, " ")) {
 				found.add(s.Name, s.Version)
@@ -52,7 +52,7 @@ func completeAnyScript(cmd *cobra.Command, args []string, typed string) ([]strin
 
 func completePresets(cmd *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
 	return completeStored(cmd, func(ctx context.Context, a *app.App, found *completions) error {
-		presets, err := a.Presets(ctx)
+		presets, err := a.Presets.List(ctx)
 		for _, p := range presets {
 			found.add(p.Name, strings.Join(p.Keys, ", "))
 		}

@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/app/scripts"
 	"github.com/feedwright/feedwright/internal/term"
 	"github.com/feedwright/feedwright/script"
 )
@@ -31,7 +32,7 @@ An edit that cannot be saved is kept in a file. An update asks before it overwri
 		Args:              takes(1, 1),
 		ValidArgsFunction: completeInstalled,
 		RunE: c.withApp(func(ctx context.Context, a *app.App, args []string) error {
-			s, err := a.Script(ctx, args[0])
+			s, err := a.Scripts.Get(ctx, args[0])
 			switch {
 			case err != nil:
 				return err
@@ -47,7 +48,7 @@ An edit that cannot be saved is kept in a file. An update asks before it overwri
 	return cmd
 }
 
-func (in *installer) editDraft(ctx context.Context, a *app.App, s *app.ScriptDetail) error {
+func (in *installer) editDraft(ctx context.Context, a *app.App, s *scripts.ScriptDetail) error {
 	editor, err := in.editor()
 	if err != nil {
 		return err
@@ -69,7 +70,7 @@ func (in *installer) editDraft(ctx context.Context, a *app.App, s *app.ScriptDet
 	return err
 }
 
-func (in *installer) editUntilValid(ctx context.Context, a *app.App, s *app.ScriptDetail, editor []string, draft string) error {
+func (in *installer) editUntilValid(ctx context.Context, a *app.App, s *scripts.ScriptDetail, editor []string, draft string) error {
 	for {
 		// Ctrl-C is the editor's own key, and must not kill it with the text unsaved.
 		cmd := exec.CommandContext(context.WithoutCancel(ctx), editor[0], append(editor[1:], draft)...)
@@ -78,7 +79,7 @@ func (in *installer) editUntilValid(ctx context.Context, a *app.App, s *app.Scri
 			return fmt.Errorf("the editor %s failed: %w. Name another in the variable VISUAL or EDITOR", editor[0], err)
 		}
 		err := in.saveEdit(ctx, a, s, draft)
-		if err == nil || errors.Is(err, context.Canceled) || errors.Is(err, app.ErrScriptChanged) || !in.stderr.CanAsk(in.stdin) {
+		if err == nil || errors.Is(err, context.Canceled) || errors.Is(err, scripts.ErrScriptChanged) || !in.stderr.CanAsk(in.stdin) {
 			return err
 		}
 		in.stderr.Printf("%s %s\n", term.Red("error:"), hang(err.Error()))
@@ -106,7 +107,7 @@ func (in *installer) editor() ([]string, error) {
 	return words, nil
 }
 
-func (in *installer) saveEdit(ctx context.Context, a *app.App, s *app.ScriptDetail, file string) error {
+func (in *installer) saveEdit(ctx context.Context, a *app.App, s *scripts.ScriptDetail, file string) error {
 	source, err := readTextFile(file, script.MaxSourceSize)
 	if err != nil {
 		return err
@@ -114,7 +115,7 @@ func (in *installer) saveEdit(ctx context.Context, a *app.App, s *app.ScriptDeta
 	if string(source) == s.Source {
 		return in.printDone(s.ScriptSummary, "%s is unchanged.", s.Name)
 	}
-	review, err := a.ReviewEdit(ctx, s.ID, s.Revision, source)
+	review, err := a.Scripts.ReviewEdit(ctx, s.ID, s.Revision, source)
 	if err == nil {
 		s, err = in.install(ctx, a, review)
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/feedwright/feedwright/config"
 	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/app/scripts"
 	"github.com/feedwright/feedwright/script"
 )
 
@@ -68,18 +69,18 @@ be higher, and only a new site, a new library or a move into the main world need
 	return cmd
 }
 
-func reviewFileOrAddress(ctx context.Context, a *app.App, from string) (*app.Review, error) {
+func reviewFileOrAddress(ctx context.Context, a *app.App, from string) (*scripts.Review, error) {
 	if strings.Contains(from, "://") {
-		return a.ReviewAddress(ctx, strings.TrimSpace(from))
+		return a.Scripts.ReviewAddress(ctx, strings.TrimSpace(from))
 	}
 	source, err := readTextFile(from, script.MaxSourceSize)
 	if err != nil {
 		return nil, err
 	}
-	return a.ReviewFile(ctx, source, from)
+	return a.Scripts.ReviewFile(ctx, source, from)
 }
 
-func (in *installer) preview(r *app.Review) error {
+func (in *installer) preview(r *scripts.Review) error {
 	if in.json {
 		return in.stdout.JSON(r)
 	}
@@ -90,9 +91,9 @@ func (in *installer) preview(r *app.Review) error {
 	return nil
 }
 
-func (in *installer) install(ctx context.Context, a *app.App, r *app.Review) (_ *app.ScriptDetail, err error) {
+func (in *installer) install(ctx context.Context, a *app.App, r *scripts.Review) (_ *scripts.ScriptDetail, err error) {
 	printReview(in.stderr, r)
-	consent := app.Consent{OverwriteEdits: in.force}
+	consent := scripts.Consent{OverwriteEdits: in.force}
 	if in.yes {
 		consent.Approved = r.Hash
 	}
@@ -106,19 +107,19 @@ func (in *installer) install(ctx context.Context, a *app.App, r *app.Review) (_ 
 		if err != nil {
 			return nil, err
 		}
-		consent = app.Consent{Approved: r.Hash, OverwriteEdits: true}
+		consent = scripts.Consent{Approved: r.Hash, OverwriteEdits: true}
 	}
-	switch s, err := a.Install(ctx, r, consent); {
-	case errors.Is(err, app.ErrNeedsApproval):
+	switch s, err := a.Scripts.Install(ctx, r, consent); {
+	case errors.Is(err, scripts.ErrNeedsApproval):
 		return nil, fmt.Errorf("%w: add --yes to give it", err)
-	case errors.Is(err, app.ErrLosesEdits):
+	case errors.Is(err, scripts.ErrLosesEdits):
 		return nil, fmt.Errorf("%w: keep a copy with 'feedwright script export %s --out FILE', then add --force", err, r.ID)
 	default:
 		return s, err
 	}
 }
 
-func (in *installer) askApproval(ctx context.Context, r *app.Review) error {
+func (in *installer) askApproval(ctx context.Context, r *scripts.Review) error {
 	question := "Install it, and allow it these sites?"
 	if r.Installed != nil {
 		question = "Allow it what is marked NEW?"
@@ -140,7 +141,7 @@ func (in *installer) askApproval(ctx context.Context, r *app.Review) error {
 }
 
 // welcome offers a new script's templates, and says what to try.
-func (in *installer) welcome(ctx context.Context, a *app.App, s *app.ScriptDetail) error {
+func (in *installer) welcome(ctx context.Context, a *app.App, s *scripts.ScriptDetail) error {
 	next := [][]string{{"feedwright run " + s.ID + " --help", "see its fields"}}
 	for i, template := range s.Parsed.Templates {
 		saved := false

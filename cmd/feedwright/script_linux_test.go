@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/app/scripts"
 )
 
 func TestAnInvalidEditIsKept(t *testing.T) {
@@ -55,9 +55,9 @@ func TestAKilledInstallLeavesTheOldScriptOrTheNew(t *testing.T) {
 			<-p.done
 		}
 
-		sites := decoded[[]app.ApprovedSite](w.run(exitOK, "script", "sites", "--json"))
+		sites := decoded[[]scripts.ApprovedSite](w.run(exitOK, "script", "sites", "--json"))
 		now := 0
-		if len(decoded[[]app.ScriptSummary](w.run(exitOK, "script", "list", "--json"))) > 0 {
+		if len(decoded[[]scripts.ScriptSummary](w.run(exitOK, "script", "list", "--json"))) > 0 {
 			s := w.installed()
 			now, _ = strconv.Atoi(s.Version)
 			if s.Source != source(now) || s.Edited || s.Libraries[0].Size != now || len(sites) != 1 || !slices.Contains(s.Sites, sites[0].Site) {

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/app/publishing"
 	"github.com/feedwright/feedwright/internal/term"
 )
 
@@ -29,7 +30,7 @@ Every call uses the profile and preset chosen here. They are remembered; an empt
 		return nil
 	}
 	cmd.RunE = c.withApp(func(ctx context.Context, a *app.App, args []string) error {
-		p, err := a.PublishScript(ctx, args[0], app.PublishChoice{Profile: given("profile"), Preset: given("preset")})
+		p, err := a.Publishing.Publish(ctx, args[0], publishing.PublishChoice{Profile: given("profile"), Preset: given("preset")})
 		if err != nil {
 			return err
 		}
@@ -49,7 +50,7 @@ func newScriptUnpublishCommand(c *cli) *cobra.Command {
 		Args:              takes(1, 1),
 		ValidArgsFunction: completeInstalled,
 		RunE: c.withApp(func(ctx context.Context, a *app.App, args []string) error {
-			p, err := a.UnpublishScript(ctx, args[0])
+			p, err := a.Publishing.Unpublish(ctx, args[0])
 			if err != nil {
 				return err
 			}
@@ -59,7 +60,7 @@ func newScriptUnpublishCommand(c *cli) *cobra.Command {
 }
 
 // printPublished describes each script whose switch is on, and returns how many there are.
-func (c *cli) printPublished(status app.MCPStatus) (count int) {
+func (c *cli) printPublished(status publishing.MCPStatus) (count int) {
 	for _, p := range status.Scripts {
 		if p.Published {
 			count++
@@ -71,7 +72,7 @@ func (c *cli) printPublished(status app.MCPStatus) (count int) {
 }
 
 // printPublication uses no table, which would cut a long reason short.
-func (c *cli) printPublication(p app.Publication) {
+func (c *cli) printPublication(p publishing.Publication) {
 	line := func(text string) { c.stdout.Printf("  %s\n", term.Line(text)) }
 	if p.Profile != "" {
 		line("calls use the profile " + p.Profile)

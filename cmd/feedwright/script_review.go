@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/app/scripts"
 	"github.com/feedwright/feedwright/internal/term"
 	"github.com/feedwright/feedwright/script"
 )
@@ -33,7 +33,7 @@ func (f *factRows) add(label string, values ...string) {
 }
 
 // addContents marks whatever the changes name.
-func (f *factRows) addContents(s app.Contents, changes app.Changes) {
+func (f *factRows) addContents(s scripts.Contents, changes scripts.Changes) {
 	mark := func(marked []string, subject, remark string) string {
 		if slices.Contains(marked, subject) {
 			return remark
@@ -100,8 +100,8 @@ func describeRisks(risks []script.Risk, mainWorldIsNew bool) []string {
 }
 
 // printReview puts the facts after the diff, next to the question.
-func printReview(p *term.Printer, r *app.Review) {
-	heading, changes := r.Name+" "+r.Version, app.Changes{}
+func printReview(p *term.Printer, r *scripts.Review) {
+	heading, changes := r.Name+" "+r.Version, scripts.Changes{}
 	if r.Installed != nil {
 		if changes = r.Changes; r.Version != r.Installed.Version {
 			heading = fmt.Sprintf("%s %s -> %s", r.Name, r.Installed.Version, r.Version)

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/app/scripts"
 )
 
 // release writes a version of the script Test.
@@ -23,9 +23,9 @@ func (w *workspace) publisher() string {
 	return server.URL
 }
 
-func (w *workspace) installed() app.ScriptDetail {
+func (w *workspace) installed() scripts.ScriptDetail {
 	w.t.Helper()
-	return decoded[app.ScriptDetail](w.run(exitOK, "script", "show", "Test", "--json"))
+	return decoded[scripts.ScriptDetail](w.run(exitOK, "script", "show", "Test", "--json"))
 }
 
 func TestAScriptFromInstallToRemoval(t *testing.T) {

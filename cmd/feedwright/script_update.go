@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/app/scripts"
 	"github.com/feedwright/feedwright/internal/task"
 	"github.com/feedwright/feedwright/internal/term"
 	"github.com/feedwright/feedwright/script"
@@ -19,9 +20,9 @@ type scriptUpdate struct {
 	Name    string `json:"name"`
 	Version string `json:"version"`
 	// Status is updated, available (in a dry run), current, skipped or failed.
-	Status string        `json:"status"`
-	Review *app.Review   `json:"review,omitempty"`
-	Error  *script.Error `json:"error,omitempty"`
+	Status string          `json:"status"`
+	Review *scripts.Review `json:"review,omitempty"`
+	Error  *script.Error   `json:"error,omitempty"`
 }
 
 func newScriptUpdateCommand(c *cli) *cobra.Command {
@@ -37,7 +38,7 @@ each was installed from. Only a new site, a new library or a move into the main 
 			if len(args) == 0 {
 				return in.updateAll(ctx, a)
 			}
-			s, err := a.FindScript(ctx, args[0])
+			s, err := a.Scripts.Find(ctx, args[0])
 			if err != nil {
 				return err
 			}
@@ -54,28 +55,28 @@ each was installed from. Only a new site, a new library or a move into the main 
 
 // updateAll goes on after a failure: one dead address must not hold the other scripts back.
 func (in *installer) updateAll(ctx context.Context, a *app.App) error {
-	scripts, err := a.Scripts(ctx)
+	installed, err := a.Scripts.List(ctx)
 	if err != nil {
 		return err
 	}
 	var updates task.List[scriptUpdate]
 	status := exitOK
-	for _, s := range scripts {
+	for _, s := range installed {
 		update, err := in.update(ctx, a, s)
 		switch {
 		case errors.Is(err, context.Canceled):
 			return err
-		case errors.Is(err, app.ErrNoUpdateAddress):
+		case errors.Is(err, scripts.ErrNoUpdateAddress):
 			update.Status = "skipped"
 			in.tell("%s has no address to update from.", s.Name)
 		case err != nil:
-			update.Status, update.Error = "failed", app.Failure(err)
+			update.Status, update.Error = "failed", task.Failure(err)
 			status = max(status, exitStatusOf(update.Error.Code))
 			in.stderr.Printf("%s %s was not updated: %s\n", term.Red("error:"), term.Line(s.Name), hang(update.Error.Message))
 		}
 		updates = append(updates, update)
 	}
-	if in.json || len(scripts) == 0 {
+	if in.json || len(installed) == 0 {
 		if err := in.printList(updates, nil, nil, noScripts); err != nil {
 			return err
 		}
@@ -83,11 +84,11 @@ func (in *installer) updateAll(ctx context.Context, a *app.App) error {
 	return status
 }
 
-func (in *installer) update(ctx context.Context, a *app.App, s app.ScriptSummary) (scriptUpdate, error) {
+func (in *installer) update(ctx context.Context, a *app.App, s scripts.ScriptSummary) (scriptUpdate, error) {
 	update := scriptUpdate{ID: s.ID, Name: s.Name, Version: s.Version}
-	review, err := a.ReviewUpdate(ctx, s.ID)
+	review, err := a.Scripts.ReviewUpdate(ctx, s.ID)
 	switch {
-	case errors.Is(err, app.ErrUpToDate):
+	case errors.Is(err, scripts.ErrUpToDate):
 		update.Status = "current"
 		in.tell("%s %s is up to date.", s.Name, s.Version)
 	case err != nil:

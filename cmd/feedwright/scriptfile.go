@@ -69,7 +69,7 @@ func (c *cli) anyScript(cmd *cobra.Command) scriptLoader {
 			return loadScript(name)
 		}
 		err = c.withApp(func(ctx context.Context, a *app.App, _ []string) error {
-			installed, err := a.Script(ctx, name)
+			installed, err := a.Scripts.Get(ctx, name)
 			if err == nil {
 				s = installed.Parsed
 			}

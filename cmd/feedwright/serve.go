@@ -24,8 +24,8 @@ import (
 	"github.com/feedwright/feedwright/internal/app"
 	"github.com/feedwright/feedwright/internal/console"
 	"github.com/feedwright/feedwright/internal/demoshop"
+	"github.com/feedwright/feedwright/internal/kit/vault"
 	"github.com/feedwright/feedwright/internal/mcpserver"
-	"github.com/feedwright/feedwright/internal/vault"
 )
 
 // lastAnswers is how long requests get to finish once the service has drained.
@@ -117,14 +117,14 @@ func (s server) mux(rest *api.API, tools *mcpserver.Server, pages *console.Conso
 
 // run answers until the service has drained.
 func (s server) run(ctx context.Context, a *app.App) error {
-	if err := a.SetPublicURL(ctx, s.publicURL); err != nil {
+	if err := a.Channels.SetPublicURL(ctx, s.publicURL); err != nil {
 		return err
 	}
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	metrics := api.NewMetrics()
 	s.settings.OnEnd = metrics.TaskEnded
-	service, err := a.StartService(ctx, s.settings)
+	service, err := app.StartService(ctx, a, s.settings)
 	if err != nil {
 		return err
 	}

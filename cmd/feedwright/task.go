@@ -34,7 +34,7 @@ func newTaskListCommand(c *cli) *cobra.Command {
 			if filter.Since, err = parseSince(since); err != nil {
 				return err
 			}
-			tasks, err := a.Tasks(ctx, filter)
+			tasks, err := a.Runner.Tasks(ctx, filter)
 			if err != nil {
 				return err
 			}
@@ -94,9 +94,9 @@ func newTaskShowCommand(c *cli) *cobra.Command {
 		Short: "Show a task's report, and save its files again",
 		Args:  takes(1, 1),
 		RunE: c.withApp(func(ctx context.Context, a *app.App, args []string) error {
-			report, err := a.Report(ctx, args[0])
+			report, err := a.Runner.Report(ctx, args[0])
 			if err == nil && out != "" {
-				if err = a.LoadAttachments(ctx, report); err == nil {
+				if err = a.Runner.LoadAttachments(ctx, report); err == nil {
 					err = report.Save(out)
 				}
 			}
@@ -123,7 +123,7 @@ func newTaskCancelCommand(c *cli) *cobra.Command {
 		Short: "End a queued or running task, in whichever process it runs",
 		Args:  takes(1, 1),
 		RunE: c.withApp(func(ctx context.Context, a *app.App, args []string) error {
-			report, err := a.Cancel(ctx, args[0])
+			report, err := a.Runner.Cancel(ctx, args[0])
 			switch {
 			case err != nil:
 				return err
@@ -146,7 +146,9 @@ func newTaskRetryCommand(c *cli) *cobra.Command {
 and a preset are used as they are now; a script from a file, as it was then.`,
 		Args: takes(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := c.restoreFlags(cmd, args[0], (*app.App).TaskFlags); err != nil {
+			if err := c.restoreFlags(cmd, args[0], func(ctx context.Context, a *app.App, id string) (map[string][]string, error) {
+				return a.Runner.TaskFlags(ctx, id)
+			}); err != nil {
 				return err
 			}
 			cfg, err := config.Load(cmd.Flags())
@@ -157,7 +159,7 @@ and a preset are used as they are now; a script from a file, as it was then.`,
 				return err
 			}
 			return c.wire(cmd.Context(), wiring{cfg: cfg, executor: c.executorConfig(cfg)}, func(a *app.App) error {
-				request, err := a.Again(cmd.Context(), args[0])
+				request, err := a.Runner.Again(cmd.Context(), args[0])
 				if err != nil {
 					return err
 				}
@@ -183,7 +185,7 @@ func newTaskPruneCommand(c *cli) *cobra.Command {
 		Example: "  feedwright task prune --keep-for 7d",
 		Args:    takes(0, 0),
 		RunE: c.withApp(func(ctx context.Context, a *app.App, _ []string) error {
-			removed, err := a.Prune(ctx)
+			removed, err := a.Runner.Prune(ctx)
 			if err != nil {
 				return err
 			}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/feedwright/feedwright/config"
 	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/app/scripts"
 	"github.com/feedwright/feedwright/internal/task"
 	"github.com/feedwright/feedwright/internal/term"
 	"github.com/feedwright/feedwright/script"
@@ -37,7 +38,7 @@ func (f *taskFlags) addTo(cmd *cobra.Command) {
 }
 
 // read checks all that can be checked without the script called name.
-func (f *taskFlags) read(ctx context.Context, c *cli, cfg config.Config, name string) (task.Terms, wiring, error) {
+func (f *taskFlags) read(ctx context.Context, c *cli, cfg config.Config, name string) (task.Params, wiring, error) {
 	terms, err := f.inputFlags.read(ctx, c)
 	if err == nil {
 		err = checkOut(cfg.Out)
@@ -63,14 +64,14 @@ func checkOut(dir string) error {
 }
 
 // program returns the script called name, ready to run.
-func (f *taskFlags) program(ctx context.Context, c *cli, a *app.App, name string) (*app.Program, error) {
+func (f *taskFlags) program(ctx context.Context, c *cli, a *app.App, name string) (*scripts.Program, error) {
 	if f.profile != "" {
-		if p, err := a.Profile(ctx, f.profile); err == nil && p.Paused != "" {
+		if p, err := a.Logins.Get(ctx, f.profile); err == nil && p.Paused != "" {
 			c.warn("the profile " + p.Name + " is paused, which holds back only the service's tasks: " + p.Paused)
 		}
 	}
 	if !f.isFile(name) {
-		return a.Installed(ctx, name)
+		return a.Scripts.Installed(ctx, name)
 	}
 	s, err := f.load(name)
 	if err != nil {
@@ -79,7 +80,7 @@ func (f *taskFlags) program(ctx context.Context, c *cli, a *app.App, name string
 	for _, problem := range s.Problems {
 		c.warn(position(name, problem.Line) + ": " + problem.Message)
 	}
-	return a.Local(ctx, s, scriptFileOf(name))
+	return a.Scripts.Local(ctx, s, scriptFileOf(name))
 }
 
 // explain adds the tool's fields to a refusal of its input.

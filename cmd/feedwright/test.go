@@ -14,6 +14,7 @@ import (
 
 	"github.com/feedwright/feedwright/config"
 	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/app/runner"
 	"github.com/feedwright/feedwright/internal/suite"
 	"github.com/feedwright/feedwright/internal/task"
 )
@@ -98,8 +99,8 @@ func (t *tester) run(ctx context.Context, cfg config.Config, paths []string) err
 
 func (t *tester) checkFlags() error {
 	switch {
-	case t.options.Concurrency < 1 || t.options.Concurrency > app.MaxConcurrency:
-		return fmt.Errorf("--concurrency must be from 1 to %d", app.MaxConcurrency)
+	case t.options.Concurrency < 1 || t.options.Concurrency > runner.MaxConcurrency:
+		return fmt.Errorf("--concurrency must be from 1 to %d", runner.MaxConcurrency)
 	case t.options.Retries < 0 || t.options.Retries > suite.MaxRetries:
 		return fmt.Errorf("--retries must be from 0 to %d", suite.MaxRetries)
 	case t.junit != "" && filepath.Clean(t.junit) == filepath.Clean(t.html):

@@ -20,7 +20,7 @@ into DIR. Secrets become ${NAME}. The case expects success: mend the script unti
   feedwright test broken --replay`,
 		Args: takes(2, 2),
 		RunE: c.withApp(func(ctx context.Context, a *app.App, args []string) error {
-			traced, err := a.Traced(ctx, args[0])
+			traced, err := a.Runner.Traced(ctx, args[0])
 			if err != nil {
 				return err
 			}

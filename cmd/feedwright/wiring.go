@@ -8,7 +8,8 @@ import (
 	"github.com/feedwright/feedwright/config"
 	"github.com/feedwright/feedwright/executor"
 	"github.com/feedwright/feedwright/internal/app"
-	"github.com/feedwright/feedwright/internal/download"
+	"github.com/feedwright/feedwright/internal/app/runner"
+	"github.com/feedwright/feedwright/internal/app/scripts/download"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/term"
 )
@@ -71,7 +72,9 @@ func storeConfig(cfg config.Config) store.Config {
 func (c *cli) wire(ctx context.Context, w wiring, use func(*app.App) error) (err error) {
 	parts := app.Config{
 		Download: download.Client{Insecure: w.cfg.Insecure, HostMap: w.cfg.HostMap},
-		Timeout:  w.cfg.Timeout, KeepFor: w.cfg.KeepFor, KeepSize: w.cfg.KeepSize, QueueLimit: w.cfg.QueueLimit, OnTrouble: w.onTrouble,
+		Settings: runner.Settings{
+			Timeout: w.cfg.Timeout, KeepFor: w.cfg.KeepFor, KeepSize: w.cfg.KeepSize, QueueLimit: w.cfg.QueueLimit, OnTrouble: w.onTrouble,
+		},
 	}
 	if parts.OnTrouble == nil {
 		parts.OnTrouble = func(err error) { c.warn(err.Error()) }
@@ -94,6 +97,10 @@ func (c *cli) wire(ctx context.Context, w wiring, use func(*app.App) error) (err
 		parts.Executor = ex
 		a := app.New(parts)
 		defer a.Close()
+		// As a database recovers when it is opened, so a command first closes the tasks of processes that were killed.
+		if err := a.Runner.ReapDead(ctx); err != nil {
+			parts.OnTrouble(err)
+		}
 		return use(a)
 	})
 }

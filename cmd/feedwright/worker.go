@@ -32,7 +32,7 @@ browser says so, takes no task, and exits with status 3.`,
 			}
 			settings.Browser, settings.LeaveWithoutBrowser = func() string { return browser }, true
 			return c.wire(ctx, w, func(a *app.App) error {
-				service, err := a.StartService(ctx, settings)
+				service, err := app.StartService(ctx, a, settings)
 				if err != nil {
 					return err
 				}

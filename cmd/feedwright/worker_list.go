@@ -20,7 +20,7 @@ func newWorkerListCommand(c *cli) *cobra.Command {
 		Short: "List the workers and servers that share this database",
 		Args:  takes(0, 0),
 		RunE: c.withApp(func(ctx context.Context, a *app.App, _ []string) error {
-			workers, err := a.Workers(ctx)
+			workers, err := a.Runner.Workers(ctx)
 			if err != nil {
 				return err
 			}
@@ -52,7 +52,7 @@ Exit status: 0 it has; 1 it has not; 3 the database does not answer.`,
 			if err != nil {
 				return err
 			}
-			workers, err := a.Workers(ctx)
+			workers, err := a.Runner.Workers(ctx)
 			if err != nil {
 				return err
 			}

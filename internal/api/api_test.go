@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/feedwright/feedwright/internal/attachment"
+	"github.com/feedwright/feedwright/internal/web"
 )
 
 func TestEveryRouteNeedsTheToken(t *testing.T) {
@@ -90,12 +90,12 @@ func TestDownloadsKeepTheirLettersAndNothingElse(t *testing.T) {
 		"结果 1.html": "结果 1.html", "../a\r\nX: \"b\"": "_a__X_ _b_", "a\u202Etxt.exe": "a_txt.exe", "..": "file",
 	} {
 		w := httptest.NewRecorder()
-		attachment.Handler(name, strings.NewReader("<script>"))(w, httptest.NewRequestWithContext(t.Context(), http.MethodGet, "/", nil))
+		web.Download(name, strings.NewReader("<script>"))(w, httptest.NewRequestWithContext(t.Context(), http.MethodGet, "/", nil))
 		kind, params, err := mime.ParseMediaType(w.Header().Get("Content-Disposition"))
 		if err != nil || kind != "attachment" || params["filename"] != want {
 			t.Errorf("%q became %s %q, %v; want %q", name, kind, params, err, want)
 		}
-		if h := w.Header(); h.Get("Content-Type") != attachment.MediaType || !strings.HasPrefix(h.Get("Content-Security-Policy"), "sandbox") {
+		if h := w.Header(); h.Get("Content-Type") != web.MediaType || !strings.HasPrefix(h.Get("Content-Security-Policy"), "sandbox") {
 			t.Errorf("%q could run: %v", name, h)
 		}
 	}

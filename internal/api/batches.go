@@ -12,9 +12,9 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"github.com/feedwright/feedwright/internal/app"
-	"github.com/feedwright/feedwright/internal/attachment"
+	"github.com/feedwright/feedwright/internal/app/runner"
 	"github.com/feedwright/feedwright/internal/sheet"
+	"github.com/feedwright/feedwright/internal/web"
 )
 
 const (
@@ -24,22 +24,22 @@ const (
 
 func (a *API) addBatches() {
 	handle(a, route{id: "createBatch", at: "POST /batches", summary: "Start a batch with a task for each line", status: http.StatusAccepted, maxBody: linesBody},
-		fromLines(a, a.app.CreateBatch))
+		fromLines(a, a.app.Batches.Create))
 	handle(a, route{id: "previewBatch", at: "POST /batches/preview", summary: "Check lines, and run nothing", maxBody: linesBody},
-		fromLines(a, a.app.PreviewBatch))
+		fromLines(a, a.app.Batches.Preview))
 	handle(a, route{id: "uploadBatch", at: "POST /batches/upload", summary: "Start a batch with a task for each row of a file", status: http.StatusAccepted, maxBody: uploadBody},
-		fromUpload(a, a.app.CreateBatch))
+		fromUpload(a, a.app.Batches.Create))
 	handle(a, route{id: "previewUpload", at: "POST /batches/upload/preview", summary: "Check a file, and run nothing", maxBody: uploadBody},
-		fromUpload(a, a.app.PreviewBatch))
+		fromUpload(a, a.app.Batches.Preview))
 	handle(a, route{id: "listBatches", at: "GET /batches", summary: "List batches, the newest first"}, a.listBatches)
-	handleOne(a, route{id: "getBatch", at: "GET /batches/{id}", summary: "Get where a batch stands"}, a.app.Batch)
+	handleOne(a, route{id: "getBatch", at: "GET /batches/{id}", summary: "Get where a batch stands"}, a.app.Batches.Get)
 	handle(a, route{id: "listBatchRows", at: "GET /batches/{id}/rows", summary: "List a batch's rows"}, a.listBatchRows)
 	handleOne(a, route{id: "stopBatch", at: "POST /batches/{id}/stop", summary: "Start no more of a batch's rows"},
-		func(ctx context.Context, id string) (*app.Batch, error) {
-			return a.app.StopBatch(ctx, id, "it was stopped by hand")
+		func(ctx context.Context, id string) (*runner.Batch, error) {
+			return a.app.Batches.Stop(ctx, id, "it was stopped by hand")
 		})
 	handle(a, route{id: "resumeBatch", at: "POST /batches/{id}/resume", summary: "Run the rows that never began"}, a.resumeBatch)
-	handleStream(a, route{id: "exportBatch", at: "GET /batches/{id}/export", summary: "Download the table with each row's result"}, attachment.MediaType, a.exportBatch)
+	handleStream(a, route{id: "exportBatch", at: "GET /batches/{id}/export", summary: "Download the table with each row's result"}, web.MediaType, a.exportBatch)
 }
 
 // Pace is how fast a batch goes. It is exported because huma sees no other embedded type.
@@ -48,8 +48,8 @@ type Pace struct {
 	Delay       string `json:"delay,omitempty" example:"2s" doc:"The pause between rows."`
 }
 
-func (p Pace) decode() (app.Pace, error) {
-	pace := app.Pace{Concurrency: p.Concurrency, Serviced: true, Notify: true}
+func (p Pace) decode() (runner.Pace, error) {
+	pace := runner.Pace{Concurrency: p.Concurrency, Serviced: true, Notify: true}
 	delay, err := parseDuration("delay", p.Delay)
 	if p.Delay != "" {
 		pace.Delay = &delay
@@ -57,20 +57,20 @@ func (p Pace) decode() (app.Pace, error) {
 	return pace, err
 }
 
-func (a *API) batchRequest(ctx context.Context, terms Terms, pace Pace, file app.File) (req app.BatchRequest, err error) {
+func (a *API) batchRequest(ctx context.Context, terms Params, pace Pace, file runner.File) (req runner.BatchRequest, err error) {
 	req.File = file
-	if req.Terms, err = terms.decode(); err != nil {
+	if req.Params, err = terms.decode(); err != nil {
 		return req, err
 	}
 	if req.Pace, err = pace.decode(); err != nil {
 		return req, err
 	}
-	req.Program, err = a.app.Installed(ctx, terms.Script)
+	req.Program, err = a.app.Scripts.Installed(ctx, terms.Script)
 	return req, err
 }
 
 type batchLines struct {
-	Terms
+	Params
 	Pace
 	Field string   `json:"field" minLength:"1" doc:"The input field that each line fills."`
 	Lines []string `json:"lines" minItems:"1" nullable:"false"`
@@ -81,13 +81,13 @@ type linesForm struct {
 	Body batchLines
 }
 
-func fromLines[O any](a *API, use func(context.Context, app.BatchRequest) (*O, error)) func(context.Context, *linesForm) (*O, error) {
+func fromLines[O any](a *API, use func(context.Context, runner.BatchRequest) (*O, error)) func(context.Context, *linesForm) (*O, error) {
 	return func(ctx context.Context, in *linesForm) (*O, error) {
 		b := in.Body
 		if i := slices.IndexFunc(b.Lines, func(line string) bool { return strings.ContainsAny(line, "\r\n") }); i >= 0 {
 			return nil, fmt.Errorf("line %d holds a line break, and would become several tasks: upload a table for such values", i+1)
 		}
-		req, err := a.batchRequest(ctx, b.Terms, b.Pace, app.File{Name: "lines", Field: b.Field, Content: strings.NewReader(strings.Join(b.Lines, "\n"))})
+		req, err := a.batchRequest(ctx, b.Params, b.Pace, runner.File{Name: "lines", Field: b.Field, Content: strings.NewReader(strings.Join(b.Lines, "\n"))})
 		if err != nil {
 			return nil, err
 		}
@@ -97,7 +97,7 @@ func fromLines[O any](a *API, use func(context.Context, app.BatchRequest) (*O, e
 }
 
 type batchUpload struct {
-	Terms
+	Params
 	Pace
 	Field    string `json:"field,omitempty" doc:"Makes the file a list of this field's values, one a line."`
 	Encoding string `json:"encoding,omitempty" example:"gb18030"`
@@ -112,12 +112,12 @@ type uploadForm struct {
 	}]
 }
 
-func fromUpload[O any](a *API, use func(context.Context, app.BatchRequest) (*O, error)) func(context.Context, *uploadForm) (*O, error) {
+func fromUpload[O any](a *API, use func(context.Context, runner.BatchRequest) (*O, error)) func(context.Context, *uploadForm) (*O, error) {
 	return func(ctx context.Context, in *uploadForm) (*O, error) {
 		b, file := in.RawBody.Data().Request, in.RawBody.Data().File
 		defer file.Close()
-		req, err := a.batchRequest(ctx, b.Terms, b.Pace, app.File{
-			Name: attachment.SafeName(file.Filename), Content: file, Field: b.Field, Encoding: b.Encoding, Sheet: b.Sheet,
+		req, err := a.batchRequest(ctx, b.Params, b.Pace, runner.File{
+			Name: web.SafeName(file.Filename), Content: file, Field: b.Field, Encoding: b.Encoding, Sheet: b.Sheet,
 		})
 		if err != nil {
 			return nil, err
@@ -127,22 +127,22 @@ func fromUpload[O any](a *API, use func(context.Context, app.BatchRequest) (*O, 
 	}
 }
 
-func (a *API) listBatches(ctx context.Context, p *Paging) (page[*app.Batch], error) {
-	batches, err := a.app.Batches(ctx, p.Cursor, p.Limit)
-	return pageOf(batches, *p, func(b *app.Batch) string { return b.ID }), err
+func (a *API) listBatches(ctx context.Context, p *Paging) (page[*runner.Batch], error) {
+	batches, err := a.app.Batches.List(ctx, p.Cursor, p.Limit)
+	return pageOf(batches, *p, func(b *runner.Batch) string { return b.ID }), err
 }
 
 func (a *API) listBatchRows(ctx context.Context, in *struct {
 	ID string `path:"id"`
 	Paging
 },
-) (page[app.BatchRow], error) {
+) (page[runner.BatchRow], error) {
 	after, err := strconv.ParseUint("0"+in.Cursor, 10, 31)
 	if err != nil {
-		return page[app.BatchRow]{}, errBadCursor
+		return page[runner.BatchRow]{}, errBadCursor
 	}
-	rows, err := a.app.BatchRows(ctx, in.ID, int(after), in.Limit)
-	return pageOf(rows, in.Paging, func(r app.BatchRow) string { return strconv.Itoa(r.Row) }), err
+	rows, err := a.app.Batches.Rows(ctx, in.ID, int(after), in.Limit)
+	return pageOf(rows, in.Paging, func(r runner.BatchRow) string { return strconv.Itoa(r.Row) }), err
 }
 
 type resumption struct {
@@ -154,13 +154,13 @@ func (a *API) resumeBatch(ctx context.Context, in *struct {
 	ID   string `path:"id"`
 	Body *resumption
 },
-) (*app.Batch, error) {
+) (*runner.Batch, error) {
 	how := orZero(in.Body)
 	pace, err := how.decode()
 	if err != nil {
 		return nil, err
 	}
-	return a.app.ResumeBatch(ctx, in.ID, how.RetryFailed, pace)
+	return a.app.Batches.Resume(ctx, in.ID, how.RetryFailed, pace)
 }
 
 func (a *API) exportBatch(ctx context.Context, in *struct {
@@ -169,17 +169,17 @@ func (a *API) exportBatch(ctx context.Context, in *struct {
 },
 ) (http.HandlerFunc, error) {
 	var notes []string
-	file, remove, err := attachment.Spool(func(w io.Writer) (err error) {
-		notes, err = a.app.ExportBatch(ctx, in.ID, in.Format, w)
+	file, remove, err := web.Spool(func(w io.Writer) (err error) {
+		notes, err = a.app.Batches.Export(ctx, in.ID, in.Format, w)
 		return err
 	})
-	if errors.Is(err, attachment.ErrNoRoom) {
+	if errors.Is(err, web.ErrNoRoom) {
 		return nil, refuse(http.StatusInternalServerError, err.Error())
 	} else if err != nil {
 		return nil, err
 	}
 	return noting(notes, func(w http.ResponseWriter, r *http.Request) {
 		defer remove()
-		attachment.Handler("batch-"+in.ID+"."+string(in.Format), file)(w, r)
+		web.Download("batch-"+in.ID+"."+string(in.Format), file)(w, r)
 	}), nil
 }

@@ -11,7 +11,11 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/app/channels"
+	"github.com/feedwright/feedwright/internal/app/presets"
+	"github.com/feedwright/feedwright/internal/app/runner"
+	"github.com/feedwright/feedwright/internal/app/schedules"
+	"github.com/feedwright/feedwright/internal/app/scripts"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/task"
 	"github.com/feedwright/feedwright/script"
@@ -31,7 +35,7 @@ type cause struct {
 	Code    script.Code         `json:"code"`
 	Message string              `json:"message"`
 	Fields  []script.FieldError `json:"fields,omitempty"`
-	Rows    []app.BadRow        `json:"rows,omitempty" doc:"The first rows that keep a batch from starting."`
+	Rows    []runner.BadRow     `json:"rows,omitempty" doc:"The first rows that keep a batch from starting."`
 	Presets []string            `json:"presets,omitempty" doc:"The presets that an import would overwrite."`
 }
 
@@ -77,29 +81,29 @@ var sentinels = []struct {
 	status int
 	code   script.Code
 }{
-	{app.ErrQueueFull, http.StatusTooManyRequests, "queue_full"},
-	{app.ErrKeyReused, http.StatusUnprocessableEntity, "key_reused"},
-	{app.ErrNeedsApproval, http.StatusConflict, "needs_approval"},
-	{app.ErrLosesEdits, http.StatusConflict, "loses_edits"},
-	{app.ErrScriptChanged, http.StatusConflict, "script_changed"},
-	{app.ErrUpToDate, http.StatusConflict, "up_to_date"},
-	{app.ErrNoUpdateAddress, http.StatusConflict, "no_update_address"},
-	{app.ErrScheduleBusy, http.StatusConflict, "schedule_busy"},
-	{app.ErrScheduleExists, http.StatusConflict, "name_taken"},
+	{runner.ErrQueueFull, http.StatusTooManyRequests, "queue_full"},
+	{runner.ErrKeyReused, http.StatusUnprocessableEntity, "key_reused"},
+	{scripts.ErrNeedsApproval, http.StatusConflict, "needs_approval"},
+	{scripts.ErrLosesEdits, http.StatusConflict, "loses_edits"},
+	{scripts.ErrScriptChanged, http.StatusConflict, "script_changed"},
+	{scripts.ErrUpToDate, http.StatusConflict, "up_to_date"},
+	{scripts.ErrNoUpdateAddress, http.StatusConflict, "no_update_address"},
+	{schedules.ErrScheduleBusy, http.StatusConflict, "schedule_busy"},
+	{schedules.ErrScheduleExists, http.StatusConflict, "name_taken"},
 }
 
 func refusalFor(err error) *refusal {
 	if r, ok := errors.AsType[*refusal](err); ok {
 		return r
 	}
-	failure := app.Failure(err)
+	failure := task.Failure(err)
 	r := &refusal{status: http.StatusUnprocessableEntity, Cause: cause{Code: failure.Code, Message: failure.Message, Fields: failure.Fields}}
 	switch {
 	case store.IsNotFound(err):
 		return refuse(http.StatusNotFound, failure.Message)
 	case failure.Code == task.CodeDatabaseUnavailable, failure.Code == script.CodeBrowserUnavailable:
 		r.status = http.StatusServiceUnavailable
-	case failure.Code == app.CodeDeliveryFailed:
+	case failure.Code == channels.CodeDeliveryFailed:
 		r.status = http.StatusBadGateway
 	case errors.Is(err, context.Canceled):
 		return refuse(statusClientLeft, "the request was given up")
@@ -109,10 +113,10 @@ func refusalFor(err error) *refusal {
 			r.status, r.Cause.Code = known.status, known.code
 		}
 	}
-	if bad, ok := errors.AsType[*app.BadRows](err); ok {
+	if bad, ok := errors.AsType[*runner.BadRows](err); ok {
 		r.Cause.Rows = bad.First
 	}
-	if exist, ok := errors.AsType[*app.PresetsExistError](err); ok {
+	if exist, ok := errors.AsType[*presets.PresetsExistError](err); ok {
 		r.status, r.Cause.Code, r.Cause.Presets = http.StatusConflict, "presets_exist", exist.Names
 	}
 	return r

@@ -8,14 +8,14 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/feedwright/feedwright/internal/attachment"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/task"
+	"github.com/feedwright/feedwright/internal/web"
 )
 
 func (a *API) addFiles() {
 	handleStream(a, route{id: "downloadFile", at: "GET /tasks/{id}/files/{index}", summary: "Download a task's file or evidence, by the url in its report"},
-		attachment.MediaType, a.downloadFile)
+		web.MediaType, a.downloadFile)
 }
 
 // linked passes on a report with its files' addresses.
@@ -37,7 +37,7 @@ func (a *API) downloadFile(ctx context.Context, in *struct {
 	Index int    `path:"index" minimum:"0"`
 },
 ) (http.HandlerFunc, error) {
-	report, err := a.app.Report(ctx, in.ID)
+	report, err := a.app.Runner.Report(ctx, in.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -45,16 +45,16 @@ func (a *API) downloadFile(ctx context.Context, in *struct {
 	if in.Index >= len(files) {
 		return nil, refuse(http.StatusNotFound, "this task has no such file: its report has each file's url")
 	}
-	content, err := a.app.Attachment(ctx, report.TaskID, in.Index)
-	return attachment.Handler(files[in.Index].Name, bytes.NewReader(content)), err
+	content, err := a.app.Runner.Attachment(ctx, report.TaskID, in.Index)
+	return web.Download(files[in.Index].Name, bytes.NewReader(content)), err
 }
 
 // signedFile serves a notification's link, which is its own credential.
 func (a *API) signedFile(w http.ResponseWriter, r *http.Request) {
-	name, content, err := a.app.SignedFile(r.Context(), r.PathValue("token"))
+	name, content, err := a.app.Channels.SignedFile(r.Context(), r.PathValue("token"))
 	switch {
 	case err == nil:
-		attachment.Handler(name, bytes.NewReader(content))(w, r)
+		web.Download(name, bytes.NewReader(content))(w, r)
 	case store.IsNotFound(err):
 		refusalFor(err).write(w)
 	default: // the cause is not for a stranger

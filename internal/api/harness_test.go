@@ -14,6 +14,7 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/app/runner"
 	"github.com/feedwright/feedwright/internal/store"
 )
 
@@ -49,7 +50,7 @@ func setup(t *testing.T) *service {
 	check(t, err)
 	log, err := os.Create(filepath.Join(home, "log"))
 	check(t, err)
-	a := app.New(app.Config{Store: db, QueueLimit: 3})
+	a := app.New(app.Config{Store: db, Settings: runner.Settings{QueueLimit: 3}})
 	metrics := NewMetrics()
 	s := &service{t: t, store: db, mux: http.NewServeMux(), server: httptest.NewUnstartedServer(nil), logFile: log.Name()}
 	s.api = New(Config{App: a, Token: token, Version: "test", Ready: func() error { return nil }, Metrics: metrics})

@@ -5,14 +5,14 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/app/scripts"
 )
 
 func TestMCPSwitches(t *testing.T) {
 	s := setup(t)
-	review, err := s.api.app.ReviewPasted(t.Context(), []byte(source))
+	review, err := s.api.app.Scripts.ReviewPasted(t.Context(), []byte(source))
 	check(t, err)
-	_, err = s.api.app.Install(t.Context(), review, app.Consent{Approved: review.Hash})
+	_, err = s.api.app.Scripts.Install(t.Context(), review, scripts.Consent{Approved: review.Hash})
 	check(t, err)
 	s.call(http.StatusNotFound, "POST /scripts/Probe/publish", `{"profile":"none"}`)
 	for _, step := range [][2]string{

@@ -93,9 +93,9 @@ func (s sharedState) Collect(out chan<- prometheus.Metric) {
 		}
 		out <- metric
 	}
-	queued, queuedErr := s.app.CountTasks(ctx, task.Queued)
-	running, runningErr := s.app.CountTasks(ctx, task.Running)
-	workers, workersErr := s.app.Workers(ctx)
+	queued, queuedErr := s.app.Runner.CountTasks(ctx, task.Queued)
+	running, runningErr := s.app.Runner.CountTasks(ctx, task.Running)
+	workers, workersErr := s.app.Runner.Workers(ctx)
 	if queuedErr != nil || runningErr != nil || workersErr != nil {
 		gauge(databaseUp, 0)
 		return

@@ -6,7 +6,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/app/presets"
 	"github.com/feedwright/feedwright/internal/task"
 	"github.com/feedwright/feedwright/script"
 )
@@ -18,14 +18,14 @@ const (
 
 func (a *API) addPresets() {
 	handleList(a, route{id: "listPresets", at: "GET /presets", summary: "List the presets"},
-		a.app.Presets, func(p app.PresetSummary) string { return p.Name })
+		a.app.Presets.List, func(p presets.PresetSummary) string { return p.Name })
 	handleOne(a, route{id: "getPreset", at: "GET /presets/{id}", summary: "Get a preset by its name, with its secrets masked"},
-		func(ctx context.Context, name string) (app.PresetDetail, error) {
-			return a.app.Preset(ctx, name, false)
+		func(ctx context.Context, name string) (presets.PresetDetail, error) {
+			return a.app.Presets.Get(ctx, name, false)
 		})
 	handle(a, route{id: "putPreset", at: "PUT /presets/{id}", summary: "Replace a preset's values, or create it", maxBody: presetBody}, a.putPreset)
 	handle(a, route{id: "changePreset", at: "PATCH /presets/{id}", summary: "Change some of a preset's values, or create it", maxBody: presetBody}, a.changePreset)
-	handleSilent(a, route{id: "removePreset", at: "DELETE /presets/{id}", summary: "Remove a preset"}, a.app.RemovePreset)
+	handleSilent(a, route{id: "removePreset", at: "DELETE /presets/{id}", summary: "Remove a preset"}, a.app.Presets.Remove)
 	handle(a, route{id: "exportPresets", at: "POST /presets/export", summary: "Export presets, with their secrets in the clear"}, a.exportPresets)
 	handle(a, route{id: "importPresets", at: "POST /presets/import", summary: "Import all of an export, or none", maxBody: presetImportBody}, a.importPresets)
 }
@@ -38,8 +38,8 @@ func (a *API) putPreset(ctx context.Context, in *struct {
 	Name string `path:"id"`
 	Body presetValues
 },
-) (app.PresetSummary, error) {
-	return a.app.SetPreset(ctx, in.Name, app.PresetChange{Values: in.Body.Values})
+) (presets.PresetSummary, error) {
+	return a.app.Presets.Set(ctx, in.Name, presets.PresetChange{Values: in.Body.Values})
 }
 
 type presetChange struct {
@@ -51,20 +51,20 @@ func (a *API) changePreset(ctx context.Context, in *struct {
 	Name string `path:"id"`
 	Body presetChange
 },
-) (app.PresetSummary, error) {
-	change := app.PresetChange{Unset: in.Body.Unset}
+) (presets.PresetSummary, error) {
+	change := presets.PresetChange{Unset: in.Body.Unset}
 	for _, path := range slices.Sorted(maps.Keys(in.Body.Set)) {
-		change.Set = append(change.Set, app.Assignment{Path: path, Text: in.Body.Set[path]})
+		change.Set = append(change.Set, presets.Assignment{Path: path, Text: in.Body.Set[path]})
 	}
-	return a.app.SetPreset(ctx, in.Name, change)
+	return a.app.Presets.Set(ctx, in.Name, change)
 }
 
 type presetNames struct {
 	Names task.List[string] `json:"names,omitempty"`
 }
 
-func (a *API) exportPresets(ctx context.Context, in *struct{ Body *presetNames }) (task.List[app.ExportedPreset], error) {
-	return a.app.ExportPresets(ctx, orZero(in.Body).Names)
+func (a *API) exportPresets(ctx context.Context, in *struct{ Body *presetNames }) (task.List[presets.ExportedPreset], error) {
+	return a.app.Presets.Export(ctx, orZero(in.Body).Names)
 }
 
 type presetImport struct {
@@ -73,6 +73,6 @@ type presetImport struct {
 }
 
 func (a *API) importPresets(ctx context.Context, in *struct{ Body presetImport }) (presetNames, error) {
-	names, err := a.app.ImportPresets(ctx, in.Body.Presets, in.Body.Overwrite)
+	names, err := a.app.Presets.Import(ctx, in.Body.Presets, in.Body.Overwrite)
 	return presetNames{names}, err
 }

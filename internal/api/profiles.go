@@ -5,28 +5,28 @@ import (
 	"context"
 	"net/http"
 
-	"github.com/feedwright/feedwright/internal/app"
-	"github.com/feedwright/feedwright/internal/attachment"
-	"github.com/feedwright/feedwright/internal/cookiefile"
+	"github.com/feedwright/feedwright/internal/app/logins"
+	"github.com/feedwright/feedwright/internal/app/logins/cookiefile"
+	"github.com/feedwright/feedwright/internal/web"
 )
 
 func (a *API) addProfiles() {
 	handleList(a, route{id: "listProfiles", at: "GET /profiles", summary: "List the profiles"},
-		a.app.Profiles, func(p app.Profile) string { return p.Name })
-	handleOne(a, route{id: "getProfile", at: "GET /profiles/{id}", summary: "Get a profile by its name, without its secrets"}, a.app.Profile)
+		a.app.Logins.List, func(p logins.Profile) string { return p.Name })
+	handleOne(a, route{id: "getProfile", at: "GET /profiles/{id}", summary: "Get a profile by its name, without its secrets"}, a.app.Logins.Get)
 	handle(a, route{id: "changeProfile", at: "PATCH /profiles/{id}", summary: "Change a profile's settings, or create it"}, a.changeProfile)
-	handleSilent(a, route{id: "removeProfile", at: "DELETE /profiles/{id}", summary: "Remove a profile and its login"}, a.app.RemoveProfile)
-	handleOne(a, route{id: "resumeProfile", at: "POST /profiles/{id}/resume", summary: "Let a paused profile's tasks run again"}, a.app.ResumeProfile)
+	handleSilent(a, route{id: "removeProfile", at: "DELETE /profiles/{id}", summary: "Remove a profile and its login"}, a.app.Logins.Remove)
+	handleOne(a, route{id: "resumeProfile", at: "POST /profiles/{id}/resume", summary: "Let a paused profile's tasks run again"}, a.app.Logins.Resume)
 	handle(a, route{id: "importCookies", at: "POST /profiles/{id}/import", summary: "Merge a cookie file, sent as the body, into a profile", maxBody: cookiefile.MaxSize}, a.importCookies)
-	handleStream(a, route{id: "exportCookies", at: "POST /profiles/{id}/export", summary: "Download a profile's login, values and all"}, attachment.MediaType, a.exportCookies)
+	handleStream(a, route{id: "exportCookies", at: "POST /profiles/{id}/export", summary: "Download a profile's login, values and all"}, web.MediaType, a.exportCookies)
 }
 
 func (a *API) changeProfile(ctx context.Context, in *struct {
 	Name string `path:"id"`
-	Body app.ProfileChange
+	Body logins.ProfileChange
 },
-) (app.Profile, error) {
-	return a.app.SetProfile(ctx, in.Name, in.Body)
+) (logins.Profile, error) {
+	return a.app.Logins.Set(ctx, in.Name, in.Body)
 }
 
 func (a *API) importCookies(ctx context.Context, in *struct {
@@ -34,8 +34,8 @@ func (a *API) importCookies(ctx context.Context, in *struct {
 	Domain  string `query:"domain" doc:"Keep only this host's cookies. A Cookie header needs it."`
 	RawBody []byte
 },
-) (*app.CookieImport, error) {
-	return a.app.ImportCookies(ctx, in.Name, in.RawBody, in.Domain)
+) (*logins.CookieImport, error) {
+	return a.app.Logins.Import(ctx, in.Name, in.RawBody, in.Domain)
 }
 
 func (a *API) exportCookies(ctx context.Context, in *struct {
@@ -44,7 +44,7 @@ func (a *API) exportCookies(ctx context.Context, in *struct {
 	Domain string            `query:"domain" doc:"Export only this host's cookies."`
 },
 ) (http.HandlerFunc, error) {
-	export, err := a.app.ExportCookies(ctx, in.Name, in.Format, in.Domain)
+	export, err := a.app.Logins.Export(ctx, in.Name, in.Format, in.Domain)
 	extension := ".json"
 	if in.Format == cookiefile.Netscape || in.Format == cookiefile.Header {
 		extension = ".txt"
@@ -53,5 +53,5 @@ func (a *API) exportCookies(ctx context.Context, in *struct {
 	for _, lost := range export.Lost {
 		notes = append(notes, "this format cannot hold "+lost)
 	}
-	return noting(notes, attachment.Handler(in.Name+extension, bytes.NewReader(export.Content))), err
+	return noting(notes, web.Download(in.Name+extension, bytes.NewReader(export.Content))), err
 }

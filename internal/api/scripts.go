@@ -6,8 +6,8 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/feedwright/feedwright/internal/app"
-	"github.com/feedwright/feedwright/internal/attachment"
+	"github.com/feedwright/feedwright/internal/app/scripts"
+	"github.com/feedwright/feedwright/internal/web"
 	"github.com/feedwright/feedwright/script"
 )
 
@@ -16,9 +16,9 @@ const sourceBody = 6*script.MaxSourceSize + smallBody
 
 func (a *API) addScripts() {
 	handleList(a, route{id: "listScripts", at: "GET /scripts", summary: "List the installed scripts"},
-		a.app.Scripts, func(s app.ScriptSummary) string { return s.Name + " " + s.ID })
-	handleOne(a, route{id: "getScript", at: "GET /scripts/{id}", summary: "Get a script, by its id or name, with all that it declares"}, a.app.Script)
-	handleStream(a, route{id: "exportScript", at: "GET /scripts/{id}/source", summary: "Download a script's source"}, attachment.MediaType, a.exportScript)
+		a.app.Scripts.List, func(s scripts.ScriptSummary) string { return s.Name + " " + s.ID })
+	handleOne(a, route{id: "getScript", at: "GET /scripts/{id}", summary: "Get a script, by its id or name, with all that it declares"}, a.app.Scripts.Get)
+	handleStream(a, route{id: "exportScript", at: "GET /scripts/{id}/source", summary: "Download a script's source"}, web.MediaType, a.exportScript)
 
 	handle(a, route{id: "reviewScript", at: "POST /scripts/review", summary: "Review a script, and install nothing", maxBody: sourceBody}, a.reviewNew)
 	handle(a, route{id: "installScript", at: "POST /scripts", summary: "Install a script", status: http.StatusCreated, maxBody: sourceBody},
@@ -33,27 +33,27 @@ func (a *API) addScripts() {
 	handleOne(a, route{id: "enableScript", at: "POST /scripts/{id}/enable", summary: "Let a script run"}, a.switchScript(true))
 	handleOne(a, route{id: "disableScript", at: "POST /scripts/{id}/disable", summary: "Stop a script from running"}, a.switchScript(false))
 	handleSilent(a, route{id: "removeScript", at: "DELETE /scripts/{id}", summary: "Uninstall a script"}, func(ctx context.Context, id string) error {
-		_, err := a.app.RemoveScript(ctx, id)
+		_, err := a.app.Scripts.Remove(ctx, id)
 		return err
 	})
 	handleList(a, route{id: "listSites", at: "GET /sites", summary: "List the approved sites"},
-		a.app.ApprovedSites, func(s app.ApprovedSite) string { return s.Site })
+		a.app.Scripts.ApprovedSites, func(s scripts.ApprovedSite) string { return s.Site })
 }
 
-// Consent is [app.Consent] with optional fields. It is exported because huma sees no other embedded type.
+// Consent is [scripts.Consent] with optional fields. It is exported because huma sees no other embedded type.
 type Consent struct {
 	Approved       string `json:"approved,omitempty" doc:"The hash of the review that the user approved."`
 	OverwriteEdits bool   `json:"overwriteEdits,omitempty" doc:"Give up the user's own edits."`
 }
 
 // installing reviews once more, and installs if that is the review that the user approved.
-func installing[I any](a *API, review func(context.Context, *I) (*app.Review, error), consent func(*I) Consent) func(context.Context, *I) (*app.ScriptDetail, error) {
-	return func(ctx context.Context, in *I) (*app.ScriptDetail, error) {
+func installing[I any](a *API, review func(context.Context, *I) (*scripts.Review, error), consent func(*I) Consent) func(context.Context, *I) (*scripts.ScriptDetail, error) {
+	return func(ctx context.Context, in *I) (*scripts.ScriptDetail, error) {
 		r, err := review(ctx, in)
 		if err != nil {
 			return nil, err
 		}
-		return a.app.Install(ctx, r, app.Consent(consent(in)))
+		return a.app.Scripts.Install(ctx, r, scripts.Consent(consent(in)))
 	}
 }
 
@@ -65,14 +65,14 @@ type newScript struct {
 
 type newScriptInput struct{ Body newScript }
 
-func (a *API) reviewNew(ctx context.Context, in *newScriptInput) (*app.Review, error) {
+func (a *API) reviewNew(ctx context.Context, in *newScriptInput) (*scripts.Review, error) {
 	switch {
 	case (in.Body.Source == "") == (in.Body.URL == ""):
 		return nil, errors.New("give either the script's text as 'source', or its HTTPS address as 'url'")
 	case in.Body.URL != "":
-		return a.app.ReviewAddress(ctx, in.Body.URL)
+		return a.app.Scripts.ReviewAddress(ctx, in.Body.URL)
 	default:
-		return a.app.ReviewPasted(ctx, []byte(in.Body.Source))
+		return a.app.Scripts.ReviewPasted(ctx, []byte(in.Body.Source))
 	}
 }
 
@@ -81,8 +81,8 @@ type updateInput struct {
 	Body *Consent
 }
 
-func (a *API) reviewUpdate(ctx context.Context, in *updateInput) (*app.Review, error) {
-	return a.app.ReviewUpdate(ctx, in.ID)
+func (a *API) reviewUpdate(ctx context.Context, in *updateInput) (*scripts.Review, error) {
+	return a.app.Scripts.ReviewUpdate(ctx, in.ID)
 }
 
 type scriptEdit struct {
@@ -96,20 +96,20 @@ type editInput struct {
 	Body scriptEdit
 }
 
-func (a *API) reviewEdit(ctx context.Context, in *editInput) (*app.Review, error) {
-	return a.app.ReviewEdit(ctx, in.ID, in.Body.Revision, []byte(in.Body.Source))
+func (a *API) reviewEdit(ctx context.Context, in *editInput) (*scripts.Review, error) {
+	return a.app.Scripts.ReviewEdit(ctx, in.ID, in.Body.Revision, []byte(in.Body.Source))
 }
 
-func (a *API) switchScript(enabled bool) func(context.Context, string) (app.ScriptSummary, error) {
-	return func(ctx context.Context, id string) (app.ScriptSummary, error) {
-		return a.app.EnableScript(ctx, id, enabled)
+func (a *API) switchScript(enabled bool) func(context.Context, string) (scripts.ScriptSummary, error) {
+	return func(ctx context.Context, id string) (scripts.ScriptSummary, error) {
+		return a.app.Scripts.Enable(ctx, id, enabled)
 	}
 }
 
 func (a *API) exportScript(ctx context.Context, in *byID) (http.HandlerFunc, error) {
-	s, err := a.app.Script(ctx, in.ID)
+	s, err := a.app.Scripts.Get(ctx, in.ID)
 	if err != nil {
 		return nil, err
 	}
-	return attachment.Handler(s.Name+".user.js", strings.NewReader(s.Source)), nil
+	return web.Download(s.Name+".user.js", strings.NewReader(s.Source)), nil
 }

@@ -29,7 +29,7 @@ func (a *API) followTask(ctx context.Context, in *struct {
 	LastLine int    `header:"Last-Event-ID" minimum:"0" doc:"The number of the last log line that the client has."`
 },
 ) (http.HandlerFunc, error) {
-	report, err := a.app.Report(ctx, in.ID)
+	report, err := a.app.Runner.Report(ctx, in.ID)
 	return func(w http.ResponseWriter, r *http.Request) {
 		ctx, stop := a.whileWaiting(r.Context())
 		defer stop()
@@ -38,7 +38,7 @@ func (a *API) followTask(ctx context.Context, in *struct {
 		events := eventStream{w: w, lastLine: in.LastLine}
 		for events.tell(report); events.err == nil && !report.Status.Ended(); events.tell(report) {
 			var err error
-			if report, err = a.app.Await(ctx, in.ID, eventInterval); err != nil {
+			if report, err = a.app.Runner.Await(ctx, in.ID, eventInterval); err != nil {
 				if ctx.Err() == nil {
 					events.send("event: error", refusalFor(err))
 				}

@@ -8,7 +8,7 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/app/runner"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/task"
 	"github.com/feedwright/feedwright/script"
@@ -25,13 +25,15 @@ func (a *API) addTasks() {
 	handle(a, route{id: "listTasks", at: "GET /tasks", summary: "List tasks, the newest first"}, a.listTasks)
 	handle(a, route{id: "getTask", at: "GET /tasks/{id}", summary: "Get a task's report, or wait for it"}, a.getTask)
 	handle(a, route{id: "cancelTask", at: "POST /tasks/{id}/cancel", summary: "Cancel a task"},
-		func(ctx context.Context, in *byID) (*task.Report, error) { return linked(a.app.Cancel(ctx, in.ID)) })
+		func(ctx context.Context, in *byID) (*task.Report, error) {
+			return linked(a.app.Runner.Cancel(ctx, in.ID))
+		})
 	handle(a, route{id: "retryTask", at: "POST /tasks/{id}/retry", summary: "Queue a new task like an ended one", status: http.StatusAccepted}, a.retryTask)
 	handle(a, route{id: "pruneTasks", at: "POST /tasks/prune", summary: "Remove the ended tasks that the settings do not keep"}, a.pruneTasks)
 }
 
-// Terms are the part of [task.Terms] that a client may set. It is exported because huma sees no other embedded type.
-type Terms struct {
+// Params are the part of [task.Params] that a client may set. It is exported because huma sees no other embedded type.
+type Params struct {
 	Script    string          `json:"script" minLength:"1" doc:"An installed script's id or name."`
 	Tool      string          `json:"tool,omitempty" doc:"May be left out if the script has only one."`
 	Input     json.RawMessage `json:"input,omitempty"`
@@ -43,16 +45,16 @@ type Terms struct {
 	Strict    bool            `json:"strict,omitempty" doc:"Fail a task that ends with warnings."`
 }
 
-func (t Terms) decode() (task.Terms, error) {
+func (t Params) decode() (task.Params, error) {
 	if max(len(t.Input), len(t.Variables)) > script.MaxInputSize {
-		return task.Terms{}, refuse(http.StatusRequestEntityTooLarge,
+		return task.Params{}, refuse(http.StatusRequestEntityTooLarge,
 			fmt.Sprintf("input and variables each have a limit of %d MiB: split the work into several tasks", script.MaxInputSize>>20))
 	}
 	if t.Preset != "" && unlessNull(t.Variables) != nil {
-		return task.Terms{}, errors.New("variables stand in for a preset: give one of the two")
+		return task.Params{}, errors.New("variables stand in for a preset: give one of the two")
 	}
 	timeout, err := parseDuration("timeout", t.Timeout)
-	return task.Terms{
+	return task.Params{
 		Tool: t.Tool, Input: unlessNull(t.Input), Variables: unlessNull(t.Variables), Preset: t.Preset, Profile: t.Profile,
 		URL: t.URL, Timeout: timeout, Strict: t.Strict,
 	}, err
@@ -68,14 +70,14 @@ func unlessNull(value json.RawMessage) json.RawMessage {
 
 func (a *API) submitTask(ctx context.Context, in *struct {
 	Key  string `header:"Idempotency-Key" doc:"Makes a repeat of this request return the first one's task."`
-	Body Terms
+	Body Params
 },
 ) (*task.Report, error) {
 	terms, err := in.Body.decode()
 	if err != nil {
 		return nil, err
 	}
-	return linked(a.app.Submit(ctx, app.Submission{Script: in.Body.Script, Terms: terms, Source: task.Manual, Key: in.Key}))
+	return linked(a.app.Runner.Submit(ctx, runner.Submission{Script: in.Body.Script, Params: terms, Source: task.Manual, Key: in.Key}))
 }
 
 func (a *API) retryTask(ctx context.Context, in *struct {
@@ -83,7 +85,7 @@ func (a *API) retryTask(ctx context.Context, in *struct {
 	Key string `header:"Idempotency-Key" doc:"Makes a repeat of this request return the first one's task."`
 },
 ) (*task.Report, error) {
-	return linked(a.app.SubmitAgain(ctx, in.ID, in.Key))
+	return linked(a.app.Runner.SubmitAgain(ctx, in.ID, in.Key))
 }
 
 type taskQuery struct {
@@ -100,7 +102,7 @@ type taskQuery struct {
 }
 
 func (a *API) listTasks(ctx context.Context, q *taskQuery) (page[task.Summary], error) {
-	tasks, err := a.app.Tasks(ctx, store.TaskFilter{
+	tasks, err := a.app.Runner.Tasks(ctx, store.TaskFilter{
 		Status: q.Status, Source: q.Source, ErrorCode: q.Code, Script: q.Script, Tool: q.Tool, Profile: q.Profile,
 		BatchID: q.Batch, ScheduleID: q.Schedule, Since: q.Since, Before: q.Cursor, Limit: q.Limit,
 	})
@@ -118,9 +120,9 @@ func (a *API) getTask(ctx context.Context, in *struct {
 	}
 	waiting, stop := a.whileWaiting(ctx)
 	defer stop()
-	report, err := a.app.Await(waiting, in.ID, min(wait, longestWait))
+	report, err := a.app.Runner.Await(waiting, in.ID, min(wait, longestWait))
 	if err != nil && waiting.Err() != nil {
-		report, err = a.app.Report(ctx, in.ID)
+		report, err = a.app.Runner.Report(ctx, in.ID)
 	}
 	return linked(report, err)
 }
@@ -130,6 +132,6 @@ type pruned struct {
 }
 
 func (a *API) pruneTasks(ctx context.Context, _ *struct{}) (pruned, error) {
-	removed, err := a.app.Prune(ctx)
+	removed, err := a.app.Runner.Prune(ctx)
 	return pruned{removed}, err
 }

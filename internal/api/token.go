@@ -4,7 +4,7 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/feedwright/feedwright/internal/vault"
+	"github.com/feedwright/feedwright/internal/kit/vault"
 )
 
 // RequireToken lets only the requests through that bear the token. An empty token lets none through.

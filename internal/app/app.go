@@ -1,21 +1,20 @@
-// Package app holds the use cases. Every task runs through it, whoever asked.
+// Package app puts the use cases together, and lists the chores of a service. The use cases
+// themselves are in its subpackages.
 package app
 
 import (
 	"cmp"
-	"context"
-	"errors"
-	"strings"
-	"sync"
-	"sync/atomic"
-	"time"
 
 	"github.com/feedwright/feedwright/executor"
-	"github.com/feedwright/feedwright/internal/download"
-	"github.com/feedwright/feedwright/internal/library"
+	"github.com/feedwright/feedwright/internal/app/channels"
+	"github.com/feedwright/feedwright/internal/app/logins"
+	"github.com/feedwright/feedwright/internal/app/presets"
+	"github.com/feedwright/feedwright/internal/app/publishing"
+	"github.com/feedwright/feedwright/internal/app/runner"
+	"github.com/feedwright/feedwright/internal/app/schedules"
+	"github.com/feedwright/feedwright/internal/app/scripts"
+	"github.com/feedwright/feedwright/internal/app/scripts/download"
 	"github.com/feedwright/feedwright/internal/store"
-	"github.com/feedwright/feedwright/internal/task"
-	"github.com/feedwright/feedwright/script"
 )
 
 // Config lists an [App]'s parts, which stay the caller's to close.
@@ -25,64 +24,35 @@ type Config struct {
 	History  *store.Store
 	Executor *executor.Executor
 	Download download.Client
-	// Home, if set, is a folder in which processes see at once that one of them has died.
-	Home string
-	// Timeout limits a task that sets no limit of its own.
-	Timeout time.Duration
-	// KeepFor and KeepSize bound the history. Zero sets no bound.
-	KeepFor  time.Duration
-	KeepSize int64
-	// QueueLimit is how many tasks may wait. Zero sets no limit.
-	QueueLimit int
-	// OnTrouble is told of errors that have no caller to go to.
-	OnTrouble func(error)
+	runner.Settings
 }
 
-// App is safe for concurrent use.
+// App is what a front end calls. It is safe for concurrent use.
 type App struct {
-	config         Config
-	store, history *store.Store
-	executor       *executor.Executor
-	libraries      library.Loader
-	programs       programCache
-	logins         sync.Map // profiles.Store by name
-	keeper         *keeper
-	backlog        backlog
-	endings        bell
-	service        atomic.Pointer[Service]
+	Scripts    *scripts.Manager
+	Presets    *presets.Manager
+	Logins     *logins.Manager
+	Runner     *runner.Runner
+	Batches    *runner.Batches
+	Schedules  *schedules.Manager
+	Channels   *channels.Manager
+	Publishing *publishing.Manager
+
+	store *store.Store
 }
 
 // New returns an App, which must be closed.
 func New(config Config) *App {
-	if config.OnTrouble == nil {
-		config.OnTrouble = func(error) {}
-	}
-	a := &App{config: config, store: config.Store, history: cmp.Or(config.History, config.Store), executor: config.Executor}
-	a.libraries = library.Loader{Client: config.Download, Cache: a.store}
-	a.keeper = newKeeper(a.history, config.Home)
+	s, history := config.Store, cmp.Or(config.History, config.Store)
+	a := &App{store: s, Scripts: scripts.New(s, history, config.Download), Logins: logins.New(s, config.Executor)}
+	a.Presets = presets.New(s, a.Scripts)
+	a.Runner = runner.New(runner.Config{Store: s, History: history, Executor: config.Executor, Scripts: a.Scripts, Logins: a.Logins, Settings: config.Settings})
+	a.Batches = runner.NewBatches(a.Runner)
+	a.Schedules = schedules.New(s, a.Scripts, a.Runner)
+	a.Channels = channels.New(s, a.Scripts, a.Batches)
+	a.Publishing = publishing.New(s, a.Scripts, a.Runner)
 	return a
 }
 
 // Close needs every task to have ended.
-func (a *App) Close() {
-	if a.keeper.close() {
-		a.pruneIfDue(context.Background())
-	}
-}
-
-// Failure gives any error of this package a code. One that has none is a mistake in what was asked.
-func Failure(err error) *script.Error {
-	if failure, ok := errors.AsType[*script.Error](err); ok {
-		return failure
-	}
-	failure := &script.Error{Code: script.CodeInvalidInput, Message: strings.TrimSpace(err.Error())}
-	if isFault(err) {
-		failure.Code = task.CodeDatabaseUnavailable
-	}
-	return failure
-}
-
-func isFault(err error) bool {
-	var fault *store.Fault
-	return errors.As(err, &fault)
-}
+func (a *App) Close() { a.Runner.Close() }

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/app/runner"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/task"
 	"github.com/feedwright/feedwright/script"
@@ -22,21 +22,21 @@ func TestRowsThatEndTogetherKeepThePathsOfTheirFiles(t *testing.T) {
 // ==/UserScript==
 SellerFeeds.onTask(({ input }) => ({ files: [{ name: 'a.txt', content: input.id }] }));`))
 	c.check(err)
-	program, err := c.front.Local(t.Context(), s, "writer.user.js")
+	program, err := c.front.Scripts.Local(t.Context(), s, "writer.user.js")
 	c.check(err)
-	batch, err := c.front.CreateBatch(t.Context(), app.BatchRequest{
-		Program: program, File: app.File{Field: "id", Content: strings.NewReader("a\nb")}, Pace: app.Pace{Concurrency: 2},
+	batch, err := c.front.Batches.Create(t.Context(), runner.BatchRequest{
+		Program: program, File: runner.File{Field: "id", Content: strings.NewReader("a\nb")}, Pace: runner.Pace{Concurrency: 2},
 	})
 	c.check(err)
 
 	out, saved := t.TempDir(), 0
-	_, err = c.front.DriveBatch(t.Context(), batch.ID, app.BatchWatcher{
-		Watcher: app.Watcher{Folder: func(*task.Report) string { return out }},
+	_, err = c.front.Batches.Drive(t.Context(), batch.ID, runner.BatchWatcher{
+		Watcher: runner.Watcher{Folder: func(*task.Report) string { return out }},
 		OnWait:  func(time.Time) {},
 		OnEnd: func(*task.Report) { // holds the driver until the database has both results
 			for batch.Done() < 2 {
 				time.Sleep(10 * time.Millisecond)
-				batch, err = c.front.Batch(t.Context(), batch.ID)
+				batch, err = c.front.Batches.Get(t.Context(), batch.ID)
 				c.check(err)
 			}
 		},

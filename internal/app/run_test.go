@@ -10,7 +10,9 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/app/logins"
+	"github.com/feedwright/feedwright/internal/app/runner"
+	"github.com/feedwright/feedwright/internal/app/scripts"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/store/storetest"
 	"github.com/feedwright/feedwright/internal/task"
@@ -24,7 +26,7 @@ func TestATaskWhoseProfileCouldNotBeReadGoesBackToTheQueue(t *testing.T) {
 			t.Parallel()
 			config := store.Config{Home: t.TempDir(), Database: storetest.Postgres(t)}
 			c := newCluster(t, config)
-			_, err := c.front.SetProfile(t.Context(), "shop", app.ProfileChange{})
+			_, err := c.front.Logins.Set(t.Context(), "shop", logins.ProfileChange{})
 			c.check(err)
 			id := c.submit("a", "shop")
 			db, err := pgx.Connect(t.Context(), config.Database)
@@ -35,7 +37,7 @@ func TestATaskWhoseProfileCouldNotBeReadGoesBackToTheQueue(t *testing.T) {
 
 			c.serve(1, 1)
 			for starts := map[time.Time]bool{}; len(starts) < 2; time.Sleep(20 * time.Millisecond) {
-				report, err := c.front.Report(t.Context(), id)
+				report, err := c.front.Runner.Report(t.Context(), id)
 				if c.check(err); report.Status.Ended() {
 					t.Fatalf("the task is %s: %v", report.Status, report.Error)
 				}
@@ -61,25 +63,25 @@ func TestALoginPageOutsideTheScopePausesTheProfile(t *testing.T) {
 		w.Write([]byte("<html><input type=password>"))
 	}))
 	defer site.Close()
-	review, err := c.front.ReviewPasted(t.Context(), fmt.Appendf(nil, "// ==UserScript==\n// @name Orders\n// @match %s/orders*\n// ==/UserScript==\nSellerFeeds.onTask(() => {});", site.URL))
+	review, err := c.front.Scripts.ReviewPasted(t.Context(), fmt.Appendf(nil, "// ==UserScript==\n// @name Orders\n// @match %s/orders*\n// ==/UserScript==\nSellerFeeds.onTask(() => {});", site.URL))
 	c.check(err)
-	_, err = c.front.Install(t.Context(), review, app.Consent{Approved: review.Hash})
+	_, err = c.front.Scripts.Install(t.Context(), review, scripts.Consent{Approved: review.Hash})
 	c.check(err)
-	_, err = c.front.SetProfile(t.Context(), "shop", app.ProfileChange{})
+	_, err = c.front.Logins.Set(t.Context(), "shop", logins.ProfileChange{})
 	c.check(err)
 	var ids []string
 	for range 3 {
-		queued, err := c.front.Submit(t.Context(), app.Submission{Script: "Orders", Source: task.Manual, Terms: task.Terms{Profile: "shop"}})
+		queued, err := c.front.Runner.Submit(t.Context(), runner.Submission{Script: "Orders", Source: task.Manual, Params: task.Params{Profile: "shop"}})
 		c.check(err)
 		ids = append(ids, queued.TaskID)
 	}
 	c.serve(3, 3)
 	for _, id := range ids {
-		if report, err := c.front.Await(t.Context(), id, time.Minute); err != nil || report.Error == nil || report.Error.Code != script.CodeOutOfScope {
+		if report, err := c.front.Runner.Await(t.Context(), id, time.Minute); err != nil || report.Error == nil || report.Error.Code != script.CodeOutOfScope {
 			t.Fatalf("%+v, %v", report, err)
 		}
 	}
-	if p, err := c.front.Profile(t.Context(), "shop"); err != nil || !strings.Contains(p.Paused, "/gate") {
+	if p, err := c.front.Logins.Get(t.Context(), "shop"); err != nil || !strings.Contains(p.Paused, "/gate") {
 		t.Errorf("paused for %q, %v", p.Paused, err)
 	}
 }

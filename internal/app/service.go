@@ -10,9 +10,11 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/feedwright/feedwright/internal/app/runner"
+	"github.com/feedwright/feedwright/internal/kit/repeat"
+	"github.com/feedwright/feedwright/internal/queue"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/task"
-	"github.com/feedwright/feedwright/internal/worker"
 	"github.com/feedwright/feedwright/script"
 )
 
@@ -45,38 +47,40 @@ type ServiceConfig struct {
 type Service struct {
 	app    *App
 	config ServiceConfig
-	queue  *worker.Queue
-	stop   context.CancelCauseFunc
-	done   chan struct{}
-	err    error
+	queue  *queue.Queue
+	// id is the name under which this process holds tasks.
+	id   string
+	stop context.CancelCauseFunc
+	done chan struct{}
+	err  error
 
 	// contactSince is when the database last came within reach, and tickedAt when it last was, in Unix milliseconds.
 	contactSince, tickedAt atomic.Int64
 	stopping               atomic.Bool
 }
 
-// StartService works the queue until ctx ends, and then lets running tasks finish. An app starts at most one.
-func (a *App) StartService(ctx context.Context, config ServiceConfig) (*Service, error) {
+// StartService works the queue until ctx ends, and then lets running tasks finish. An app has at most one.
+func StartService(ctx context.Context, a *App, config ServiceConfig) (*Service, error) {
 	if _, err := a.store.Vault(ctx); err != nil {
 		return nil, err
 	}
 	s := &Service{app: a, config: config, done: make(chan struct{})}
 	var err error
-	s.queue, err = worker.Open(ctx, a.store, a, worker.Config{Concurrency: config.Concurrency, Drain: config.Drain, Log: slog.New(queueLog{config.Log.Handler(), s})})
+	s.queue, err = queue.Open(ctx, a.store, s, queue.Config{Concurrency: config.Concurrency, Drain: config.Drain, Log: slog.New(queueLog{config.Log.Handler(), s})})
 	if err != nil {
 		return nil, err
 	}
 	ctx, s.stop = context.WithCancelCause(ctx)
-	a.keeper.enrol()
+	s.id = a.Runner.Register()
 	s.contactSince.Store(time.Now().UnixMilli())
 	s.tickedAt.Store(time.Now().UnixMilli())
-	a.service.Store(s)
+	a.Runner.UseQueue(s.queue, config.SiteLimit)
 	var drained func()
 	if err = s.heartbeat(ctx); err == nil {
 		drained, err = s.queue.Start(ctx)
 	}
 	if err != nil {
-		a.service.Store(nil)
+		a.Runner.UseQueue(nil, 0)
 		s.stop(err)
 		s.queue.Close()
 		return nil, err
@@ -87,11 +91,13 @@ func (a *App) StartService(ctx context.Context, config ServiceConfig) (*Service,
 
 func (s *Service) run(ctx context.Context, drained func()) {
 	defer close(s.done)
-	calm, stopBeating := context.WithCancel(context.WithoutCancel(ctx))
+	detached, stopBeating := context.WithCancel(context.WithoutCancel(ctx))
 	var chores sync.WaitGroup
-	chores.Go(func() { every(ctx, tickInterval, s.tick) })
-	chores.Go(func() { every(ctx, time.Minute, s.app.pruneIfDue) })
-	chores.Go(func() { every(calm, renewInterval, func(ctx context.Context) { _ = s.heartbeat(ctx) }) }) // tick reports outages
+	chores.Go(func() { repeat.Every(ctx, tickInterval, s.tick) })
+	chores.Go(func() { repeat.Every(ctx, time.Minute, s.app.Runner.PruneIfDue) })
+	chores.Go(func() {
+		repeat.Every(detached, runner.RenewInterval, func(ctx context.Context) { _ = s.heartbeat(ctx) })
+	}) // tick reports outages
 
 	<-ctx.Done()
 	s.stopping.Store(true)
@@ -106,7 +112,7 @@ func (s *Service) run(ctx context.Context, drained func()) {
 
 	leaving, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
 	defer cancel()
-	_ = s.app.store.RemoveWorker(leaving, s.app.keeper.owner) // else it is listed as silent for an hour
+	_ = s.app.store.RemoveWorker(leaving, s.id) // else it is listed as silent for an hour
 }
 
 // Wait returns when the service has stopped, with the reason if it stopped by itself.
@@ -135,7 +141,7 @@ func (s *Service) heartbeat(ctx context.Context) error {
 		browser = s.config.Browser()
 	}
 	return s.app.store.SaveWorker(ctx, store.Worker{
-		ID: s.app.keeper.owner, Kind: s.config.Kind, Host: host, PID: os.Getpid(),
+		ID: s.id, Kind: s.config.Kind, Host: host, PID: os.Getpid(),
 		Version: s.config.Version, Browser: browser, Concurrency: s.config.Concurrency,
 	})
 }
@@ -157,12 +163,13 @@ func (s *Service) tick(ctx context.Context) {
 		s.config.Log.Info("the database answers again")
 	}
 	for _, chore := range []func(context.Context) error{
-		a.reap,
-		s.fireSchedules,
-		s.advanceBatches,
+		s.reap,
+		func(ctx context.Context) error { return a.Schedules.FireDue(ctx, task.Now()) },
+		a.Batches.AdvanceAll,
 		a.store.ForgetLostJobs,
-		s.releaseLanes,
-		s.moveDeliveries,
+		a.Runner.DispatchAll,
+		a.store.RecoverDeliveries,
+		func(ctx context.Context) error { return a.Channels.Dispatch(ctx, s.queue) },
 	} {
 		if err := chore(limited); err != nil && ctx.Err() == nil {
 			s.config.Log.Error("a chore failed, and will be tried again", "error", err)
@@ -170,26 +177,17 @@ func (s *Service) tick(ctx context.Context) {
 	}
 }
 
+func (s *Service) reap(ctx context.Context) error {
+	if s.trustsLeases() {
+		return s.app.Runner.ReapSilent(ctx)
+	}
+	return s.app.Runner.ReapDead(ctx)
+}
+
 // trustsLeases reports whether a lease that has run out means a dead process, and not an outage.
 func (s *Service) trustsLeases() bool {
 	since := s.contactSince.Load()
 	return since != 0 && time.Since(time.UnixMilli(since)) > outageGrace && time.Since(time.UnixMilli(s.tickedAt.Load())) < outageGrace
-}
-
-func (s *Service) advanceBatches(ctx context.Context) error {
-	batches, err := s.app.store.ServicedBatches(ctx)
-	for _, b := range batches {
-		err = errors.Join(err, s.app.advanceBatch(ctx, b.ID))
-	}
-	return err
-}
-
-func (s *Service) releaseLanes(ctx context.Context) error {
-	lanes, err := s.app.store.OpenLanes(ctx, s.config.SiteLimit)
-	for _, lane := range lanes {
-		err = errors.Join(err, s.app.store.Update(ctx, func(tx *store.Tx) error { return s.app.release(ctx, tx, lane) }))
-	}
-	return err
 }
 
 // givesBack reports whether a task that never began is better left to another process.
@@ -201,7 +199,12 @@ func (s *Service) givesBack(report *task.Report) bool {
 	return report.Status == task.Cancelled // by the end of the drain; the user's own cancel is not given back
 }
 
-func (s *Service) ended(ctx context.Context, report *task.Report) {
+// RunQueued implements [queue.Jobs].
+func (s *Service) RunQueued(ctx context.Context, id string) error {
+	report, err := s.app.Runner.RunQueued(ctx, id, s.givesBack)
+	if report == nil || !report.Status.Ended() {
+		return err
+	}
 	summary := report.Summary()
 	s.config.Log.Info(fmt.Sprint("task ", report.Status), "task", report.TaskID, "script", report.Script, "source", report.Source,
 		"durationMs", report.DurationMs, "error", summary.ErrorCode)
@@ -209,17 +212,22 @@ func (s *Service) ended(ctx context.Context, report *task.Report) {
 		s.config.OnEnd(summary)
 	}
 	if report.BatchID != "" {
-		_ = s.app.advanceBatch(ctx, report.BatchID) // the next tick would too, later
+		_ = s.app.Batches.Advance(ctx, report.BatchID) // the next tick would too, later
 	}
+	return nil
 }
 
-// Workers lists the processes that serve the queue.
-func (a *App) Workers(ctx context.Context) ([]store.Worker, error) {
-	workers, err := a.store.Workers(ctx)
-	for i, w := range workers {
-		workers[i].Alive = w.Alive && !a.keeper.presence.Died(w.ID)
+// Deliver implements [queue.Jobs].
+func (s *Service) Deliver(ctx context.Context, id string) error {
+	failed, err := s.app.Channels.Deliver(ctx, id)
+	if err != nil || s.stopping.Load() {
+		return err
 	}
-	return workers, err
+	if failed != nil {
+		s.config.Log.Warn("a notification was not delivered", "delivery", failed.ID, "channel", failed.Channel, "state", failed.State, "attempts", failed.Attempts, "error", failed.Error)
+	}
+	_ = s.app.Channels.Dispatch(ctx, s.queue) // the next tick would too, later
+	return nil
 }
 
 // queueLog keeps the queue library's running commentary out of the log, and its several errors a

@@ -15,6 +15,9 @@ import (
 
 	"github.com/feedwright/feedwright/executor"
 	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/app/logins"
+	"github.com/feedwright/feedwright/internal/app/runner"
+	"github.com/feedwright/feedwright/internal/app/scripts"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/store/storetest"
 	"github.com/feedwright/feedwright/internal/task"
@@ -44,7 +47,7 @@ func newCluster(t *testing.T, config store.Config) *cluster {
 	t.Cleanup(func() { _ = c.executor.Close() })
 	c.front = c.newApp(0)
 
-	review, err := c.front.ReviewPasted(t.Context(), fmt.Appendf(nil, `// ==UserScript==
+	review, err := c.front.Scripts.ReviewPasted(t.Context(), fmt.Appendf(nil, `// ==UserScript==
 // @name Caller
 // @match %[1]s/*
 // @sellerfeeds-execution-mode offscreen
@@ -53,7 +56,7 @@ SellerFeeds.onTask(async ({ input }) => {
   if (!(await SellerFeeds.fetch('%[1]s/?' + input.id)).ok) throw Object.assign(new Error('log in'), { code: 'blocked' });
 });`, site.URL))
 	c.check(err)
-	_, err = c.front.Install(t.Context(), review, app.Consent{Approved: review.Hash})
+	_, err = c.front.Scripts.Install(t.Context(), review, scripts.Consent{Approved: review.Hash})
 	c.check(err)
 	return c
 }
@@ -80,7 +83,7 @@ func (c *cluster) check(err error) {
 }
 
 func (c *cluster) newApp(queueLimit int) *app.App {
-	a := app.New(app.Config{Store: storetest.Open(c.t, c.config), Executor: c.executor, QueueLimit: queueLimit})
+	a := app.New(app.Config{Store: storetest.Open(c.t, c.config), Executor: c.executor, Settings: runner.Settings{QueueLimit: queueLimit}})
 	c.t.Cleanup(a.Close)
 	return a
 }
@@ -88,7 +91,7 @@ func (c *cluster) newApp(queueLimit int) *app.App {
 // serve starts a service, and returns what stops it and waits.
 func (c *cluster) serve(concurrency, siteLimit int) (stop func()) {
 	ctx, cancel := context.WithCancel(c.t.Context())
-	service, err := c.newApp(0).StartService(ctx, app.ServiceConfig{
+	service, err := app.StartService(ctx, c.newApp(0), app.ServiceConfig{
 		Concurrency: concurrency, SiteLimit: siteLimit, Drain: time.Minute, Log: slog.New(slog.DiscardHandler),
 	})
 	stop = func() {
@@ -102,20 +105,20 @@ func (c *cluster) serve(concurrency, siteLimit int) (stop func()) {
 	return stop
 }
 
-func submission(id, profile string) app.Submission {
-	return app.Submission{Script: "Caller", Source: task.Manual, Terms: task.Terms{Input: fmt.Appendf(nil, `{"id":%q}`, id), Profile: profile}}
+func submission(id, profile string) runner.Submission {
+	return runner.Submission{Script: "Caller", Source: task.Manual, Params: task.Params{Input: fmt.Appendf(nil, `{"id":%q}`, id), Profile: profile}}
 }
 
 func (c *cluster) submit(id, profile string) string {
 	c.t.Helper()
-	report, err := c.front.Submit(c.t.Context(), submission(id, profile))
+	report, err := c.front.Runner.Submit(c.t.Context(), submission(id, profile))
 	c.check(err)
 	return report.TaskID
 }
 
 func (c *cluster) ends(id string, want task.Status) {
 	c.t.Helper()
-	report, err := c.front.Await(c.t.Context(), id, time.Minute)
+	report, err := c.front.Runner.Await(c.t.Context(), id, time.Minute)
 	c.check(err)
 	if report.Status != want {
 		c.t.Fatalf("the task is %s (%v), want %s", report.Status, report.Error, want)
@@ -130,7 +133,7 @@ func (c *cluster) called() string {
 
 // mostAtOnce goes by the history: the site may hear of a cancelled request's end after the next has come.
 func (c *cluster) mostAtOnce() (most int) {
-	tasks, err := c.front.Tasks(c.t.Context(), store.TaskFilter{})
+	tasks, err := c.front.Runner.Tasks(c.t.Context(), store.TaskFilter{})
 	c.check(err)
 	for _, begun := range tasks {
 		running := 0
@@ -165,7 +168,7 @@ func TestServicesShareTasksWithinTheSitesLimit(t *testing.T) {
 		c.serve(2, 2)
 		c.awaitCalls("hold1 hold2")
 		for _, i := range []int{3, 0} { // one queued, one running
-			_, err := c.front.Cancel(t.Context(), ids[i])
+			_, err := c.front.Runner.Cancel(t.Context(), ids[i])
 			c.check(err)
 			c.ends(ids[i], task.Cancelled)
 		}
@@ -185,7 +188,7 @@ func TestThreeBlocksPauseAProfileUntilItIsResumed(t *testing.T) {
 	t.Parallel()
 	storetest.Each(t, func(t *testing.T, config store.Config) {
 		c := newCluster(t, config)
-		_, err := c.front.SetProfile(t.Context(), "shop", app.ProfileChange{})
+		_, err := c.front.Logins.Set(t.Context(), "shop", logins.ProfileChange{})
 		c.check(err)
 		var last string
 		for _, id := range []string{"block1", "a", "block2", "block3", "block4"} {
@@ -195,10 +198,10 @@ func TestThreeBlocksPauseAProfileUntilItIsResumed(t *testing.T) {
 		c.serve(1, 8)
 		c.ends(last, task.Failed)
 		c.ends(c.submit("other", ""), task.Succeeded)
-		if p, err := c.front.Profile(t.Context(), "shop"); err != nil || !strings.Contains(p.Paused, "log in") || strings.Contains(c.called(), "waiting") {
+		if p, err := c.front.Logins.Get(t.Context(), "shop"); err != nil || !strings.Contains(p.Paused, "log in") || strings.Contains(c.called(), "waiting") {
 			t.Fatalf("paused for %q, %v; calls: %s", p.Paused, err, c.called())
 		}
-		_, err = c.front.ResumeProfile(t.Context(), "shop")
+		_, err = c.front.Logins.Resume(t.Context(), "shop")
 		c.check(err)
 		c.ends(waiting, task.Succeeded)
 	})
@@ -208,12 +211,12 @@ func TestABatchOutlivesItsServiceAndHoldsUpNoTask(t *testing.T) {
 	t.Parallel()
 	storetest.Each(t, func(t *testing.T, config store.Config) {
 		c := newCluster(t, config)
-		program, err := c.front.Installed(t.Context(), "Caller")
+		program, err := c.front.Scripts.Installed(t.Context(), "Caller")
 		c.check(err)
-		var batch *app.Batch
+		var batch *runner.Batch
 		for range 2 { // with one key, they are one batch
-			batch, err = c.front.CreateBatch(t.Context(), app.BatchRequest{
-				Program: program, Pace: app.Pace{Serviced: true}, Key: "k", File: app.File{Field: "id", Content: strings.NewReader("a\nhold\nx\ny")},
+			batch, err = c.front.Batches.Create(t.Context(), runner.BatchRequest{
+				Program: program, Pace: runner.Pace{Serviced: true}, Key: "k", File: runner.File{Field: "id", Content: strings.NewReader("a\nhold\nx\ny")},
 			})
 			c.check(err)
 		}
@@ -225,10 +228,10 @@ func TestABatchOutlivesItsServiceAndHoldsUpNoTask(t *testing.T) {
 		stop()
 		c.serve(2, 8)
 		c.awaitCalls("a hold single x y")
-		rows, err := c.front.BatchRows(t.Context(), batch.ID, 0, 0)
+		rows, err := c.front.Batches.Rows(t.Context(), batch.ID, 0, 0)
 		c.check(err)
 		c.ends(rows[3].TaskID, task.Succeeded)
-		if batch, err = c.front.Batch(t.Context(), batch.ID); err != nil || batch.State != store.BatchFinished || batch.Succeeded != 4 {
+		if batch, err = c.front.Batches.Get(t.Context(), batch.ID); err != nil || batch.State != store.BatchFinished || batch.Succeeded != 4 {
 			t.Errorf("%+v, %v", batch, err)
 		}
 	})
@@ -243,26 +246,26 @@ func TestOneKeyMakesOneTaskEvenWhenTheQueueIsFull(t *testing.T) {
 		var clients sync.WaitGroup
 		for range 8 {
 			clients.Go(func() {
-				if _, err := c.front.Submit(t.Context(), keyed); err != nil {
+				if _, err := c.front.Runner.Submit(t.Context(), keyed); err != nil {
 					t.Error(err)
 				}
 			})
 		}
 		clients.Wait()
-		tasks, err := c.front.Tasks(t.Context(), store.TaskFilter{})
+		tasks, err := c.front.Runner.Tasks(t.Context(), store.TaskFilter{})
 		if err != nil || len(tasks) != 1 {
 			t.Fatalf("%d tasks, %v", len(tasks), err)
 		}
 
 		full := c.newApp(1)
-		if report, err := full.Submit(t.Context(), keyed); err != nil || report.TaskID != tasks[0].TaskID {
+		if report, err := full.Runner.Submit(t.Context(), keyed); err != nil || report.TaskID != tasks[0].TaskID {
 			t.Errorf("the repeat: %v", err)
 		}
-		if _, err := full.Submit(t.Context(), submission("b", "")); !errors.Is(err, app.ErrQueueFull) {
+		if _, err := full.Runner.Submit(t.Context(), submission("b", "")); !errors.Is(err, runner.ErrQueueFull) {
 			t.Errorf("a new task: %v", err)
 		}
 		keyed.Input = []byte(`{"id":"other"}`)
-		if _, err := full.Submit(t.Context(), keyed); !errors.Is(err, app.ErrKeyReused) {
+		if _, err := full.Runner.Submit(t.Context(), keyed); !errors.Is(err, runner.ErrKeyReused) {
 			t.Errorf("another request: %v", err)
 		}
 	})

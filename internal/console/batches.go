@@ -6,16 +6,16 @@ import (
 	"path"
 	"strings"
 
-	"github.com/feedwright/feedwright/internal/app"
-	"github.com/feedwright/feedwright/internal/attachment"
+	"github.com/feedwright/feedwright/internal/app/runner"
 	"github.com/feedwright/feedwright/internal/sheet"
 	"github.com/feedwright/feedwright/internal/store"
+	"github.com/feedwright/feedwright/internal/web"
 )
 
 const stoppedByHand = "it was stopped by hand"
 
-func (c *Console) batches(r *request, before string, limit int) ([]*app.Batch, error) {
-	batches, err := c.app.Batches(r.Context(), before, limit)
+func (c *Console) batches(r *request, before string, limit int) ([]*runner.Batch, error) {
+	batches, err := c.app.Batches.List(r.Context(), before, limit)
 	if err != nil {
 		return nil, err
 	}
@@ -32,7 +32,7 @@ func (c *Console) listBatches(r *request) error {
 		return err
 	}
 	return r.render("batches", r.t("Batches"), struct {
-		Batches        []*app.Batch
+		Batches        []*runner.Batch
 		Starter        starter
 		Address, Older string
 	}{
@@ -42,7 +42,7 @@ func (c *Console) listBatches(r *request) error {
 }
 
 type batchPage struct {
-	*app.Batch
+	*runner.Batch
 	List taskList
 	// Profile is the one that its rows use, once one has begun.
 	Profile string
@@ -54,13 +54,13 @@ func (p batchPage) Live() bool { return p.State == store.BatchRunning || p.Activ
 
 func (c *Console) showBatch(r *request) (err error) {
 	var p batchPage
-	if p.Batch, err = c.app.Batch(r.Context(), r.id()); err != nil {
+	if p.Batch, err = c.app.Batches.Get(r.Context(), r.id()); err != nil {
 		return err
 	}
 	if p.List, err = c.tasks(r, p.ID); err != nil {
 		return err
 	}
-	latest, err := c.app.Tasks(r.Context(), store.TaskFilter{BatchID: p.ID, Limit: 1})
+	latest, err := c.app.Runner.Tasks(r.Context(), store.TaskFilter{BatchID: p.ID, Limit: 1})
 	if len(latest) > 0 {
 		p.Profile = latest[0].Profile
 		p.Pause, err = c.pauseOf(r, p.Profile)
@@ -73,7 +73,7 @@ func (c *Console) showBatch(r *request) (err error) {
 }
 
 func (c *Console) stopBatch(r *request) error {
-	batch, err := c.app.StopBatch(r.Context(), r.id(), stoppedByHand)
+	batch, err := c.app.Batches.Stop(r.Context(), r.id(), stoppedByHand)
 	if err != nil {
 		return err
 	}
@@ -85,7 +85,7 @@ func (c *Console) resumeBatch(r *request) error {
 	if err != nil {
 		return err
 	}
-	batch, err := c.app.ResumeBatch(r.Context(), r.id(), r.checked("failed"), pace)
+	batch, err := c.app.Batches.Resume(r.Context(), r.id(), r.checked("failed"), pace)
 	if err != nil {
 		return err
 	}
@@ -94,7 +94,7 @@ func (c *Console) resumeBatch(r *request) error {
 
 // exportBatch holds back a table that lacks something, until the person has read what.
 func (c *Console) exportBatch(r *request) error {
-	batch, err := c.app.Batch(r.Context(), r.id())
+	batch, err := c.app.Batches.Get(r.Context(), r.id())
 	if err != nil {
 		return err
 	}
@@ -104,8 +104,8 @@ func (c *Console) exportBatch(r *request) error {
 		return err
 	}
 	var notes []string
-	file, remove, err := attachment.Spool(func(w io.Writer) (err error) {
-		notes, err = c.app.ExportBatch(r.Context(), batch.ID, format, w)
+	file, remove, err := web.Spool(func(w io.Writer) (err error) {
+		notes, err = c.app.Batches.Export(r.Context(), batch.ID, format, w)
 		return err
 	})
 	if err != nil {
@@ -119,6 +119,6 @@ func (c *Console) exportBatch(r *request) error {
 			Notes  []string
 		}{batch.ID, format, notes})
 	}
-	attachment.Handler(name, file)(r.w, r.Request)
+	web.Download(name, file)(r.w, r.Request)
 	return nil
 }

@@ -3,26 +3,26 @@ package console
 import (
 	"cmp"
 
-	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/app/channels"
 )
 
 func (c *Console) listChannels(r *request) error {
 	const recent = 20
-	channels, channelsErr := c.app.Channels(r.Context())
-	deliveries, deliveriesErr := c.app.Deliveries(r.Context(), app.DeliveryFilter{Limit: recent})
+	all, channelsErr := c.app.Channels.List(r.Context())
+	deliveries, deliveriesErr := c.app.Channels.Deliveries(r.Context(), channels.DeliveryFilter{Limit: recent})
 	scripts, scriptsErr := c.scripts(r)
 	if err := cmp.Or(channelsErr, deliveriesErr, scriptsErr); err != nil {
 		return err
 	}
 	return r.render("channels", r.t("Notifications"), struct {
-		Channels   []app.Channel
-		Deliveries []app.Delivery
+		Channels   []channels.Channel
+		Deliveries []channels.Delivery
 		Scripts    []shownScript
-	}{channels, deliveries, scripts})
+	}{all, deliveries, scripts})
 }
 
 func (c *Console) addChannel(r *request) error {
-	channel, err := c.app.AddChannel(r.Context(), app.ChannelRequest{
+	channel, err := c.app.Channels.Add(r.Context(), channels.ChannelRequest{
 		Name: r.text("name"), Kind: r.text("kind"), URL: r.text("url"), Secret: r.text("secret"),
 		OnlyFailures: r.checked("failures"), Scripts: r.Form["script"],
 	})
@@ -33,14 +33,14 @@ func (c *Console) addChannel(r *request) error {
 }
 
 func (c *Console) testChannel(r *request) error {
-	if err := c.app.TestChannel(r.Context(), r.name()); err != nil {
+	if err := c.app.Channels.Test(r.Context(), r.name()); err != nil {
 		return err
 	}
 	return r.goTo("/channels", r.t("%s took the test message.", r.name()))
 }
 
 func (c *Console) removeChannel(r *request) error {
-	if err := c.app.RemoveChannel(r.Context(), r.name()); err != nil {
+	if err := c.app.Channels.Remove(r.Context(), r.name()); err != nil {
 		return err
 	}
 	return r.goTo("/channels", r.t("Removed %s.", r.name()))

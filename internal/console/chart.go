@@ -1,6 +1,6 @@
 package console
 
-import "github.com/feedwright/feedwright/internal/app"
+import "github.com/feedwright/feedwright/internal/app/runner"
 
 // chart has a bar of outcomes and a bar of duration for each day.
 type chart struct {
@@ -11,7 +11,7 @@ type chart struct {
 
 // bar holds percentages of the chart's width and height. A top is measured from above, as in SVG.
 type bar struct {
-	app.Day
+	runner.Day
 	Left, Width                          float64
 	SucceededTop, FailedTop, DurationTop float64
 }
@@ -21,7 +21,7 @@ func (b bar) SucceededHeight() float64 { return 100 - b.SucceededTop }
 func (b bar) FailedHeight() float64    { return b.SucceededTop - b.FailedTop }
 func (b bar) DurationHeight() float64  { return 100 - b.DurationTop }
 
-func newChart(days []app.Day) (c chart) {
+func newChart(days []runner.Day) (c chart) {
 	for _, day := range days {
 		c.MostTasks, c.LongestMs = max(c.MostTasks, day.Succeeded+day.Failed), max(c.LongestMs, day.MeanMs())
 	}

@@ -121,9 +121,9 @@ func (c *Console) routes() map[string]handler {
 
 		"GET /schedules":              c.listSchedules,
 		"POST /schedules/preview":     c.previewSchedule,
-		"POST /schedules/{id}/pause":  c.changeSchedule(c.app.PauseSchedule),
-		"POST /schedules/{id}/resume": c.changeSchedule(c.app.ResumeSchedule),
-		"POST /schedules/{id}/remove": c.changeSchedule(c.app.RemoveSchedule),
+		"POST /schedules/{id}/pause":  c.changeSchedule(c.app.Schedules.Pause),
+		"POST /schedules/{id}/resume": c.changeSchedule(c.app.Schedules.Resume),
+		"POST /schedules/{id}/remove": c.changeSchedule(c.app.Schedules.Remove),
 		"POST /schedules/{id}/run":    c.runSchedule,
 
 		"GET /presets":         c.listPresets,

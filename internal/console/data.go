@@ -6,7 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/feedwright/feedwright/internal/clip"
+	"github.com/feedwright/feedwright/internal/kit/clip"
 )
 
 // A result may be 64 MiB. A page shows this much of it, and says so.

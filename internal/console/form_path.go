@@ -6,7 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/feedwright/feedwright/internal/plainjson"
+	"github.com/feedwright/feedwright/internal/kit/plainjson"
 )
 
 // step leads to an object's member or a list's item. A path is no text here, since a script may give a field any name.

@@ -146,7 +146,7 @@ func TestTheRunFormInABrowser(t *testing.T) {
 
 	tasks := s.tasks()
 	expect(t, "the number of tasks", len(tasks), 1)
-	report, err := s.app.Report(t.Context(), tasks[0].TaskID)
+	report, err := s.app.Runner.Report(t.Context(), tasks[0].TaskID)
 	s.check(err)
 	expect(t, "the input", string(report.Input), `{"extra":12345678901234567890,"a.b":"\nx\t ","day":"2026-01-31","size":3,"parts":["y","x"],"tags":["红","蓝"],"agree":false,`+
 		`"range":{"min":2},"rows":[{"sku":"A1"}],"count":7615917337495251231,"id":"007","apiKey":"***","page":{"size":20,"from":1}}`)

@@ -11,7 +11,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/feedwright/feedwright/internal/vault"
+	"github.com/feedwright/feedwright/internal/kit/vault"
 )
 
 const (

@@ -20,8 +20,10 @@ import (
 	"github.com/feedwright/feedwright/executor"
 	"github.com/feedwright/feedwright/internal/api"
 	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/app/presets"
+	"github.com/feedwright/feedwright/internal/app/scripts"
+	"github.com/feedwright/feedwright/internal/app/scripts/download"
 	"github.com/feedwright/feedwright/internal/demoshop"
-	"github.com/feedwright/feedwright/internal/download"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/store/storetest"
 	"github.com/feedwright/feedwright/internal/task"
@@ -64,7 +66,7 @@ func setup(t *testing.T) *service {
 	server.Start()
 	t.Cleanup(server.Close)
 	s.url = server.URL
-	s.check(s.app.SetPublicURL(t.Context(), s.url))
+	s.check(s.app.Channels.SetPublicURL(t.Context(), s.url))
 	s.console = New(Config{App: s.app, Token: token, Version: "v1.0.0", PublicURL: s.url, MCPCommand: []string{"feedwright", "mcp", "serve"}, Examples: examples.FS})
 	s.console.Mount(mux)
 	t.Cleanup(s.console.Close)
@@ -78,7 +80,7 @@ func setup(t *testing.T) *service {
 // work starts the service that runs the queue.
 func (s *service) work() {
 	ctx, stop := context.WithCancel(s.t.Context())
-	running, err := s.app.StartService(ctx, app.ServiceConfig{
+	running, err := app.StartService(ctx, s.app, app.ServiceConfig{
 		Kind: "serve", Concurrency: 2, SiteLimit: 2, Drain: time.Second, Log: slog.New(slog.DiscardHandler), Browser: func() string { return "Chromium" },
 	})
 	s.check(err)
@@ -111,22 +113,22 @@ func userscript(name, handler string, metadata ...string) string {
 
 func (s *service) install(source string) (id string) {
 	s.t.Helper()
-	review, err := s.app.ReviewPasted(s.t.Context(), []byte(source))
+	review, err := s.app.Scripts.ReviewPasted(s.t.Context(), []byte(source))
 	s.check(err)
-	_, err = s.app.Install(s.t.Context(), review, app.Consent{Approved: review.Hash})
+	_, err = s.app.Scripts.Install(s.t.Context(), review, scripts.Consent{Approved: review.Hash})
 	s.check(err)
 	return review.ID
 }
 
 func (s *service) setPreset(name, values string) {
 	s.t.Helper()
-	_, err := s.app.SetPreset(s.t.Context(), name, app.PresetChange{Values: json.RawMessage(values)})
+	_, err := s.app.Presets.Set(s.t.Context(), name, presets.PresetChange{Values: json.RawMessage(values)})
 	s.check(err)
 }
 
 func (s *service) tasks() []task.Summary {
 	s.t.Helper()
-	tasks, err := s.app.Tasks(s.t.Context(), store.TaskFilter{})
+	tasks, err := s.app.Runner.Tasks(s.t.Context(), store.TaskFilter{})
 	s.check(err)
 	return tasks
 }

@@ -5,7 +5,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/app/channels"
+	"github.com/feedwright/feedwright/internal/app/runner"
+	"github.com/feedwright/feedwright/internal/app/schedules"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/task"
 )
@@ -21,14 +23,14 @@ const (
 type homePage struct {
 	HasScripts      bool
 	Running, Queued int
-	Today           app.Day
+	Today           runner.Day
 	Chart           chart
 
 	RunningTasks, FailedTasks      []task.Summary
-	RunningBatches, StoppedBatches []*app.Batch
-	NextRuns, BrokenSchedules      []app.Schedule
+	RunningBatches, StoppedBatches []*runner.Batch
+	NextRuns, BrokenSchedules      []schedules.Schedule
 	Pauses                         []store.Pause
-	FailingChannels                []app.Channel
+	FailingChannels                []channels.Channel
 	Workers                        []store.Worker
 }
 
@@ -57,13 +59,13 @@ func (c *Console) gatherTasks(r *request, p *homePage) error {
 	if r.inPage() { // polling leaves the chart alone
 		days = 1
 	}
-	var history []app.Day
-	history, errs[0] = c.app.Days(ctx, days, r.zone())
+	var history []runner.Day
+	history, errs[0] = c.app.Runner.Days(ctx, days, r.zone())
 	p.Today, p.Chart = history[days-1], newChart(history)
 	p.RunningTasks, errs[1] = c.summaries(r, store.TaskFilter{Status: task.Running, Limit: homeRows})
 	p.FailedTasks, errs[2] = c.summaries(r, store.TaskFilter{Status: task.Failed, Since: time.Now().Add(-stillNews), Limit: homeRows})
-	p.Running, errs[3] = c.app.CountTasks(ctx, task.Running)
-	p.Queued, errs[4] = c.app.CountTasks(ctx, task.Queued)
+	p.Running, errs[3] = c.app.Runner.CountTasks(ctx, task.Running)
+	p.Queued, errs[4] = c.app.Runner.CountTasks(ctx, task.Queued)
 	return cmp.Or(errs[:]...)
 }
 
@@ -80,27 +82,27 @@ func (c *Console) gatherBatches(r *request, p *homePage) error {
 }
 
 func (c *Console) gatherSchedules(r *request, p *homePage) error {
-	schedules, err := c.schedules(r)
-	for _, s := range schedules {
-		if s.State == app.ScheduleBroken {
+	all, err := c.schedules(r)
+	for _, s := range all {
+		if s.State == schedules.ScheduleBroken {
 			p.BrokenSchedules = append(p.BrokenSchedules, s)
-		} else if s.State == app.ScheduleActive && len(s.NextRuns) > 0 {
+		} else if s.State == schedules.ScheduleActive && len(s.NextRuns) > 0 {
 			p.NextRuns = append(p.NextRuns, s)
 		}
 	}
-	slices.SortFunc(p.NextRuns, func(a, b app.Schedule) int { return a.NextRuns[0].Compare(b.NextRuns[0]) })
+	slices.SortFunc(p.NextRuns, func(a, b schedules.Schedule) int { return a.NextRuns[0].Compare(b.NextRuns[0]) })
 	p.NextRuns = p.NextRuns[:min(len(p.NextRuns), homeRows)]
 	return err
 }
 
 func (c *Console) gatherSetUp(r *request, p *homePage) error {
 	ctx := r.Context()
-	scripts, scriptsErr := c.app.Scripts(ctx)
+	scripts, scriptsErr := c.app.Scripts.List(ctx)
 	p.HasScripts = len(scripts) > 0
-	channels, channelsErr := c.app.Channels(ctx)
-	p.FailingChannels = slices.DeleteFunc(channels, func(c app.Channel) bool { return c.Latest == nil || c.Latest.State != store.DeliveryFailed })
+	all, channelsErr := c.app.Channels.List(ctx)
+	p.FailingChannels = slices.DeleteFunc(all, func(c channels.Channel) bool { return c.Latest == nil || c.Latest.State != store.DeliveryFailed })
 	var pausesErr, workersErr error
-	p.Pauses, pausesErr = c.app.Pauses(ctx)
-	p.Workers, workersErr = c.app.Workers(ctx)
+	p.Pauses, pausesErr = c.app.Logins.Pauses(ctx)
+	p.Workers, workersErr = c.app.Runner.Workers(ctx)
 	return cmp.Or(scriptsErr, channelsErr, pausesErr, workersErr)
 }

@@ -5,7 +5,7 @@ import (
 	"io/fs"
 	"strings"
 
-	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/app/scripts"
 	"github.com/feedwright/feedwright/script"
 )
 
@@ -33,7 +33,7 @@ func (c *Console) reviewNew(r *request) (err error) {
 	source := []byte(r.source())
 	switch from := r.text("from"); {
 	case from == "address":
-		return r.offer(c.app.ReviewAddress(r.Context(), r.text("address")))
+		return r.offer(c.app.Scripts.ReviewAddress(r.Context(), r.text("address")))
 	case from == "file":
 		source, err = r.upload()
 	case from == "example" && c.config.Examples != nil:
@@ -42,14 +42,14 @@ func (c *Console) reviewNew(r *request) (err error) {
 	if err != nil {
 		return err
 	}
-	return r.offer(c.app.ReviewPasted(r.Context(), source))
+	return r.offer(c.app.Scripts.ReviewPasted(r.Context(), source))
 }
 
 // source is a text area's script, without the CRLF that a form puts at each line's end.
 func (r *request) source() string { return strings.ReplaceAll(r.Form.Get("source"), "\r\n", "\n") }
 
 // offer leads to a review's page.
-func (r *request) offer(review *app.Review, err error) error {
+func (r *request) offer(review *scripts.Review, err error) error {
 	if err != nil {
 		return err
 	}
@@ -57,7 +57,7 @@ func (r *request) offer(review *app.Review, err error) error {
 	return r.goTo("/reviews/" + review.Hash)
 }
 
-func (r *request) heldReview() (*app.Review, error) {
+func (r *request) heldReview() (*scripts.Review, error) {
 	review, held := r.session.review(r.id())
 	if !held {
 		return nil, errors.New(r.t("This review is no longer open. Install or update the script again."))
@@ -81,7 +81,7 @@ func (c *Console) approve(r *request) error {
 	if err != nil {
 		return err
 	}
-	s, err := c.app.Install(r.Context(), review, app.Consent{Approved: review.Hash, OverwriteEdits: r.checked("overwrite")})
+	s, err := c.app.Scripts.Install(r.Context(), review, scripts.Consent{Approved: review.Hash, OverwriteEdits: r.checked("overwrite")})
 	if err != nil {
 		return err
 	}
@@ -93,8 +93,8 @@ func (c *Console) approve(r *request) error {
 }
 
 func (c *Console) reviewUpdate(r *request) error {
-	review, err := c.app.ReviewUpdate(r.Context(), r.id())
-	if errors.Is(err, app.ErrUpToDate) {
+	review, err := c.app.Scripts.ReviewUpdate(r.Context(), r.id())
+	if errors.Is(err, scripts.ErrUpToDate) {
 		return r.goTo("/scripts/"+r.id(), r.t("This is the latest version."))
 	}
 	return r.offer(review, err)
@@ -109,11 +109,11 @@ func (c *Console) showEditor(r *request) error {
 }
 
 func (c *Console) saveEdit(r *request) error {
-	review, err := c.app.ReviewEdit(r.Context(), r.id(), r.text("revision"), []byte(r.source()))
+	review, err := c.app.Scripts.ReviewEdit(r.Context(), r.id(), r.text("revision"), []byte(r.source()))
 	if err != nil || review.NeedsApproval {
 		return r.offer(review, err)
 	}
-	s, err := c.app.Install(r.Context(), review, app.Consent{})
+	s, err := c.app.Scripts.Install(r.Context(), review, scripts.Consent{})
 	if err != nil {
 		return err
 	}

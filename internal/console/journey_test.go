@@ -70,7 +70,7 @@ func TestAnOperatorsFirstDay(t *testing.T) {
 	p.sees("09:00 Fri")
 	p.press("Add the schedule")
 	p.sees("Mon, Fri at 09:00 (Asia/Shanghai)")
-	schedules, err := s.app.Schedules(t.Context())
+	schedules, err := s.app.Schedules.List(t.Context())
 	s.check(err)
 	expect(t, "the schedule", fmt.Sprint(schedules[0].Rule, " ", schedules[0].Profile, " ", string(schedules[0].Input)), `0 9 * * mon,fri 我的店 {"productId":"A2"}`)
 	p.open("/")

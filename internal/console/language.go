@@ -10,7 +10,7 @@ import (
 	"go.yaml.in/yaml/v3"
 	tags "golang.org/x/text/language"
 
-	"github.com/feedwright/feedwright/internal/translate"
+	"github.com/feedwright/feedwright/internal/web/translate"
 )
 
 // The cookies that hold a person's preferences. The page's script sets the zone.

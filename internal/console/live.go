@@ -12,7 +12,7 @@ import (
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
 
-	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/app/logins"
 	"github.com/feedwright/feedwright/internal/screen"
 )
 
@@ -63,7 +63,7 @@ func (v *liveViews) close() {
 }
 
 type loginPage struct {
-	app.Profile
+	logins.Profile
 	// Address is only offered: a link must not be able to send a logged-in browser anywhere.
 	Address     string
 	Suggestions []string
@@ -72,9 +72,9 @@ type loginPage struct {
 
 func (c *Console) showLogin(r *request) error {
 	ctx := r.Context()
-	profile, profileErr := c.app.Profile(ctx, r.name())
-	blockedAt, blockedErr := c.app.BlockedAt(ctx, r.name())
-	sites, sitesErr := c.app.ApprovedSites(ctx)
+	profile, profileErr := c.app.Logins.Get(ctx, r.name())
+	blockedAt, blockedErr := c.app.Runner.BlockedAt(ctx, r.name())
+	sites, sitesErr := c.app.Scripts.ApprovedSites(ctx)
 	if err := cmp.Or(profileErr, blockedErr, sitesErr); err != nil {
 		return err
 	}
@@ -117,7 +117,7 @@ func (c *Console) liveLogin(r *request) error {
 	}
 	defer c.live.leave()
 	done, err := view.run(r.session.life, func(ctx context.Context, address string, viewer screen.Viewer) (bool, error) {
-		return c.app.LogInLive(ctx, r.name(), address, viewer)
+		return c.app.Logins.LogInLive(ctx, r.name(), address, viewer)
 	})
 	switch {
 	case done:

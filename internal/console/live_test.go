@@ -15,7 +15,7 @@ import (
 	"github.com/go-rod/rod/lib/input"
 	"github.com/go-rod/rod/lib/proto"
 
-	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/app/logins"
 	"github.com/feedwright/feedwright/internal/screen"
 )
 
@@ -48,7 +48,7 @@ func (s *service) liveSite() *liveSite {
 	}))
 	s.t.Cleanup(server.Close)
 	site.url = server.URL
-	_, err := s.app.SetProfile(s.t.Context(), "shop", app.ProfileChange{})
+	_, err := s.app.Logins.Set(s.t.Context(), "shop", logins.ProfileChange{})
 	s.check(err)
 	return site
 }
@@ -158,7 +158,7 @@ func TestTheLiveViewIsGuardedAndEndsWithItsSession(t *testing.T) {
 	if last := s.lastWords(conn); !strings.Contains(last, "so far is saved") {
 		t.Errorf("after signing out: %s", last)
 	}
-	profile, err := s.app.Profile(t.Context(), "shop")
+	profile, err := s.app.Logins.Get(t.Context(), "shop")
 	s.check(err)
 	expect(t, "the saved cookies", len(profile.Cookies), 1)
 }

@@ -10,7 +10,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/app/runner"
 	"github.com/feedwright/feedwright/internal/store"
 )
 
@@ -30,7 +30,7 @@ func TestAnUpdateShowsItsDiffAndSparesEdits(t *testing.T) {
 	page := s.post(review.path).is(ok, "Installed Probe.").path
 	s.post(page+"/update").is(ok, "This is the latest version.")
 
-	installed, err := s.app.FindScript(t.Context(), "Probe")
+	installed, err := s.app.Scripts.Find(t.Context(), "Probe")
 	s.check(err)
 	edit := func(handler string, metadata ...string) answer {
 		return s.post(page+"/edit", "revision", installed.Revision, "source", userscript("Probe", handler, append(metadata, "@version 1")...))
@@ -100,7 +100,7 @@ func TestThePickersMakeRules(t *testing.T) {
 	add("repeat", "weekly", "time", "07:05").is(refused, "at least one day")
 	s.post("/schedules/preview", "repeat", "cron", "cron", "61 * * * *").is(ok, "alert warn")
 
-	schedules, err := s.app.Schedules(t.Context())
+	schedules, err := s.app.Schedules.List(t.Context())
 	s.check(err)
 	page := "/schedules/" + schedules[0].ID
 	s.post(page+"/pause").is(ok, "Paused")
@@ -128,10 +128,10 @@ func TestPastedLinesMakeOneBatchThatStopsAndResumes(t *testing.T) {
 
 func TestAnExportThatCutsAValueSaysSoFirst(t *testing.T) {
 	s := setup(t)
-	program, err := s.app.Installed(t.Context(), s.install(formScript))
+	program, err := s.app.Scripts.Installed(t.Context(), s.install(formScript))
 	s.check(err)
-	batch, err := s.app.CreateBatch(t.Context(), app.BatchRequest{
-		Program: program, File: app.File{Name: "rows.csv", Content: strings.NewReader("id,agree,note\n1,true," + strings.Repeat("x", 40000))},
+	batch, err := s.app.Batches.Create(t.Context(), runner.BatchRequest{
+		Program: program, File: runner.File{Name: "rows.csv", Content: strings.NewReader("id,agree,note\n1,true," + strings.Repeat("x", 40000))},
 	})
 	s.check(err)
 	s.get("/batches/"+batch.ID+"/export").is(ok, "Some values do not fit", "32,767")
@@ -145,7 +145,7 @@ func TestTasksAreFilteredAndPaged(t *testing.T) {
 		s.post(run, "mode", "once", "key", fmt.Sprint(i)).is(ok)
 	}
 	newest := s.tasks()
-	oldest, err := s.app.Tasks(t.Context(), store.TaskFilter{Before: newest[pageSize-1].TaskID})
+	oldest, err := s.app.Runner.Tasks(t.Context(), store.TaskFilter{Before: newest[pageSize-1].TaskID})
 	s.check(err)
 	older := "/tasks?before=" + newest[pageSize-1].TaskID
 	s.get("/tasks?days=7").is(ok, older+"&amp;days=7").lacks(oldest[0].TaskID)

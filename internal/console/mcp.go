@@ -3,18 +3,18 @@ package console
 import (
 	"cmp"
 
-	"github.com/feedwright/feedwright/internal/app"
-	"github.com/feedwright/feedwright/internal/plainjson"
+	"github.com/feedwright/feedwright/internal/app/publishing"
+	"github.com/feedwright/feedwright/internal/kit/plainjson"
 )
 
 // shownPublication is a script's publication, with the other switches on which it depends.
 type shownPublication struct {
-	app.Publication
+	publishing.Publication
 	MCPEnabled, ScriptEnabled bool
 }
 
 func (c *Console) showMCP(r *request) error {
-	status, statusErr := c.app.MCPStatus(r.Context())
+	status, statusErr := c.app.Publishing.Status(r.Context())
 	scripts, scriptsErr := c.scripts(r)
 	offered, choicesErr := c.choices(r)
 	here, hereErr := clientSettings(map[string]any{"command": c.config.MCPCommand[0], "args": c.config.MCPCommand[1:]})
@@ -46,21 +46,21 @@ func clientSettings(server map[string]any) (string, error) {
 }
 
 func (c *Console) enableMCP(r *request) error {
-	if _, err := c.app.EnableMCP(r.Context(), r.checked("on")); err != nil {
+	if _, err := c.app.Publishing.Enable(r.Context(), r.checked("on")); err != nil {
 		return err
 	}
 	return r.goTo("/mcp-settings")
 }
 
 func (c *Console) publishScript(r *request) (err error) {
-	var choice app.PublishChoice
+	var choice publishing.PublishChoice
 	if r.Form.Has("profile") {
-		choice = app.PublishChoice{Profile: new(r.text("profile")), Preset: new(r.text("preset"))}
+		choice = publishing.PublishChoice{Profile: new(r.text("profile")), Preset: new(r.text("preset"))}
 	}
 	if r.checked("on") {
-		_, err = c.app.PublishScript(r.Context(), r.id(), choice)
+		_, err = c.app.Publishing.Publish(r.Context(), r.id(), choice)
 	} else {
-		_, err = c.app.UnpublishScript(r.Context(), r.id())
+		_, err = c.app.Publishing.Unpublish(r.Context(), r.id())
 	}
 	if err != nil {
 		return err

@@ -14,7 +14,9 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
-	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/app/channels"
+	"github.com/feedwright/feedwright/internal/app/runner"
+	"github.com/feedwright/feedwright/internal/app/schedules"
 	"github.com/feedwright/feedwright/internal/task"
 )
 
@@ -49,26 +51,26 @@ func (s *service) furnish() [][2]string {
 	ctx, id, named := s.t.Context(), s.install(hostileScript("1")), "?name="+url.QueryEscape(hostile)
 	text, _ := json.Marshal(hostile)
 	s.setPreset(hostile, fmt.Sprintf(`{%s:%[1]s,"apiKey":"s3cret-value"}`, text))
-	_, err := s.app.ImportCookies(ctx, hostile, []byte("sid=<img>"), "shop.example")
+	_, err := s.app.Logins.Import(ctx, hostile, []byte("sid=<img>"), "shop.example")
 	s.check(err)
-	program, err := s.app.Installed(ctx, id)
+	program, err := s.app.Scripts.Installed(ctx, id)
 	s.check(err)
-	succeeded, err := s.app.Run(ctx, app.Request{Program: program, Source: task.Manual, Terms: task.Terms{Preset: hostile}}, app.Watcher{})
+	succeeded, err := s.app.Runner.Run(ctx, runner.Request{Program: program, Source: task.Manual, Params: task.Params{Preset: hostile}}, runner.Watcher{})
 	s.check(err)
-	batch, err := s.app.CreateBatch(ctx, app.BatchRequest{
-		Program: program, Terms: task.Terms{Profile: hostile}, File: app.File{Name: hostile, Field: "fail", Content: strings.NewReader("true\ntrue\ntrue")},
+	batch, err := s.app.Batches.Create(ctx, runner.BatchRequest{
+		Program: program, Params: task.Params{Profile: hostile}, File: runner.File{Name: hostile, Field: "fail", Content: strings.NewReader("true\ntrue\ntrue")},
 	})
 	s.check(err)
 	var failed *task.Report
-	_, err = s.app.DriveBatch(ctx, batch.ID, app.BatchWatcher{
+	_, err = s.app.Batches.Drive(ctx, batch.ID, runner.BatchWatcher{
 		OnRow: func(*task.Report) error { return nil }, OnEnd: func(r *task.Report) { failed = r }, OnWait: func(time.Time) {},
 	})
 	s.check(err)
-	queued, err := s.app.Submit(ctx, app.Submission{Script: id, Source: task.Manual, Terms: task.Terms{Profile: hostile}})
+	queued, err := s.app.Runner.Submit(ctx, runner.Submission{Script: id, Source: task.Manual, Params: task.Params{Profile: hostile}})
 	s.check(err)
-	_, err = s.app.AddSchedule(ctx, app.ScheduleRequest{Script: id, Name: hostile, Cron: "30 9 * * *", Terms: task.Terms{Preset: hostile}})
+	_, err = s.app.Schedules.Add(ctx, schedules.ScheduleRequest{Script: id, Name: hostile, Cron: "30 9 * * *", Params: task.Params{Preset: hostile}})
 	s.check(err)
-	_, err = s.app.AddChannel(ctx, app.ChannelRequest{Name: hostile, Kind: "webhook", URL: s.url + "/hook", Scripts: []string{id}})
+	_, err = s.app.Channels.Add(ctx, channels.ChannelRequest{Name: hostile, Kind: "webhook", URL: s.url + "/hook", Scripts: []string{id}})
 	s.check(err)
 	s.post("/scripts/"+id+"/publish", "on", "yes").is(http.StatusOK)
 	return [][2]string{

@@ -9,23 +9,24 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/feedwright/feedwright/internal/app"
-	"github.com/feedwright/feedwright/internal/attachment"
-	"github.com/feedwright/feedwright/internal/plainjson"
+	"github.com/feedwright/feedwright/internal/app/presets"
+	"github.com/feedwright/feedwright/internal/app/scripts"
+	"github.com/feedwright/feedwright/internal/kit/plainjson"
 	"github.com/feedwright/feedwright/internal/store"
+	"github.com/feedwright/feedwright/internal/web"
 	"github.com/feedwright/feedwright/script"
 )
 
 func (c *Console) listPresets(r *request) error {
-	presets, presetsErr := c.app.Presets(r.Context())
+	all, presetsErr := c.app.Presets.List(r.Context())
 	scripts, scriptsErr := c.scripts(r)
 	if err := cmp.Or(presetsErr, scriptsErr); err != nil {
 		return err
 	}
 	return r.render("presets", r.t("Presets"), struct {
-		Presets []app.PresetSummary
+		Presets []presets.PresetSummary
 		Scripts []shownScript
-	}{presets, scripts})
+	}{all, scripts})
 }
 
 // presetPage edits the preset that the address names, or else makes one, perhaps from a script's template.
@@ -40,7 +41,7 @@ type presetPage struct {
 }
 
 // templateOffer is the page that offers a new script's template or, after the last, the script's own.
-func templateOffer(s *app.ScriptDetail, index int) string {
+func templateOffer(s *scripts.ScriptDetail, index int) string {
 	if index >= len(s.Templates) {
 		return "/scripts/" + s.ID
 	}
@@ -84,7 +85,7 @@ func (c *Console) showPreset(r *request) error {
 	}
 	values := defaultsOf(p.declared())
 	if p.Name != "" {
-		stored, err := c.app.Preset(r.Context(), p.Name, false)
+		stored, err := c.app.Presets.Get(r.Context(), p.Name, false)
 		if err != nil {
 			return err
 		}
@@ -131,30 +132,30 @@ func (c *Console) savePreset(r *request) error {
 		return missing
 	}
 	name := cmp.Or(p.Name, r.text("new-name"))
-	if _, err := c.app.Preset(r.Context(), name, false); p.Name == "" && !store.IsNotFound(err) {
+	if _, err := c.app.Presets.Get(r.Context(), name, false); p.Name == "" && !store.IsNotFound(err) {
 		return cmp.Or(err, errors.New(r.t("The name %q is taken. Choose another.", name)))
 	}
-	if _, err := c.app.SetPreset(r.Context(), name, app.PresetChange{Values: f.Typed}); err != nil {
+	if _, err := c.app.Presets.Set(r.Context(), name, presets.PresetChange{Values: f.Typed}); err != nil {
 		return err
 	}
 	return r.goTo(cmp.Or(p.Later, "/presets"), r.t("Saved %s.", name))
 }
 
 func (c *Console) removePreset(r *request) error {
-	if err := c.app.RemovePreset(r.Context(), r.name()); err != nil {
+	if err := c.app.Presets.Remove(r.Context(), r.name()); err != nil {
 		return err
 	}
 	return r.goTo("/presets", r.t("Removed %s.", r.name()))
 }
 
 func (c *Console) exportPresets(r *request) error {
-	presets, err := c.app.ExportPresets(r.Context(), nil)
+	presets, err := c.app.Presets.Export(r.Context(), nil)
 	if err != nil {
 		return err
 	}
 	export, err := plainjson.Document(presets)
 	if err == nil {
-		attachment.Handler("presets.json", bytes.NewReader(export))(r.w, r.Request)
+		web.Download("presets.json", bytes.NewReader(export))(r.w, r.Request)
 	}
 	return err
 }
@@ -164,9 +165,9 @@ func (c *Console) importPresets(r *request) error {
 	if err != nil {
 		return err
 	}
-	names, err := c.app.ImportPresets(r.Context(), export, nil)
-	if taken, ok := errors.AsType[*app.PresetsExistError](err); ok && r.checked("overwrite") {
-		names, err = c.app.ImportPresets(r.Context(), export, taken.Names)
+	names, err := c.app.Presets.Import(r.Context(), export, nil)
+	if taken, ok := errors.AsType[*presets.PresetsExistError](err); ok && r.checked("overwrite") {
+		names, err = c.app.Presets.Import(r.Context(), export, taken.Names)
 	}
 	if err != nil {
 		return err

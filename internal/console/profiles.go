@@ -5,15 +5,15 @@ import (
 	"errors"
 	"net/url"
 
-	"github.com/feedwright/feedwright/internal/app"
-	"github.com/feedwright/feedwright/internal/attachment"
-	"github.com/feedwright/feedwright/internal/cookiefile"
+	"github.com/feedwright/feedwright/internal/app/logins"
+	"github.com/feedwright/feedwright/internal/app/logins/cookiefile"
+	"github.com/feedwright/feedwright/internal/web"
 )
 
 func profilePage(name string) string { return "/profiles/edit?name=" + url.QueryEscape(name) }
 
 func (c *Console) listProfiles(r *request) error {
-	profiles, err := c.app.Profiles(r.Context())
+	profiles, err := c.app.Logins.List(r.Context())
 	if err != nil {
 		return err
 	}
@@ -22,17 +22,17 @@ func (c *Console) listProfiles(r *request) error {
 
 func (c *Console) addProfile(r *request) error {
 	name := r.text("name")
-	if _, err := c.app.Profile(r.Context(), name); err == nil {
+	if _, err := c.app.Logins.Get(r.Context(), name); err == nil {
 		return errors.New(r.t("The name %q is taken. Choose another.", name))
 	}
-	if _, err := c.app.SetProfile(r.Context(), name, app.ProfileChange{}); err != nil {
+	if _, err := c.app.Logins.Set(r.Context(), name, logins.ProfileChange{}); err != nil {
 		return err
 	}
 	return r.goTo(profilePage(name))
 }
 
 func (c *Console) showProfile(r *request) error {
-	profile, err := c.app.Profile(r.Context(), r.name())
+	profile, err := c.app.Logins.Get(r.Context(), r.name())
 	if err != nil {
 		return err
 	}
@@ -40,7 +40,7 @@ func (c *Console) showProfile(r *request) error {
 }
 
 func (c *Console) saveProfile(r *request) error {
-	_, err := c.app.SetProfile(r.Context(), r.name(), app.ProfileChange{
+	_, err := c.app.Logins.Set(r.Context(), r.name(), logins.ProfileChange{
 		UserAgent: new(r.text("agent")), Locale: new(r.text("locale")), Timezone: new(r.text("timezone")),
 		Viewport: new(r.text("viewport")), Proxy: new(r.text("proxy")), Stealth: new(r.checked("stealth")),
 	})
@@ -57,7 +57,7 @@ func (c *Console) importCookies(r *request) (err error) {
 			return err
 		}
 	}
-	done, err := c.app.ImportCookies(r.Context(), r.name(), content, r.text("domain"))
+	done, err := c.app.Logins.Import(r.Context(), r.name(), content, r.text("domain"))
 	if err != nil {
 		return err
 	}
@@ -73,22 +73,22 @@ func (c *Console) importCookies(r *request) (err error) {
 
 // exportCookies uses the one format that holds all of a login.
 func (c *Console) exportCookies(r *request) error {
-	export, err := c.app.ExportCookies(r.Context(), r.name(), cookiefile.Playwright, "")
+	export, err := c.app.Logins.Export(r.Context(), r.name(), cookiefile.Playwright, "")
 	if err == nil {
-		attachment.Handler(r.name()+".json", bytes.NewReader(export.Content))(r.w, r.Request)
+		web.Download(r.name()+".json", bytes.NewReader(export.Content))(r.w, r.Request)
 	}
 	return err
 }
 
 func (c *Console) resumeProfile(r *request) error {
-	if _, err := c.app.ResumeProfile(r.Context(), r.name()); err != nil {
+	if _, err := c.app.Logins.Resume(r.Context(), r.name()); err != nil {
 		return err
 	}
 	return r.goTo("/", r.t("The waiting tasks of %s go on.", r.name()))
 }
 
 func (c *Console) removeProfile(r *request) error {
-	if err := c.app.RemoveProfile(r.Context(), r.name()); err != nil {
+	if err := c.app.Logins.Remove(r.Context(), r.name()); err != nil {
 		return err
 	}
 	return r.goTo("/profiles", r.t("Removed %s.", r.name()))

@@ -11,7 +11,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/feedwright/feedwright/internal/clip"
+	"github.com/feedwright/feedwright/internal/kit/clip"
 )
 
 // frame is what stands around a page.

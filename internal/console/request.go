@@ -13,7 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/app/runner"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/task"
 	"github.com/feedwright/feedwright/script"
@@ -122,15 +122,15 @@ func local(address string) string {
 type problem struct {
 	Message string
 	Fields  []script.FieldError
-	BadRows *app.BadRows
+	BadRows *runner.BadRows
 	// SignedOut offers to sign in without leaving the page.
 	SignedOut bool
 }
 
 func (r *request) fail(err error) {
-	failure := app.Failure(err)
+	failure := task.Failure(err)
 	status, p := http.StatusUnprocessableEntity, problem{Message: failure.Message, Fields: failure.Fields}
-	p.BadRows, _ = errors.AsType[*app.BadRows](err)
+	p.BadRows, _ = errors.AsType[*runner.BadRows](err)
 	if missing, ok := errors.AsType[*store.NotFoundError](err); ok {
 		if status, p.Message = http.StatusNotFound, r.t("There is no such page."); missing.Name != "" {
 			p.Message = r.t("%q does not exist, or has been removed.", missing.Name)

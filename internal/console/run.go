@@ -8,7 +8,9 @@ import (
 	"net/url"
 	"slices"
 
-	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/app/logins"
+	"github.com/feedwright/feedwright/internal/app/presets"
+	"github.com/feedwright/feedwright/internal/app/runner"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/task"
 	"github.com/feedwright/feedwright/script"
@@ -29,13 +31,13 @@ type runPage struct {
 
 // choices are the presets and profiles that there are.
 type choices struct {
-	Presets  []app.PresetSummary
-	Profiles []app.Profile
+	Presets  []presets.PresetSummary
+	Profiles []logins.Profile
 }
 
 func (c *Console) choices(r *request) (choices, error) {
-	presets, presetsErr := c.app.Presets(r.Context())
-	profiles, profilesErr := c.app.Profiles(r.Context())
+	presets, presetsErr := c.app.Presets.List(r.Context())
+	profiles, profilesErr := c.app.Logins.List(r.Context())
 	return choices{presets, profiles}, cmp.Or(presetsErr, profilesErr)
 }
 
@@ -61,7 +63,7 @@ func (c *Console) showRun(r *request) (err error) {
 	if p.choices, err = c.choices(r); err != nil {
 		return err
 	}
-	latest, err := c.app.Tasks(r.Context(), store.TaskFilter{Script: p.Script.ID, Limit: 1})
+	latest, err := c.app.Runner.Tasks(r.Context(), store.TaskFilter{Script: p.Script.ID, Limit: 1})
 	if err != nil {
 		return err
 	} else if len(latest) > 0 {
@@ -80,7 +82,7 @@ func (c *Console) offerPreset(r *request, f *form, tool *script.Tool) error {
 	if r.text("preset") == "" {
 		return nil
 	}
-	preset, err := c.app.Preset(r.Context(), r.text("preset"), false)
+	preset, err := c.app.Presets.Get(r.Context(), r.text("preset"), false)
 	f.Offered = preset.Values
 	return err
 }
@@ -105,12 +107,12 @@ func (c *Console) redrawInput(r *request) error {
 	return r.render("form", "", f)
 }
 
-func (c *Console) readTerms(r *request) (task.Terms, error) {
+func (c *Console) readTerms(r *request) (task.Params, error) {
 	f, tool, err := c.readInput(r)
 	if err != nil {
-		return task.Terms{}, err
+		return task.Params{}, err
 	}
-	return task.Terms{Tool: tool.Name, Input: f.Typed, Preset: r.text("preset"), Profile: r.text("profile"), Trace: r.checked("trace")}, nil
+	return task.Params{Tool: tool.Name, Input: f.Typed, Preset: r.text("preset"), Profile: r.text("profile"), Trace: r.checked("trace")}, nil
 }
 
 func (c *Console) start(r *request) error {
@@ -124,7 +126,7 @@ func (c *Console) start(r *request) error {
 	case "schedule":
 		return c.addSchedule(r, terms)
 	case "once":
-		report, err := c.app.Submit(r.Context(), app.Submission{Script: r.id(), Terms: terms, Source: task.Manual, Key: r.text("key")})
+		report, err := c.app.Runner.Submit(r.Context(), runner.Submission{Script: r.id(), Params: terms, Source: task.Manual, Key: r.text("key")})
 		if err != nil {
 			return err
 		}

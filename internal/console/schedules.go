@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/app/schedules"
+	"github.com/feedwright/feedwright/internal/app/schedules/timetable"
 	"github.com/feedwright/feedwright/internal/task"
-	"github.com/feedwright/feedwright/internal/timetable"
 )
 
 // rule turns the pickers into a rule.
@@ -64,12 +64,12 @@ func (l *language) describeRule(rule string) string {
 // previewSchedule shows a rule's problem in place of its runs: it is asked while the person still types.
 func (c *Console) previewSchedule(r *request) error {
 	var shown struct {
-		app.SchedulePreview
+		schedules.SchedulePreview
 		Problem string
 	}
 	rule, err := r.rule()
 	if err == nil {
-		shown.SchedulePreview, err = c.app.PreviewSchedule(rule, r.text("timezone"), homeRows)
+		shown.SchedulePreview, err = c.app.Schedules.Preview(rule, r.text("timezone"), homeRows)
 	}
 	if err != nil {
 		shown.Problem = err.Error()
@@ -77,10 +77,10 @@ func (c *Console) previewSchedule(r *request) error {
 	return r.render("next-runs", "", shown)
 }
 
-func (c *Console) addSchedule(r *request, terms task.Terms) error {
+func (c *Console) addSchedule(r *request, terms task.Params) error {
 	rule, err := r.rule()
 	if err == nil {
-		_, err = c.app.AddSchedule(r.Context(), app.ScheduleRequest{Script: r.id(), Terms: terms, Name: r.text("name"), Cron: rule, Timezone: r.text("timezone")})
+		_, err = c.app.Schedules.Add(r.Context(), schedules.ScheduleRequest{Script: r.id(), Params: terms, Name: r.text("name"), Cron: rule, Timezone: r.text("timezone")})
 	}
 	if err != nil {
 		return err
@@ -88,8 +88,8 @@ func (c *Console) addSchedule(r *request, terms task.Terms) error {
 	return r.goTo("/schedules", r.t("Added the schedule. It runs while Feedwright does."))
 }
 
-func (c *Console) schedules(r *request) ([]app.Schedule, error) {
-	schedules, err := c.app.Schedules(r.Context())
+func (c *Console) schedules(r *request) ([]schedules.Schedule, error) {
+	schedules, err := c.app.Schedules.List(r.Context())
 	for i, s := range schedules {
 		r.localise(s.ScriptID, &schedules[i].Script)
 	}
@@ -97,15 +97,15 @@ func (c *Console) schedules(r *request) ([]app.Schedule, error) {
 }
 
 func (c *Console) listSchedules(r *request) error {
-	schedules, schedulesErr := c.schedules(r)
+	all, schedulesErr := c.schedules(r)
 	scripts, scriptsErr := c.scripts(r)
 	if err := cmp.Or(schedulesErr, scriptsErr); err != nil {
 		return err
 	}
 	return r.render("schedules", r.t("Schedules"), struct {
-		Schedules []app.Schedule
+		Schedules []schedules.Schedule
 		Starter   starter
-	}{schedules, starter{scripts, "schedule", r.t("New schedule")}})
+	}{all, starter{scripts, "schedule", r.t("New schedule")}})
 }
 
 // starter is a menu of the scripts, each leading to the run form in one mode.
@@ -114,7 +114,7 @@ type starter struct {
 	Mode, Label string
 }
 
-func (c *Console) changeSchedule(change func(context.Context, string) (app.Schedule, error)) handler {
+func (c *Console) changeSchedule(change func(context.Context, string) (schedules.Schedule, error)) handler {
 	return func(r *request) error {
 		if _, err := change(r.Context(), r.id()); err != nil {
 			return err
@@ -124,7 +124,7 @@ func (c *Console) changeSchedule(change func(context.Context, string) (app.Sched
 }
 
 func (c *Console) runSchedule(r *request) error {
-	report, err := c.app.RunSchedule(r.Context(), r.id())
+	report, err := c.app.Schedules.Run(r.Context(), r.id())
 	if err != nil {
 		return err
 	}

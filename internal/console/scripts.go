@@ -4,18 +4,18 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/feedwright/feedwright/internal/app"
-	"github.com/feedwright/feedwright/internal/attachment"
+	"github.com/feedwright/feedwright/internal/app/scripts"
+	"github.com/feedwright/feedwright/internal/web"
 )
 
 // shownScript is an installed script in the reader's language.
 type shownScript struct {
-	*app.ScriptDetail
+	*scripts.ScriptDetail
 	Title, About string
 }
 
 func (c *Console) script(r *request, id string) (shownScript, error) {
-	detail, err := c.app.Script(r.Context(), id)
+	detail, err := c.app.Scripts.Get(r.Context(), id)
 	if err != nil {
 		return shownScript{}, err
 	}
@@ -25,11 +25,11 @@ func (c *Console) script(r *request, id string) (shownScript, error) {
 
 // scripts lists every script. One that cannot be read has only its summary, so that it can still be removed.
 func (c *Console) scripts(r *request) (all []shownScript, _ error) {
-	summaries, err := c.app.Scripts(r.Context())
+	summaries, err := c.app.Scripts.List(r.Context())
 	for _, summary := range summaries {
 		shown, err := c.script(r, summary.ID)
 		if err != nil {
-			shown = shownScript{&app.ScriptDetail{ScriptSummary: summary}, summary.Name, r.explain(err.Error())}
+			shown = shownScript{&scripts.ScriptDetail{ScriptSummary: summary}, summary.Name, r.explain(err.Error())}
 		}
 		all = append(all, shown)
 	}
@@ -39,21 +39,21 @@ func (c *Console) scripts(r *request) (all []shownScript, _ error) {
 // localise replaces the name under which a task, a batch or a schedule knows its script, with that in the reader's language.
 func (r *request) localise(id string, name *string) {
 	if r.scriptNames == nil {
-		r.scriptNames, _ = r.console.app.ScriptNames(r.Context(), r.tag) // without them, the name stays
+		r.scriptNames, _ = r.console.app.Scripts.Names(r.Context(), r.tag) // without them, the name stays
 	}
 	*name = cmp.Or(r.scriptNames[id], *name)
 }
 
 func (c *Console) listScripts(r *request) error {
-	scripts, scriptsErr := c.scripts(r)
-	sites, sitesErr := c.app.ApprovedSites(r.Context())
+	all, scriptsErr := c.scripts(r)
+	sites, sitesErr := c.app.Scripts.ApprovedSites(r.Context())
 	if err := cmp.Or(scriptsErr, sitesErr); err != nil {
 		return err
 	}
 	return r.render("scripts", r.t("Scripts"), struct {
 		Scripts []shownScript
-		Sites   []app.ApprovedSite
-	}{scripts, sites})
+		Sites   []scripts.ApprovedSite
+	}{all, sites})
 }
 
 func (c *Console) showScript(r *request) error {
@@ -61,7 +61,7 @@ func (c *Console) showScript(r *request) error {
 	if err != nil {
 		return err
 	}
-	status, err := c.app.MCPStatus(r.Context())
+	status, err := c.app.Publishing.Status(r.Context())
 	if err != nil {
 		return err
 	}
@@ -72,22 +72,22 @@ func (c *Console) showScript(r *request) error {
 }
 
 func (c *Console) exportScript(r *request) error {
-	s, err := c.app.Script(r.Context(), r.id())
+	s, err := c.app.Scripts.Get(r.Context(), r.id())
 	if err == nil {
-		attachment.Handler(s.Name+".user.js", strings.NewReader(s.Source))(r.w, r.Request)
+		web.Download(s.Name+".user.js", strings.NewReader(s.Source))(r.w, r.Request)
 	}
 	return err
 }
 
 func (c *Console) enableScript(r *request) error {
-	if _, err := c.app.EnableScript(r.Context(), r.id(), r.checked("on")); err != nil {
+	if _, err := c.app.Scripts.Enable(r.Context(), r.id(), r.checked("on")); err != nil {
 		return err
 	}
 	return r.goTo(local(r.text("next")))
 }
 
 func (c *Console) removeScript(r *request) error {
-	removed, err := c.app.RemoveScript(r.Context(), r.id())
+	removed, err := c.app.Scripts.Remove(r.Context(), r.id())
 	if err != nil {
 		return err
 	}

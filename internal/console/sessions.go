@@ -8,7 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/app/scripts"
 )
 
 const (
@@ -36,7 +36,7 @@ type session struct {
 
 	mu      sync.Mutex
 	notices []notice
-	reviews []*app.Review
+	reviews []*scripts.Review
 }
 
 // notice is shown once, on the next page.
@@ -94,16 +94,16 @@ func (s *session) takeNotices() []notice {
 }
 
 // hold keeps a review until it is approved, so that what is installed is what was read.
-func (s *session) hold(review *app.Review) {
+func (s *session) hold(review *scripts.Review) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.reviews = slices.Insert(s.reviews[:min(len(s.reviews), maxReviews-1)], 0, review)
 }
 
-func (s *session) review(hash string) (*app.Review, bool) {
+func (s *session) review(hash string) (*scripts.Review, bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if i := slices.IndexFunc(s.reviews, func(r *app.Review) bool { return r.Hash == hash }); i >= 0 {
+	if i := slices.IndexFunc(s.reviews, func(r *scripts.Review) bool { return r.Hash == hash }); i >= 0 {
 		return s.reviews[i], true
 	}
 	return nil, false

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/feedwright/feedwright/internal/vault"
+	"github.com/feedwright/feedwright/internal/kit/vault"
 )
 
 // signInSize limits what a stranger may post.

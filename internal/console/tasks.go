@@ -8,9 +8,9 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/feedwright/feedwright/internal/attachment"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/task"
+	"github.com/feedwright/feedwright/internal/web"
 	"github.com/feedwright/feedwright/script"
 )
 
@@ -42,7 +42,7 @@ func (c *Console) tasks(r *request, batchID string) (l taskList, err error) {
 }
 
 func (c *Console) summaries(r *request, filter store.TaskFilter) ([]task.Summary, error) {
-	tasks, err := c.app.Tasks(r.Context(), filter)
+	tasks, err := c.app.Runner.Tasks(r.Context(), filter)
 	for i, t := range tasks {
 		r.localise(t.ScriptID, &tasks[i].Script)
 	}
@@ -75,7 +75,7 @@ func (p taskPage) NeedsLogin() bool {
 }
 
 func (c *Console) showTask(r *request) error {
-	report, err := c.app.Report(r.Context(), r.id())
+	report, err := c.app.Runner.Report(r.Context(), r.id())
 	if err != nil {
 		return err
 	}
@@ -94,7 +94,7 @@ func (c *Console) showTask(r *request) error {
 
 // pauseOf is nil unless the profile is paused.
 func (c *Console) pauseOf(r *request, profile string) (pause *store.Pause, _ error) {
-	pauses, err := c.app.Pauses(r.Context())
+	pauses, err := c.app.Logins.Pauses(r.Context())
 	if i := slices.IndexFunc(pauses, func(p store.Pause) bool { return p.Profile == profile }); i >= 0 {
 		pause = &pauses[i]
 	}
@@ -102,15 +102,15 @@ func (c *Console) pauseOf(r *request, profile string) (pause *store.Pause, _ err
 }
 
 func (c *Console) downloadData(r *request) error {
-	report, err := c.app.Report(r.Context(), r.id())
+	report, err := c.app.Runner.Report(r.Context(), r.id())
 	if err == nil {
-		attachment.Handler("data-"+report.TaskID+".json", bytes.NewReader(report.Data))(r.w, r.Request)
+		web.Download("data-"+report.TaskID+".json", bytes.NewReader(report.Data))(r.w, r.Request)
 	}
 	return err
 }
 
 func (c *Console) downloadFile(r *request) error {
-	report, err := c.app.Report(r.Context(), r.id())
+	report, err := c.app.Runner.Report(r.Context(), r.id())
 	if err != nil {
 		return err
 	}
@@ -118,15 +118,15 @@ func (c *Console) downloadFile(r *request) error {
 	if err != nil || index < 0 || index >= len(report.Attachments()) {
 		return errNoPage
 	}
-	content, err := c.app.Attachment(r.Context(), report.TaskID, index)
+	content, err := c.app.Runner.Attachment(r.Context(), report.TaskID, index)
 	if err == nil {
-		attachment.Handler(report.Attachments()[index].Name, bytes.NewReader(content))(r.w, r.Request)
+		web.Download(report.Attachments()[index].Name, bytes.NewReader(content))(r.w, r.Request)
 	}
 	return err
 }
 
 func (c *Console) cancelTask(r *request) error {
-	report, err := c.app.Cancel(r.Context(), r.id())
+	report, err := c.app.Runner.Cancel(r.Context(), r.id())
 	if err != nil {
 		return err
 	}
@@ -134,7 +134,7 @@ func (c *Console) cancelTask(r *request) error {
 }
 
 func (c *Console) retryTask(r *request) error {
-	report, err := c.app.SubmitAgain(r.Context(), r.id(), r.text("key"))
+	report, err := c.app.Runner.SubmitAgain(r.Context(), r.id(), r.text("key"))
 	if err != nil {
 		return err
 	}

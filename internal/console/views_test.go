@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/app/runner"
 )
 
 func TestListsBecomeTables(t *testing.T) {
@@ -21,7 +21,7 @@ func TestListsBecomeTables(t *testing.T) {
 }
 
 func TestOneFailureAmongManyShowsInTheChart(t *testing.T) {
-	bars := newChart([]app.Day{{}, {Succeeded: 10000, Failed: 1, TotalMs: 50000}}).Bars
+	bars := newChart([]runner.Day{{}, {Succeeded: 10000, Failed: 1, TotalMs: 50000}}).Bars
 	if empty, full := bars[0], bars[1]; empty.SucceededHeight()+empty.FailedHeight() != 0 || full.FailedHeight() < 1 || full.FailedTop < -0.01 {
 		t.Errorf("got %+v", bars)
 	}

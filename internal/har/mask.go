@@ -11,7 +11,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/feedwright/feedwright/internal/redact"
+	"github.com/feedwright/feedwright/internal/kit/redact"
 )
 
 // Secrets are what is known to be secret before any request is made.

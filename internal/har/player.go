@@ -10,7 +10,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/feedwright/feedwright/internal/redact"
+	"github.com/feedwright/feedwright/internal/kit/redact"
 )
 
 // ErrNotRecorded is the answer to a request that the recording lacks.

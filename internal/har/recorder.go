@@ -10,7 +10,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/feedwright/feedwright/internal/redact"
+	"github.com/feedwright/feedwright/internal/kit/redact"
 )
 
 const (

@@ -15,6 +15,9 @@ import (
 
 	"github.com/feedwright/feedwright/executor"
 	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/app/publishing"
+	"github.com/feedwright/feedwright/internal/app/runner"
+	"github.com/feedwright/feedwright/internal/app/scripts"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/store/storetest"
 	"github.com/feedwright/feedwright/internal/task"
@@ -38,7 +41,7 @@ func setup(t *testing.T, config store.Config) *fixture {
 	check(t, err)
 	f := &fixture{t: t, store: storetest.Open(t, config)}
 	f.app = app.New(app.Config{Store: f.store, Executor: ex})
-	_, err = f.app.EnableMCP(t.Context(), true)
+	_, err = f.app.Publishing.Enable(t.Context(), true)
 	check(t, err)
 	f.server = New(t.Context(), Config{App: f.app, Log: slog.New(slog.NewTextHandler(t.Output(), nil))})
 	web := httptest.NewServer(f.server.Handler("https://proxy.example"))
@@ -69,9 +72,9 @@ func has(t *testing.T, text string, parts ...string) {
 }
 
 // publish installs a script whose one tool has the given properties, of which id is required.
-func (f *fixture) publish(name, tool, properties, handler string) app.Publication {
+func (f *fixture) publish(name, tool, properties, handler string) publishing.Publication {
 	f.t.Helper()
-	review, err := f.app.ReviewPasted(f.t.Context(), fmt.Appendf(nil, `// ==UserScript==
+	review, err := f.app.Scripts.ReviewPasted(f.t.Context(), fmt.Appendf(nil, `// ==UserScript==
 // @name %s
 // @match https://shop.example/*
 // @sellerfeeds-execution-mode offscreen
@@ -79,9 +82,9 @@ func (f *fixture) publish(name, tool, properties, handler string) app.Publicatio
 // ==/UserScript==
 SellerFeeds.onTask(async ({ input, source }) => { %s });`, name, tool, properties, handler))
 	check(f.t, err)
-	_, err = f.app.Install(f.t.Context(), review, app.Consent{Approved: review.Hash})
+	_, err = f.app.Scripts.Install(f.t.Context(), review, scripts.Consent{Approved: review.Hash})
 	check(f.t, err)
-	p, err := f.app.PublishScript(f.t.Context(), name, app.PublishChoice{})
+	p, err := f.app.Publishing.Publish(f.t.Context(), name, publishing.PublishChoice{})
 	check(f.t, err)
 	return p
 }
@@ -154,14 +157,14 @@ func (c *client) report(id, more string) string {
 
 func (f *fixture) manualTask() (id string) {
 	f.t.Helper()
-	queued, err := f.app.Submit(f.t.Context(), app.Submission{Script: "Probe", Source: task.Manual, Terms: task.Terms{Input: []byte(`{"id":"1"}`)}})
+	queued, err := f.app.Runner.Submit(f.t.Context(), runner.Submission{Script: "Probe", Source: task.Manual, Params: task.Params{Input: []byte(`{"id":"1"}`)}})
 	check(f.t, err)
 	return queued.TaskID
 }
 
 func (f *fixture) ends(id string, want task.Status, within time.Duration) {
 	f.t.Helper()
-	got, err := f.app.Await(f.t.Context(), id, within)
+	got, err := f.app.Runner.Await(f.t.Context(), id, within)
 	check(f.t, err)
 	if got.Status != want {
 		f.t.Fatalf("the task is %s, want %s: %v", got.Status, want, got.Error)

@@ -3,8 +3,8 @@ package mcpserver
 import (
 	"fmt"
 
-	"github.com/feedwright/feedwright/internal/clip"
-	"github.com/feedwright/feedwright/internal/plainjson"
+	"github.com/feedwright/feedwright/internal/kit/clip"
+	"github.com/feedwright/feedwright/internal/kit/plainjson"
 )
 
 // Sizes in bytes, which keep an answer within what clients pass on to a model.

@@ -130,7 +130,7 @@ func (s *Server) report(ctx context.Context, arguments json.RawMessage) (*report
 	}
 	r := publicPart(t)
 	if t.Status == task.Queued {
-		why, err := s.config.App.WhyQueued(ctx, t.Header, s.config.StandIn)
+		why, err := s.config.App.Runner.WhyQueued(ctx, t.Header, s.config.StandIn)
 		if err != nil {
 			return nil, err
 		}
@@ -145,7 +145,7 @@ func (s *Server) report(ctx context.Context, arguments json.RawMessage) (*report
 
 // await gives the task as it stands if the server stops meanwhile.
 func (s *Server) await(ctx context.Context, id string, wait time.Duration) (*task.Report, error) {
-	summary, err := s.config.App.MCPTask(ctx, id)
+	summary, err := s.config.App.Publishing.Task(ctx, id)
 	if err != nil {
 		return nil, err
 	}
@@ -154,9 +154,9 @@ func (s *Server) await(ctx context.Context, id string, wait time.Duration) (*tas
 	}
 	waiting, done := s.whileWaiting(ctx)
 	defer done()
-	t, err := s.config.App.Await(waiting, id, wait)
+	t, err := s.config.App.Runner.Await(waiting, id, wait)
 	if err != nil && s.waits.Err() != nil {
-		return s.config.App.Report(ctx, id)
+		return s.config.App.Runner.Report(ctx, id)
 	}
 	return t, err
 }

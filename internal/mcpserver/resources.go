@@ -14,7 +14,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/feedwright/feedwright/internal/plainjson"
+	"github.com/feedwright/feedwright/internal/kit/plainjson"
 	"github.com/feedwright/feedwright/internal/store"
 )
 
@@ -46,10 +46,10 @@ func (s *Server) readResource(ctx context.Context, req *mcp.ReadResourceRequest)
 
 func (s *Server) resource(ctx context.Context, uri string) (*mcp.ResourceContents, error) {
 	id, part, _ := strings.Cut(strings.TrimPrefix(uri, tasksURI), "/")
-	if _, err := s.config.App.MCPTask(ctx, id); err != nil {
+	if _, err := s.config.App.Publishing.Task(ctx, id); err != nil {
 		return nil, err
 	}
-	t, err := s.config.App.Report(ctx, id)
+	t, err := s.config.App.Runner.Report(ctx, id)
 	if err != nil {
 		return nil, err
 	}
@@ -62,7 +62,7 @@ func (s *Server) resource(ctx context.Context, uri string) (*mcp.ResourceContent
 	if err != nil || number < 1 || number > len(t.Files) {
 		return nil, &store.NotFoundError{Kind: "file", Name: part}
 	}
-	content, err := s.config.App.Attachment(ctx, id, number-1)
+	content, err := s.config.App.Runner.Attachment(ctx, id, number-1)
 	return fileContents(t.Files[number-1].Name, content), err
 }
 

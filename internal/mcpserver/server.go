@@ -14,6 +14,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/app/publishing"
+	"github.com/feedwright/feedwright/internal/app/runner"
 )
 
 const (
@@ -33,13 +35,13 @@ type Config struct {
 	Version string
 	Log     *slog.Logger
 	// StandIn, if set, is told of each task, to run it when no worker does.
-	StandIn *app.StandIn
+	StandIn *runner.StandIn
 }
 
 // Server serves any number of clients, over either transport.
 type Server struct {
 	config  Config
-	catalog *app.Catalog
+	catalog *publishing.Catalog
 	sdk     *mcp.Server
 	// waits ends when waits and streams must.
 	waits    context.Context
@@ -53,7 +55,7 @@ type Server struct {
 
 // New returns a server, which follows changes to the published tools until it is closed.
 func New(ctx context.Context, config Config) *Server {
-	s := &Server{config: config, catalog: config.App.Catalog()}
+	s := &Server{config: config, catalog: config.App.Publishing.Catalog()}
 	s.waits, s.endWaits = context.WithCancel(context.WithoutCancel(ctx))
 	s.sdk = mcp.NewServer(&mcp.Implementation{Name: "feedwright", Title: "Feedwright", Version: config.Version}, &mcp.ServerOptions{
 		Instructions: instructions,

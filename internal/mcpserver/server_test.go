@@ -10,7 +10,9 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/app/logins"
+	"github.com/feedwright/feedwright/internal/app/presets"
+	"github.com/feedwright/feedwright/internal/app/publishing"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/store/storetest"
 	"github.com/feedwright/feedwright/internal/task"
@@ -38,7 +40,7 @@ func TestTheListFollowsChanges(t *testing.T) {
 				t.Error("a withdrawn tool can be called")
 			}
 			c.hearsOfChange()
-			_, err := f.app.EnableScript(t.Context(), "Twin", false)
+			_, err := f.app.Scripts.Enable(t.Context(), "Twin", false)
 			check(t, err)
 			c.hearsOfChange()
 			c.lists("get_report probe")
@@ -65,11 +67,11 @@ func TestPresetAndProfile(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, config store.Config) {
 		f := setup(t, config)
 		f.publish("Probe", "probe", idField+`,"token":{"type":"string","description":"Secret."}`, "")
-		_, err := f.app.SetPreset(t.Context(), "team", app.PresetChange{Values: []byte(`{"id":"saved-id","token":"s3cr3t-value"}`)})
+		_, err := f.app.Presets.Set(t.Context(), "team", presets.PresetChange{Values: []byte(`{"id":"saved-id","token":"s3cr3t-value"}`)})
 		check(t, err)
-		_, err = f.app.SetProfile(t.Context(), "shop", app.ProfileChange{})
+		_, err = f.app.Logins.Set(t.Context(), "shop", logins.ProfileChange{})
 		check(t, err)
-		_, err = f.app.PublishScript(t.Context(), "Probe", app.PublishChoice{Preset: new("team"), Profile: new("shop")})
+		_, err = f.app.Publishing.Publish(t.Context(), "Probe", publishing.PublishChoice{Preset: new("team"), Profile: new("shop")})
 		check(t, err)
 
 		c := f.connect(firstStatelessVersion)
@@ -94,7 +96,7 @@ func TestPresetAndProfile(t *testing.T) {
 		}
 		has(t, c.call(true, reportToolName, `{"task_id":"`+id+`","wait":5}`), "wait_seconds")
 
-		check(t, f.app.RemovePreset(t.Context(), "team"))
+		check(t, f.app.Presets.Remove(t.Context(), "team"))
 		c.lists("get_report")
 	})
 }
@@ -108,7 +110,8 @@ func TestReportsAndFiles(t *testing.T) {
 	c := f.connect("2025-11-25")
 	good, bad, big, manual := c.start(`{"id":"1"}`), c.start(`{"id":"bad"}`), c.start(`{"id":"big"}`), f.manualTask()
 	for _, id := range []string{good, bad, big, manual} {
-		check(t, f.app.RunQueued(t.Context(), id))
+		_, err := f.app.Runner.RunQueued(t.Context(), id, nil)
+		check(t, err)
 	}
 	has(t, c.report(good, ""), `"public_report":{"source":"mcp"}`, fileURI(good, 2))
 	want := `{"task_id":"` + bad + `","status":"failed","message":"","error":{"code":"script_error","message":"sold out"},"links":[],"files":[]}`
@@ -183,7 +186,7 @@ func TestTheStandInRunsOnlyWhatNoWorkerWould(t *testing.T) {
 	f.publish("Probe", "probe", idField, `if (input.id === 'hang') await new Promise(() => {});`)
 	c := f.connect(firstStatelessVersion)
 	check(t, f.store.SaveWorker(t.Context(), store.Worker{ID: "other", Concurrency: 1}))
-	standIn := f.app.StartStandIn(t.Context(), 1)
+	standIn := f.app.Runner.StartStandIn(t.Context(), 1)
 	manual, first := f.manualTask(), c.start(`{"id":"1"}`)
 	standIn.Take(first)
 	f.ends(first, task.Queued, 1500*time.Millisecond)
@@ -205,7 +208,7 @@ func TestALongNumberKeepsItsDigits(t *testing.T) {
 	f := sqlite(t)
 	f.publish("Probe", "probe", `"id":{"type":"integer","description":"Which."}`, "")
 	for _, version := range []string{"2025-03-26", firstStatelessVersion} {
-		queued, err := f.app.Await(t.Context(), f.connect(version).start(`{"id":7615917337495251231}`), 0)
+		queued, err := f.app.Runner.Await(t.Context(), f.connect(version).start(`{"id":7615917337495251231}`), 0)
 		check(t, err)
 		has(t, string(queued.Input), `{"id":7615917337495251231}`)
 	}

@@ -9,9 +9,9 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/feedwright/feedwright/internal/app"
-	"github.com/feedwright/feedwright/internal/clip"
-	"github.com/feedwright/feedwright/internal/plainjson"
+	"github.com/feedwright/feedwright/internal/app/publishing"
+	"github.com/feedwright/feedwright/internal/kit/clip"
+	"github.com/feedwright/feedwright/internal/kit/plainjson"
 	"github.com/feedwright/feedwright/internal/task"
 )
 
@@ -56,7 +56,7 @@ func (s *Server) add(tool *mcp.Tool) {
 }
 
 // describe puts the outputSchema in words only: declared, it would make clients reject the task_id.
-func describe(t app.PublishedTool) *mcp.Tool {
+func describe(t publishing.PublishedTool) *mcp.Tool {
 	const maxSchema = 8 << 10
 	description := t.Description + "\n\nStarts a task and returns its task_id at once. To get the result, call get_report with that task_id and wait_seconds."
 	if t.OutputSchema != nil {
@@ -100,7 +100,7 @@ func (s *Server) refuse(err error) *mcp.CallToolResult {
 
 // explain keeps the database's own words, which may name hosts and users, for the log.
 func (s *Server) explain(err error) string {
-	failure := app.Failure(err)
+	failure := task.Failure(err)
 	if failure.Code == task.CodeDatabaseUnavailable {
 		s.config.Log.Error("an MCP request failed", "error", err)
 		failure.Message = "Feedwright cannot use its database now: its log has the details"

@@ -40,7 +40,7 @@ type Batch struct {
 
 // Plan is how a batch's rows become tasks.
 type Plan struct {
-	task.Terms
+	task.Params
 	Header []string `json:"header"`
 	// Fields holds the input field of each column, or "" for one that only rides along.
 	Fields []string `json:"fields"`

@@ -4,6 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+
+	"github.com/feedwright/feedwright/internal/kit/vault"
+	"github.com/feedwright/feedwright/internal/task"
+	"github.com/feedwright/feedwright/script"
 )
 
 // Fault is a failure of the database or its key, and not of what was asked.
@@ -11,6 +15,18 @@ type Fault struct{ Err error }
 
 func (f *Fault) Error() string { return f.Err.Error() }
 func (f *Fault) Unwrap() error { return f.Err }
+
+// Code implements [task.Coded].
+func (f *Fault) Code() script.Code { return task.CodeDatabaseUnavailable }
+
+// IsFault reports whether err is a [*Fault].
+func IsFault(err error) bool {
+	_, ok := errors.AsType[*Fault](err)
+	return ok
+}
+
+// IsTemporary reports whether err is a fault that may pass by itself. A wrong key does not.
+func IsTemporary(err error) bool { return IsFault(err) && !errors.Is(err, vault.ErrUnreadable) }
 
 func fault(ctx context.Context, err error) error {
 	var known *Fault

@@ -66,7 +66,7 @@ func everything(t *testing.T, s *store.Store) string {
 	note(s.Rows(ctx, batches[0].ID, "", 0, 1))
 	schedules, err := s.Schedules(ctx)
 	note(schedules, err)
-	note(s.ScheduleTerms(ctx, schedules[0].ID))
+	note(s.ScheduleParams(ctx, schedules[0].ID))
 	var target any
 	err = s.ChannelTarget(ctx, "team", &target)
 	note(target, err)

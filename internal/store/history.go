@@ -20,6 +20,9 @@ func summaryFields(s *task.Summary) []any {
 	}
 }
 
+// MaxPage is the most that one page of a list holds.
+const MaxPage = 1000
+
 // TaskFilter chooses tasks. An empty field chooses all.
 type TaskFilter struct {
 	Status    task.Status

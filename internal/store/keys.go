@@ -10,8 +10,8 @@ import (
 	"path/filepath"
 	"sync/atomic"
 
-	"github.com/feedwright/feedwright/internal/plainjson"
-	"github.com/feedwright/feedwright/internal/vault"
+	"github.com/feedwright/feedwright/internal/kit/plainjson"
+	"github.com/feedwright/feedwright/internal/kit/vault"
 )
 
 // keyCheck is the setting that tells the key which everything was sealed with from any other.

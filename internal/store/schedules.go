@@ -42,7 +42,7 @@ func scheduleFields(s *Schedule) []any {
 }
 
 // AddSchedule reports false, and adds nothing, if another schedule has the name.
-func (q Queries) AddSchedule(ctx context.Context, s Schedule, terms task.Terms) (bool, error) {
+func (q Queries) AddSchedule(ctx context.Context, s Schedule, terms task.Params) (bool, error) {
 	sealed, err := q.seal(ctx, "schedule "+s.ID, terms, true)
 	if err != nil {
 		return false, err
@@ -68,8 +68,8 @@ func (q Queries) Schedule(ctx context.Context, idOrName string) (Schedule, error
 	return one(ctx, q, "schedule", idOrName, scheduleFields, selectSchedules+`WHERE id = $1 OR (name <> '' AND name = $1) ORDER BY id = $1 DESC`, idOrName)
 }
 
-// ScheduleTerms returns what a schedule's tasks are given.
-func (q Queries) ScheduleTerms(ctx context.Context, id string) (terms task.Terms, err error) {
+// ScheduleParams returns what a schedule's tasks are given.
+func (q Queries) ScheduleParams(ctx context.Context, id string) (terms task.Params, err error) {
 	sealed, err := one(ctx, q, "schedule", id, itself[[]byte], `SELECT terms FROM schedules WHERE id = $1`, id)
 	if err == nil {
 		err = q.unseal(ctx, "schedule "+id, sealed, &terms)

@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"time"
 
-	"github.com/feedwright/feedwright/internal/plainjson"
+	"github.com/feedwright/feedwright/internal/kit/plainjson"
 	"github.com/feedwright/feedwright/internal/task"
 )
 
@@ -15,16 +15,16 @@ const Lease = 30 * time.Second
 // Task is what a task is made from.
 type Task struct {
 	task.Summary
-	Code  Code
-	Terms task.Terms
-	// Secret says that Terms must be encrypted.
+	Code   Code
+	Params task.Params
+	// Secret says that Params must be encrypted.
 	Secret      bool
 	MaskedInput json.RawMessage
 }
 
 // AddTask adds a task: a running one if it has an owner, else a queued one.
 func (tx *Tx) AddTask(ctx context.Context, t *Task, owner string) error {
-	terms, err := tx.seal(ctx, "task "+t.TaskID, t.Terms, t.Secret)
+	terms, err := tx.seal(ctx, "task "+t.TaskID, t.Params, t.Secret)
 	if err != nil {
 		return err
 	}
@@ -48,7 +48,7 @@ func (q Queries) Task(ctx context.Context, id string) (*Task, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &t, q.unseal(ctx, "task "+id, terms, &t.Terms)
+	return &t, q.unseal(ctx, "task "+id, terms, &t.Params)
 }
 
 // FinishTask records how a running task ended. It reports false, and changes nothing, if the

@@ -19,7 +19,7 @@ import (
 func begin(t *testing.T, s *store.Store, owner, name string) *task.Report {
 	t.Helper()
 	now := time.Now().UTC().Truncate(time.Millisecond)
-	added := &store.Task{MaskedInput: json.RawMessage(`{"id":"\u0000"}`), Terms: task.Terms{Variables: json.RawMessage(`{"a":1}`)}, Secret: true}
+	added := &store.Task{MaskedInput: json.RawMessage(`{"id":"\u0000"}`), Params: task.Params{Variables: json.RawMessage(`{"a":1}`)}, Secret: true}
 	added.Header = task.Header{TaskID: task.NewID(), Script: name, Source: task.Manual, Status: task.Running, CreatedAt: now, StartedAt: now}
 	must(t, s.Update(t.Context(), func(tx *store.Tx) error { return tx.AddTask(t.Context(), added, owner) }))
 	report := &task.Report{Header: added.Header, Input: added.MaskedInput}
@@ -59,7 +59,7 @@ func TestAReportComesBackWhole(t *testing.T) {
 		if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
 			t.Error(diff)
 		}
-		if stored, err := s.Task(t.Context(), want.TaskID); err != nil || string(stored.Terms.Variables) != `{"a":1}` {
+		if stored, err := s.Task(t.Context(), want.TaskID); err != nil || string(stored.Params.Variables) != `{"a":1}` {
 			t.Errorf("terms %+v, %v", stored, err)
 		}
 	})

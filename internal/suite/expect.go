@@ -11,10 +11,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/feedwright/feedwright/internal/app"
-	"github.com/feedwright/feedwright/internal/clip"
+	"github.com/feedwright/feedwright/internal/app/runner"
 	"github.com/feedwright/feedwright/internal/har"
-	"github.com/feedwright/feedwright/internal/redact"
+	"github.com/feedwright/feedwright/internal/kit/clip"
+	"github.com/feedwright/feedwright/internal/kit/redact"
 	"github.com/feedwright/feedwright/internal/task"
 	"github.com/feedwright/feedwright/script"
 )
@@ -44,7 +44,7 @@ func (d *comparison) show(text string) string {
 	return clip.Ellipsis(d.mask.Text(text), maxShownValue)
 }
 
-func (c *testCase) compare(report *task.Report, trace *app.Trace, requests []Request) []Difference {
+func (c *testCase) compare(report *task.Report, trace *runner.Trace, requests []Request) []Difference {
 	d, want := &comparison{mask: trace.Redactor}, c.expect
 	var failed []string
 	for _, r := range requests {

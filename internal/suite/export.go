@@ -14,9 +14,9 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/feedwright/feedwright/internal/app"
-	"github.com/feedwright/feedwright/internal/library"
-	"github.com/feedwright/feedwright/internal/redact"
+	"github.com/feedwright/feedwright/internal/app/runner"
+	"github.com/feedwright/feedwright/internal/app/scripts/library"
+	"github.com/feedwright/feedwright/internal/kit/redact"
 )
 
 // Exported is a suite that was made from a task.
@@ -30,8 +30,8 @@ type Exported struct {
 
 // Export writes a task's script, a case and its recording into dir, and replaces no file.
 // The case expects success, so that of a failed task fails until the script is mended.
-func Export(t *app.TracedTask, dir string) (*Exported, error) {
-	stem := cmp.Or(strings.Trim(notWord.ReplaceAllString(strings.TrimSuffix(t.Terms.FileName, ".user.js"), "-"), "-"), "script")
+func Export(t *runner.TracedTask, dir string) (*Exported, error) {
+	stem := cmp.Or(strings.Trim(notWord.ReplaceAllString(strings.TrimSuffix(t.Params.FileName, ".user.js"), "-"), "-"), "script")
 	name := "task " + t.Report.TaskID
 	suiteFile, scriptFile := stem+".test.yaml", stem+".user.js"
 	recording := recordingPath(suiteFile, name)
@@ -81,7 +81,7 @@ type namer struct {
 	names   map[string]string // by secret
 }
 
-func (n *namer) suiteText(t *app.TracedTask, scriptFile, name string) ([]byte, error) {
+func (n *namer) suiteText(t *runner.TracedTask, scriptFile, name string) ([]byte, error) {
 	c := &yaml.Node{Kind: yaml.MappingNode}
 	add := func(key string, value any) {
 		node := n.node(key, value)
@@ -91,13 +91,13 @@ func (n *namer) suiteText(t *app.TracedTask, scriptFile, name string) ([]byte, e
 	for _, field := range []struct {
 		key   string
 		value any
-	}{{"tool", t.Terms.Tool}, {"url", t.Terms.URL}, {"input", decode(t.Terms.Input)}, {"variables", decode(t.Terms.Variables)}} {
+	}{{"tool", t.Params.Tool}, {"url", t.Params.URL}, {"input", decode(t.Params.Input)}, {"variables", decode(t.Params.Variables)}} {
 		if field.value != nil && field.value != "" {
 			add(field.key, field.value)
 		}
 	}
-	if t.Terms.Timeout > 0 {
-		add("timeout", t.Terms.Timeout.String())
+	if t.Params.Timeout > 0 {
+		add("timeout", t.Params.Timeout.String())
 	}
 	add("expect", map[string]any{"status": "succeeded"})
 	if failure := t.Report.Error; failure != nil {

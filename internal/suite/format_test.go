@@ -13,7 +13,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/feedwright/feedwright/internal/har"
-	"github.com/feedwright/feedwright/internal/redact"
+	"github.com/feedwright/feedwright/internal/kit/redact"
 )
 
 const schemaFile = "../../suite.schema.json"

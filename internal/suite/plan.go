@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/feedwright/feedwright/internal/app"
-	"github.com/feedwright/feedwright/internal/library"
+	"github.com/feedwright/feedwright/internal/app/scripts/library"
 	"github.com/feedwright/feedwright/internal/task"
 	"github.com/feedwright/feedwright/script"
 )
@@ -112,7 +112,7 @@ func (c *testCase) bind(r *reader) {
 		return
 	}
 	c.call = nil
-	refusal := app.Failure(err)
+	refusal := task.Failure(err)
 	if expected := c.expect.status == task.Failed && c.expect.error != "" && isError(refusal, c.expect.error); !expected && refusal.Code != script.CodeOutOfScope {
 		r.mistakef(cmp.Or(c.lines["input"], c.line), "%v (to test this refusal, expect 'status: failed' and 'error: %s')", err, refusal.Code)
 	}
@@ -130,7 +130,7 @@ func (p *Plan) prepare(ctx context.Context, a *app.App) error {
 	var mistakes Mistakes
 	var fault error
 	note := func(s *suite, line int, err error) {
-		if err != nil && (errors.Is(err, context.Canceled) || app.Failure(err).Code == task.CodeDatabaseUnavailable) {
+		if err != nil && (errors.Is(err, context.Canceled) || task.Failure(err).Code == task.CodeDatabaseUnavailable) {
 			fault = err
 		} else if err != nil {
 			mistakes = append(mistakes, Mistake{s.file, line, err.Error()})
@@ -139,11 +139,11 @@ func (p *Plan) prepare(ctx context.Context, a *app.App) error {
 	for i, c := range p.cases {
 		var err error
 		if s := c.suite; i == 0 || s != p.cases[i-1].suite {
-			s.program, err = a.Local(ctx, s.script, s.scriptFile)
+			s.program, err = a.Scripts.Local(ctx, s.script, s.scriptFile)
 			note(s, s.scriptLine, err)
 		}
 		if c.terms.Profile != "" {
-			_, err = a.Profile(ctx, c.terms.Profile)
+			_, err = a.Logins.Get(ctx, c.terms.Profile)
 			note(c.suite, c.lines["profile"], err)
 		}
 	}

@@ -12,8 +12,9 @@ import (
 	"time"
 
 	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/app/runner"
 	"github.com/feedwright/feedwright/internal/har"
-	"github.com/feedwright/feedwright/internal/redact"
+	"github.com/feedwright/feedwright/internal/kit/redact"
 	"github.com/feedwright/feedwright/internal/task"
 	"github.com/feedwright/feedwright/script"
 )
@@ -21,7 +22,7 @@ import (
 // maxShownData is the size above which a report leaves a task's data out.
 const maxShownData = 256 << 10
 
-type runner struct {
+type caseRunner struct {
 	Options
 	app *app.App
 	// noBrowser spares the later cases a wait for the same failure.
@@ -33,7 +34,7 @@ func (p *Plan) Run(ctx context.Context, a *app.App, onResult func(Result)) (*Rep
 	if err := p.prepare(ctx, a); err != nil {
 		return nil, err
 	}
-	r := &runner{Options: p.options, app: a}
+	r := &caseRunner{Options: p.options, app: a}
 	report := &Report{StartedAt: time.Now(), Counts: map[Verdict]int{Passed: 0, Flaky: 0, Failed: 0, Broken: 0, Skipped: 0}}
 	results := make([]chan Result, len(p.cases))
 	queue := make(chan int, len(p.cases))
@@ -59,7 +60,7 @@ func (p *Plan) Run(ctx context.Context, a *app.App, onResult func(Result)) (*Rep
 	return report, nil
 }
 
-func (r *runner) runCase(ctx context.Context, c *testCase) Result {
+func (r *caseRunner) runCase(ctx context.Context, c *testCase) Result {
 	result := Result{File: c.suite.file, Line: c.line, Name: c.name, Verdict: Skipped}
 	began := time.Now()
 	for range 1 + *cmp.Or(c.retries, &r.Retries) {
@@ -79,7 +80,7 @@ func (r *runner) runCase(ctx context.Context, c *testCase) Result {
 	return result
 }
 
-func (r *runner) attempt(ctx context.Context, c *testCase) Attempt {
+func (r *caseRunner) attempt(ctx context.Context, c *testCase) Attempt {
 	net := &network{mocks: c.mocks, uses: map[*mock]int{}}
 	if c.recording != nil {
 		net.player = har.NewPlayer(c.recording, har.Secrets{Values: c.call.Secrets(), Fields: c.call.SecretFields(), Named: c.suite.environment})
@@ -106,26 +107,26 @@ func (r *runner) attempt(ctx context.Context, c *testCase) Attempt {
 }
 
 // runTask gives a task that was refused a report too, and an empty trace.
-func (r *runner) runTask(ctx context.Context, c *testCase, net *network) (*task.Report, *app.Trace) {
-	trial := &app.Trial{Answer: net.answer, Offline: r.Mode == Replay, Secrets: c.suite.environment}
+func (r *caseRunner) runTask(ctx context.Context, c *testCase, net *network) (*task.Report, *runner.Trace) {
+	trial := &runner.Trial{Answer: net.answer, Offline: r.Mode == Replay, Secrets: c.suite.environment}
 	if status := c.expect.pageStatus; status != nil {
 		trial.AcceptedStatuses = []int{*status}
 	}
-	request := app.Request{Program: c.suite.program, Terms: c.terms, Source: task.Manual, Trial: trial}
+	request := runner.Request{Program: c.suite.program, Params: c.terms, Source: task.Manual, Trial: trial}
 	request.Trace = r.Trace
 
 	report := &task.Report{}
 	if failure := r.noBrowser.Load(); failure != nil {
 		report.Fail(failure)
-	} else if ran, err := r.app.Run(ctx, request, app.Watcher{}); err != nil {
-		report.Fail(app.Failure(err))
+	} else if ran, err := r.app.Runner.Run(ctx, request, runner.Watcher{}); err != nil {
+		report.Fail(task.Failure(err))
 	} else {
 		report = ran
 	}
 	if report.Error != nil && report.Error.Code == script.CodeBrowserUnavailable {
 		r.noBrowser.Store(report.Error)
 	}
-	return report, cmp.Or(trial.Trace, &app.Trace{Traffic: &har.Log{}, Redactor: redact.New(slices.Collect(maps.Values(c.suite.environment))...)})
+	return report, cmp.Or(trial.Trace, &runner.Trace{Traffic: &har.Log{}, Redactor: redact.New(slices.Collect(maps.Values(c.suite.environment))...)})
 }
 
 // isMachineFault finds the failures that say nothing about the site, whatever a case expects.
@@ -151,7 +152,7 @@ func (c *testCase) record(a *Attempt, traffic *har.Log) {
 }
 
 // describe copies what a report shows of a task, masked.
-func describe(report *task.Report, trace *app.Trace) Attempt {
+func describe(report *task.Report, trace *runner.Trace) Attempt {
 	mask := trace.Redactor
 	a := Attempt{TaskID: report.TaskID, Message: mask.Text(report.Message), verdict: Passed}
 	if e := report.Error; e != nil {

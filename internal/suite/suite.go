@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/app/scripts"
 	"github.com/feedwright/feedwright/internal/har"
 	"github.com/feedwright/feedwright/internal/task"
 	"github.com/feedwright/feedwright/script"
@@ -33,7 +33,7 @@ type suite struct {
 	environment map[string]string
 
 	script  *script.Script
-	program *app.Program
+	program *scripts.Program
 }
 
 type testCase struct {
@@ -42,7 +42,7 @@ type testCase struct {
 	line  int
 	// lines are those of the case's keys.
 	lines   map[string]int
-	terms   task.Terms
+	terms   task.Params
 	retries *int
 	mocks   []*mock
 	expect  expectation

@@ -16,8 +16,8 @@ import (
 	"github.com/agext/levenshtein"
 	"go.yaml.in/yaml/v3"
 
-	"github.com/feedwright/feedwright/internal/plainjson"
-	"github.com/feedwright/feedwright/internal/redact"
+	"github.com/feedwright/feedwright/internal/kit/plainjson"
+	"github.com/feedwright/feedwright/internal/kit/redact"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/feedwright/feedwright/executor"
-	"github.com/feedwright/feedwright/internal/plainjson"
+	"github.com/feedwright/feedwright/internal/kit/plainjson"
 	"github.com/feedwright/feedwright/script"
 )
 

@@ -58,8 +58,8 @@ func FirstID(t time.Time) string {
 	return fmt.Sprintf("%08x-%04x-0000-0000-000000000000", ms>>16, ms&0xffff)
 }
 
-// Terms say what a task does with its script.
-type Terms struct {
+// Params say what a task does with its script.
+type Params struct {
 	// Tool may be empty if the script has only one.
 	Tool string `json:"tool,omitempty"`
 	// Input is as the user gave it, before the variables and defaults fill it.
@@ -83,3 +83,6 @@ type Terms struct {
 	// Refused, if set, is the error with which the task fails: nobody was there to be refused.
 	Refused *script.Error `json:"refused,omitempty"`
 }
+
+// Now returns the time with the precision that is stored.
+func Now() time.Time { return time.Now().UTC().Truncate(time.Millisecond) }

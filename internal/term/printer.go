@@ -7,8 +7,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/feedwright/feedwright/internal/plainjson"
 	"golang.org/x/term"
+
+	"github.com/feedwright/feedwright/internal/kit/plainjson"
 )
 
 // Printer writes to one stream. Whatever it is given to print is made [Safe] first.

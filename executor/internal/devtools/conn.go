@@ -15,7 +15,7 @@ import (
 	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
 
-	"github.com/feedwright/feedwright/internal/mailbox"
+	"github.com/feedwright/feedwright/executor/internal/mailbox"
 )
 
 // The reasons for which a session ends. Calls on an ended session return one of them.

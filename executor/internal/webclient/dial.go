@@ -16,7 +16,7 @@ import (
 
 	whatwg "github.com/nlnwa/whatwg-url/url"
 
-	"github.com/feedwright/feedwright/internal/netaddr"
+	"github.com/feedwright/feedwright/internal/kit/netaddr"
 )
 
 // refusal is a connection that was not made on purpose.

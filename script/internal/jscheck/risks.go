@@ -7,7 +7,7 @@ import (
 
 	"github.com/tdewolff/parse/v2/js"
 
-	"github.com/feedwright/feedwright/internal/jstoken"
+	"github.com/feedwright/feedwright/internal/kit/jstoken"
 )
 
 type token = jstoken.Token

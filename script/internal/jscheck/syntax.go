@@ -8,7 +8,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 	"github.com/tdewolff/parse/v2/js"
 
-	"github.com/feedwright/feedwright/internal/jstoken"
+	"github.com/feedwright/feedwright/internal/kit/jstoken"
 )
 
 // A SyntaxError is why a source is not the body of a function.

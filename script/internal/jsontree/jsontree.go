@@ -6,7 +6,7 @@ import (
 	"encoding/json"
 	"iter"
 
-	"github.com/feedwright/feedwright/internal/plainjson"
+	"github.com/feedwright/feedwright/internal/kit/plainjson"
 )
 
 // Kind is a value's type, by its name in JSON Schema.

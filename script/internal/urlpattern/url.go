@@ -9,7 +9,7 @@ import (
 
 	whatwg "github.com/nlnwa/whatwg-url/url"
 
-	"github.com/feedwright/feedwright/internal/netaddr"
+	"github.com/feedwright/feedwright/internal/kit/netaddr"
 )
 
 // Why a text is not a [URL].

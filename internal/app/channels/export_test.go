@@ -1,0 +1,5 @@
+package channels
+
+const ErrLinkInvalid, ErrLinkExpired, ErrLinkPruned = errLinkInvalid, errLinkExpired, errLinkPruned
+
+var FileToken = fileToken

@@ -1,0 +1,106 @@
+package publishing
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"slices"
+	"sync"
+
+	"github.com/google/uuid"
+
+	"github.com/feedwright/feedwright/internal/app/runner"
+	"github.com/feedwright/feedwright/internal/store"
+	"github.com/feedwright/feedwright/internal/task"
+)
+
+// PublishedTool is a tool as a client may see it.
+type PublishedTool struct {
+	Name, Title, Description string
+	// InputSchema asks for nothing that the preset fills, and lacks the secrets among that.
+	InputSchema, OutputSchema json.RawMessage
+
+	scriptID, profile, preset string
+	fills                     fills
+}
+
+// Catalog is what MCP clients may see and call. Each use asks the database, so it follows every process's changes.
+type Catalog struct {
+	manager *Manager
+
+	mu    sync.Mutex
+	facts publishingFacts
+	tools []PublishedTool
+}
+
+// Catalog returns a catalog, which is cheap to ask again.
+func (m *Manager) Catalog() *Catalog { return &Catalog{manager: m} }
+
+// Tools lists the published tools, which the caller must not change.
+func (c *Catalog) Tools(ctx context.Context) ([]PublishedTool, error) {
+	facts, err := c.manager.publishingFacts(ctx, isOffered)
+	if err != nil {
+		return nil, err
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if !reflect.DeepEqual(facts, c.facts) {
+		status, err := c.manager.applyRules(ctx, facts)
+		if err != nil {
+			return nil, err
+		}
+		c.facts, c.tools = facts, listedTools(status)
+	}
+	return c.tools, nil
+}
+
+func listedTools(status MCPStatus) (tools []PublishedTool) {
+	for _, p := range status.Scripts {
+		for i, listing := range p.Tools {
+			if !listing.Listed {
+				continue
+			}
+			t := p.program.Tools[i]
+			filled := fillsOf(p.program.Script, t, p.variables)
+			tools = append(tools, PublishedTool{
+				Name: t.Name, Title: t.Title, Description: t.Description, InputSchema: offeredSchema(t.InputSchema, filled), OutputSchema: t.OutputSchema,
+				scriptID: p.ID, profile: p.Profile, preset: p.Preset, fills: filled,
+			})
+		}
+	}
+	return tools
+}
+
+// Call queues a task of a tool that is published at this moment.
+func (c *Catalog) Call(ctx context.Context, name string, input json.RawMessage) (*task.Report, error) {
+	tools, err := c.Tools(ctx)
+	if err != nil {
+		return nil, err
+	}
+	i := slices.IndexFunc(tools, func(t PublishedTool) bool { return t.Name == name })
+	if i < 0 {
+		return nil, fmt.Errorf("the tool %s is no longer published: list the tools again", name)
+	}
+	tool := tools[i]
+	if err := tool.fills.guard(input); err != nil {
+		return nil, err
+	}
+	return c.manager.runner.Submit(ctx, runner.Submission{
+		Script: tool.scriptID, Source: task.MCP,
+		Params: task.Params{Tool: name, Input: input, Profile: tool.profile, Preset: tool.preset},
+	})
+}
+
+// Task returns the summary of a task that MCP started. Any other is as good as not there.
+func (m *Manager) Task(ctx context.Context, id string) (task.Summary, error) {
+	missing := &store.NotFoundError{Kind: "task", Name: id}
+	if uuid.Validate(id) != nil {
+		return task.Summary{}, missing
+	}
+	summary, err := m.store.TaskSummary(ctx, id)
+	if err == nil && summary.Source != task.MCP {
+		return task.Summary{}, missing
+	}
+	return summary, err
+}

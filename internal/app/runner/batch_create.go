@@ -1,0 +1,188 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/feedwright/feedwright/internal/app/scripts"
+	"github.com/feedwright/feedwright/internal/sheet"
+	"github.com/feedwright/feedwright/internal/store"
+	"github.com/feedwright/feedwright/internal/task"
+)
+
+// MaxConcurrency is the most rows of one batch that run at once.
+const MaxConcurrency = 64
+
+// Pace says how fast a batch goes, and who runs it.
+type Pace struct {
+	// A zero Concurrency means one for a new batch, and no change on resume.
+	Concurrency int
+	// A nil Delay means none for a new batch, and no change on resume.
+	Delay *time.Duration
+	// Serviced leaves the rows to the workers. Otherwise the caller runs them with [Batches.Drive].
+	Serviced bool
+	Notify   bool
+}
+
+func (p Pace) applyTo(b *store.Batch) error {
+	b.Concurrency, b.Serviced, b.Notify = cmp.Or(p.Concurrency, b.Concurrency, 1), p.Serviced, p.Notify
+	if p.Delay != nil {
+		b.Delay = *p.Delay
+	}
+	if b.Concurrency < 1 || b.Concurrency > MaxConcurrency {
+		return fmt.Errorf("the concurrency must be from 1 to %d", MaxConcurrency)
+	}
+	if b.Delay < 0 || b.Delay > 24*time.Hour {
+		return errors.New("the delay must be from 0 to 24h")
+	}
+	return nil
+}
+
+// BatchRequest asks for a task for each row of a file. Its terms are common to all rows.
+type BatchRequest struct {
+	Program *scripts.Program
+	task.Params
+	File File
+	Pace
+	// Key, if set, makes a repeat of this request return the first one's batch.
+	Key string
+}
+
+// draft is a batch that has been read and checked.
+type draft struct {
+	Preview
+	plan   store.Plan
+	rows   []sheet.Row
+	secret bool
+}
+
+// Preview reads and checks a batch's file, and runs nothing. An error may be a [*BadRows].
+func (m *Batches) Preview(ctx context.Context, req BatchRequest) (*Preview, error) {
+	d, err := m.draftBatch(ctx, req)
+	if err != nil {
+		return nil, err
+	}
+	return &d.Preview, nil
+}
+
+func (m *Batches) draftBatch(ctx context.Context, req BatchRequest) (*draft, error) {
+	tool, err := req.Program.Tool(req.Tool)
+	if err == nil {
+		err = m.runner.resolve(ctx, &req.Params)
+	}
+	if err != nil {
+		return nil, err
+	}
+	table, fields, err := newColumnFinder(tool).read(req.File)
+	if err != nil {
+		return nil, err
+	}
+	req.Tool, req.FileName = tool.Name, req.Program.FileName
+	d := &draft{
+		Preview: Preview{Header: table.Header, Fields: fields, Total: len(table.Rows)},
+		plan:    store.Plan{Params: req.Params, Header: table.Header, Fields: fields},
+		rows:    table.Rows, secret: namesSecret(table.Header),
+	}
+	if err := d.checkRows(ctx, req.Program); err != nil {
+		return nil, err
+	}
+	return d, nil
+}
+
+// checkRows uses every core, since a hundred thousand rows take seconds.
+func (d *draft) checkRows(ctx context.Context, program *scripts.Program) error {
+	const previewed = 10
+	d.Inputs = make([]json.RawMessage, min(len(d.rows), previewed))
+	mistakes := make([]error, len(d.rows))
+	var secret atomic.Bool
+	var checkers sync.WaitGroup
+	cores := runtime.GOMAXPROCS(0)
+	for first := range cores {
+		checkers.Go(func() {
+			for i := first; i < len(d.rows) && ctx.Err() == nil; i += cores {
+				pending, err := rowTask(program, d.plan, d.rows[i])
+				if err != nil {
+					mistakes[i] = err
+					continue
+				}
+				mistakes[i] = pending.Refused
+				secret.CompareAndSwap(false, pending.Stored.Secret)
+				if i < previewed {
+					d.Inputs[i] = pending.Stored.MaskedInput
+				}
+			}
+		})
+	}
+	checkers.Wait()
+	d.secret = d.secret || secret.Load()
+	var bad BadRows
+	for i, err := range mistakes {
+		if err != nil {
+			bad.add(d.rows[i].Number, err)
+		}
+	}
+	if ctx.Err() == nil && bad.Count > 0 {
+		return &bad
+	}
+	return ctx.Err()
+}
+
+// Create checks every row, and then stores the batch. An error may be a [*BadRows].
+func (m *Batches) Create(ctx context.Context, req BatchRequest) (*Batch, error) {
+	p := req.Program
+	b := store.Batch{
+		ID: task.NewID(), ScriptID: p.ID, Script: p.Name, Code: p.Code, FileName: req.File.Name,
+		State: store.BatchStopped, Reason: unsaved,
+	}
+	if err := req.applyTo(&b); err != nil {
+		return nil, err
+	}
+	d, err := m.draftBatch(ctx, req)
+	if err != nil {
+		return nil, err
+	}
+	b.Total = d.Total
+	key, err := m.runner.onceKey(ctx, req.Key, []any{p.ID, req.Params, d.Header, d.rows})
+	if err == nil {
+		err = m.storeRows(ctx, b, d)
+	}
+	var earlier string
+	if err == nil {
+		b.State, b.Reason = store.BatchRunning, ""
+		earlier, err = key.update(ctx, m.history, store.Submission{BatchID: b.ID}, func(tx *store.Tx) error { return tx.SaveBatch(ctx, b) })
+	}
+	if err != nil || earlier != "" {
+		_ = m.history.RemoveBatch(context.WithoutCancel(ctx), b.ID) // else it stays, as one that cannot be resumed
+	}
+	if err != nil {
+		return nil, err
+	}
+	return m.Get(ctx, cmp.Or(earlier, b.ID))
+}
+
+// unsaved marks a batch whose rows are not all stored.
+const unsaved = "it was interrupted before its rows were stored: start it again from its file"
+
+// storeRows takes many short transactions, since one long one would hold up every other task on SQLite.
+func (m *Batches) storeRows(ctx context.Context, b store.Batch, d *draft) error {
+	if d.secret {
+		if _, err := m.history.Vault(ctx); err != nil { // once, and not for each row
+			return err
+		}
+	}
+	err := m.history.Update(ctx, func(tx *store.Tx) error { return tx.AddBatch(ctx, b, d.plan, d.secret) })
+	for rows := range slices.Chunk(d.rows, 2000) {
+		if err == nil {
+			err = m.history.Update(ctx, func(tx *store.Tx) error { return tx.AddRows(ctx, b.ID, rows, d.secret) })
+		}
+	}
+	return err
+}

@@ -1,0 +1,59 @@
+package runner
+
+import (
+	"context"
+	"errors"
+
+	"github.com/feedwright/feedwright/internal/store"
+	"github.com/feedwright/feedwright/internal/task"
+)
+
+// AdvanceAll is the chore that queues the next rows of each batch that workers run.
+func (m *Batches) AdvanceAll(ctx context.Context) error {
+	batches, err := m.store.ServicedBatches(ctx)
+	for _, b := range batches {
+		err = errors.Join(err, m.Advance(ctx, b.ID))
+	}
+	return err
+}
+
+// feedBatch queues as many of a serviced batch's rows as it may start now.
+func (m *Batches) feedBatch(ctx context.Context, tx *store.Tx, b *store.Batch, r recipe) error {
+	for b.Serviced {
+		pending, started, err := startRow(ctx, tx, b, r, "")
+		if started {
+			err = m.runner.dispatch(ctx, tx, laneOf(pending.Stored.Summary))
+		}
+		if !started || err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Advance is [Batches.feedBatch] in a transaction of its own.
+func (m *Batches) Advance(ctx context.Context, id string) error {
+	b, err := m.store.Batch(ctx, id)
+	if err != nil || !b.Serviced || b.State != store.BatchRunning || task.Now().Before(b.NextAt) {
+		return err
+	}
+	if active, pending, err := m.store.Unfinished(ctx, id); err != nil || active >= b.Concurrency || !pending {
+		return err
+	}
+	r, err := m.runner.recipeOf(ctx, b)
+	if err == nil {
+		_, err = m.runner.scripts.StillInstalled(ctx, b.ScriptID, b.Script)
+	}
+	if store.IsFault(err) || ctx.Err() != nil {
+		return err
+	} else if err != nil {
+		_, err = m.Stop(ctx, id, err.Error())
+		return err
+	}
+	return m.store.Update(ctx, func(tx *store.Tx) error {
+		if b, err = tx.LockBatch(ctx, id); err != nil || b.Code != r.program.Code {
+			return err
+		}
+		return m.feedBatch(ctx, tx, &b, r)
+	})
+}

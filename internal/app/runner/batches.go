@@ -1,0 +1,200 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/feedwright/feedwright/internal/store"
+	"github.com/feedwright/feedwright/internal/task"
+	"github.com/feedwright/feedwright/script"
+)
+
+// Batches turns the rows of a table into a runner's tasks. It is safe for concurrent use.
+type Batches struct {
+	runner         *Runner
+	store, history *store.Store
+}
+
+// NewBatches returns the batches of a runner.
+func NewBatches(r *Runner) *Batches { return &Batches{runner: r, store: r.store, history: r.history} }
+
+// Batch is where a batch stands.
+type Batch struct {
+	ID       string `json:"id"`
+	Script   string `json:"script"`
+	ScriptID string `json:"scriptId,omitempty"`
+	File     string `json:"file"`
+	// State is running, stopped (with rows left, for Reason) or finished.
+	State       store.BatchState `json:"state"`
+	Reason      string           `json:"reason,omitempty"`
+	Concurrency int              `json:"concurrency"`
+	DelayMs     int64            `json:"delayMs"`
+	// NextAt is set while the batch waits before its next row.
+	NextAt    time.Time `json:"nextAt,omitzero"`
+	CreatedAt time.Time `json:"createdAt"`
+	UpdatedAt time.Time `json:"updatedAt"`
+
+	Total     int `json:"total"`
+	Pending   int `json:"pending"`
+	Active    int `json:"active"`
+	Succeeded int `json:"succeeded"`
+	Failed    int `json:"failed"`
+	Cancelled int `json:"cancelled"`
+	// Errors counts the failed rows by their code.
+	Errors   map[script.Code]int `json:"errors"`
+	Warnings int                 `json:"warnings"`
+}
+
+// Done counts the rows that have ended.
+func (b *Batch) Done() int { return b.Succeeded + b.Failed + b.Cancelled }
+
+// Get returns where a batch stands.
+func (m *Batches) Get(ctx context.Context, id string) (*Batch, error) {
+	b, err := m.history.Batch(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	return describeBatch(ctx, m.history.Queries, b)
+}
+
+// Flags returns the flags with which a command made a batch.
+func (m *Batches) Flags(ctx context.Context, id string) (map[string][]string, error) {
+	plan, err := m.history.Plan(ctx, id)
+	return plan.Flags, err
+}
+
+// List lists one page of batches, the newest first. before is the last id of the previous page.
+func (m *Batches) List(ctx context.Context, before string, limit int) ([]*Batch, error) {
+	stored, err := m.history.Batches(ctx, before, min(max(cmp.Or(limit, 20), 1), store.MaxPage))
+	batches := make([]*Batch, len(stored))
+	for i := 0; i < len(stored) && err == nil; i++ {
+		batches[i], err = describeBatch(ctx, m.history.Queries, stored[i])
+	}
+	return batches, err
+}
+
+func describeBatch(ctx context.Context, q store.Queries, b store.Batch) (*Batch, error) {
+	view := &Batch{
+		ID: b.ID, Script: b.Script, ScriptID: b.ScriptID, File: b.FileName, State: b.State, Reason: b.Reason, Total: b.Total,
+		Concurrency: b.Concurrency, DelayMs: b.Delay.Milliseconds(), CreatedAt: b.CreatedAt, UpdatedAt: b.UpdatedAt, Errors: map[script.Code]int{},
+	}
+	counts, err := q.CountRows(ctx, b.ID)
+	byState := map[task.Status]*int{
+		store.RowPending: &view.Pending, store.RowActive: &view.Active,
+		task.Succeeded: &view.Succeeded, task.Failed: &view.Failed, task.Cancelled: &view.Cancelled,
+	}
+	for _, count := range counts {
+		*byState[count.State] += count.Rows
+		view.Warnings += count.Warnings
+		if count.ErrorCode != "" {
+			view.Errors[count.ErrorCode] += count.Rows
+		}
+	}
+	if b.State != store.BatchRunning {
+		return view, err
+	}
+	const slack = 5 * time.Second
+	if time.Now().Before(b.NextAt) {
+		view.NextAt = b.NextAt
+	} else if !b.Serviced && view.Active == 0 && time.Since(b.NextAt) > slack && time.Since(b.UpdatedAt) > slack {
+		view.State, view.Reason = store.BatchStopped, "the command that ran it has ended"
+	}
+	return view, err
+}
+
+// Stop starts no more of a batch's rows. Running ones finish, and the rest wait for a resume.
+func (m *Batches) Stop(ctx context.Context, id, reason string) (*Batch, error) {
+	err := m.history.Update(ctx, func(tx *store.Tx) error {
+		b, err := tx.LockBatch(ctx, id)
+		if err != nil || b.State != store.BatchRunning {
+			return err
+		}
+		b.State, b.Reason = store.BatchStopped, reason
+		return m.runner.saveBatch(ctx, tx, b)
+	})
+	if err == nil {
+		err = m.withdrawQueuedRows(ctx, id)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return m.Get(ctx, id)
+}
+
+func (m *Batches) withdrawQueuedRows(ctx context.Context, id string) error {
+	queued, err := m.history.Tasks(ctx, store.TaskFilter{BatchID: id, Status: task.Queued, Limit: MaxConcurrency})
+	for i := 0; i < len(queued) && err == nil; i++ {
+		err = m.runner.cancelIfQueued(ctx, queued[i].TaskID)
+	}
+	return err
+}
+
+// Resume lets the rows that never began run; with retryFailed, also those that failed or
+// were cancelled. An installed script and a preset are taken as they are now.
+func (m *Batches) Resume(ctx context.Context, id string, retryFailed bool, pace Pace) (*Batch, error) {
+	b, err := m.history.Batch(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	if b.Reason == unsaved {
+		return nil, errors.New("this batch cannot be resumed: " + unsaved)
+	}
+	if err := pace.applyTo(new(b)); err != nil {
+		return nil, err
+	}
+	if pace.Serviced && b.ScriptID == "" {
+		return nil, errors.New("this batch's script was run from a file, and the service runs only installed scripts: use 'feedwright batch --resume'")
+	}
+	if b.State == store.BatchFinished && !retryFailed {
+		return m.Get(ctx, id)
+	}
+	if b.Serviced && !pace.Serviced {
+		if _, err := m.Stop(ctx, id, "a command took it over"); err != nil {
+			return nil, err
+		}
+	}
+	r, err := m.latestRecipe(ctx, b)
+	if err == nil && pace.Serviced && r.plan.Flags["host-map"] != nil {
+		err = errMapped
+	}
+	if err != nil {
+		return nil, err
+	}
+	err = m.history.Update(ctx, func(tx *store.Tx) error {
+		if b, err = tx.LockBatch(ctx, id); err == nil {
+			err = errors.Join(pace.applyTo(&b), tx.PinBatch(ctx, id, r.program.Code))
+		}
+		if err == nil && r.plan.Preset != "" {
+			err = tx.SavePlan(ctx, id, r.plan)
+		}
+		if err == nil && retryFailed {
+			err = tx.ReopenRows(ctx, id)
+		}
+		if err != nil {
+			return err
+		}
+		b.State, b.Reason, b.Failures = store.BatchRunning, "", 0
+		return m.runner.saveBatch(ctx, tx, b)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return m.Get(ctx, id)
+}
+
+func (m *Batches) latestRecipe(ctx context.Context, b store.Batch) (recipe, error) {
+	r, err := m.runner.recipeOf(ctx, b)
+	if err == nil && b.ScriptID != "" {
+		r.program, err = m.runner.scripts.StillInstalled(ctx, b.ScriptID, b.Script)
+	}
+	if err == nil {
+		err = m.runner.resolve(ctx, &r.plan.Params)
+	}
+	if err != nil {
+		return r, fmt.Errorf("the batch cannot go on: %w", err)
+	}
+	return r, nil
+}

@@ -1,0 +1,125 @@
+package runner
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"net/url"
+	"strings"
+
+	"github.com/feedwright/feedwright/internal/app/scripts"
+	"github.com/feedwright/feedwright/internal/store"
+	"github.com/feedwright/feedwright/internal/task"
+	"github.com/feedwright/feedwright/script"
+)
+
+// Request asks for one task.
+type Request struct {
+	Program *scripts.Program
+	task.Params
+	Source task.Source
+	// Notify tells the channels when the task ends.
+	Notify bool
+	// Trial, if set, makes the task a test. It is for [Runner.Run] only.
+	Trial *Trial
+}
+
+// PendingTask is a task that has been checked, with all that running it takes.
+type PendingTask struct {
+	Stored *store.Task
+	// Refused is why a task that was accepted cannot run.
+	Refused error
+
+	program *scripts.Program
+	call    *script.Call
+	trial   *Trial
+	// giveBack is that of [Runner.RunQueued].
+	fromQueue bool
+	giveBack  func(*task.Report) bool
+}
+
+// Report returns the task's report as it stands before the task has run.
+func (pending *PendingTask) Report() *task.Report {
+	return &task.Report{Header: pending.Stored.Header, Input: pending.Stored.MaskedInput}
+}
+
+// Accept checks a request and turns it into a task that is not yet stored.
+func (r *Runner) Accept(ctx context.Context, req Request) (*PendingTask, error) {
+	if err := r.resolve(ctx, &req.Params); err != nil {
+		return nil, err
+	}
+	return newTask(req)
+}
+
+// resolve reads the preset's latest values, and checks that the profile is there.
+func (r *Runner) resolve(ctx context.Context, params *task.Params) error {
+	if params.Preset != "" {
+		preset, err := r.store.Preset(ctx, params.Preset)
+		if err != nil {
+			return err
+		}
+		params.Variables = preset.Values
+	}
+	if params.Profile == "" {
+		return nil
+	}
+	_, err := r.store.Profile(ctx, params.Profile)
+	return err
+}
+
+// blankTask is a task whose input has not been looked at.
+func blankTask(req Request) *PendingTask {
+	p := req.Program
+	req.FileName = p.FileName
+	pending := &PendingTask{program: p, Stored: &store.Task{Code: p.Code, Params: req.Params, Secret: true, MaskedInput: []byte{}}}
+	pending.Stored.Header = task.Header{
+		TaskID: task.NewID(), Script: p.Name, ScriptID: p.ID, Tool: req.Tool, Source: req.Source,
+		Status: task.Queued, Profile: req.Profile, CreatedAt: task.Now(),
+	}
+	pending.Stored.Notify = req.Notify
+	return pending
+}
+
+func newTask(req Request) (*PendingTask, error) {
+	tool, err := req.Program.Tool(req.Tool)
+	if err != nil {
+		return nil, err
+	}
+	req.Tool = tool.Name
+	pending := blankTask(req)
+	pending.bind()
+	if refused, ok := errors.AsType[*script.Error](pending.Refused); ok && refused.Code == script.CodeOutOfScope {
+		return pending, nil // by the contract this fails a task, and is no refusal
+	} else if pending.Refused != nil {
+		return nil, pending.Refused
+	}
+	pending.Stored.MaskedInput = pending.call.MaskedInput()
+	pending.Stored.Secret = len(pending.Stored.Params.Variables) > 0 || pending.Stored.Params.URL != "" || !bytes.Equal(pending.Stored.MaskedInput, pending.call.Input)
+	pending.Stored.Site = siteOf(pending.call)
+	return pending, nil
+}
+
+func (pending *PendingTask) bind() {
+	if pending.Stored.Params.Refused != nil {
+		pending.Refused = pending.Stored.Params.Refused
+		return
+	}
+	var options []script.BindOption
+	if pending.Stored.Params.URL != "" {
+		options = append(options, script.WithURL(pending.Stored.Params.URL))
+	}
+	pending.call, pending.Refused = pending.program.Bind(pending.Stored.Params.Tool, pending.Stored.Params.Input, pending.Stored.Params.Variables, options...)
+}
+
+// siteOf is the host of the entry page or, where there is none, the script's first pattern.
+func siteOf(call *script.Call) string {
+	address := call.URL
+	if address == "" && len(call.Script.Matches) > 0 {
+		address = call.Script.Matches[0]
+	}
+	_, rest, _ := strings.Cut(address, "://")
+	if u, err := url.Parse("//" + strings.TrimPrefix(rest, "*.")); err == nil {
+		return u.Host
+	}
+	return ""
+}

@@ -1,0 +1,152 @@
+package runner
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"strings"
+	"sync"
+
+	"github.com/feedwright/feedwright/executor"
+	"github.com/feedwright/feedwright/internal/har"
+	"github.com/feedwright/feedwright/internal/kit/clip"
+	"github.com/feedwright/feedwright/internal/kit/redact"
+	"github.com/feedwright/feedwright/internal/task"
+	"github.com/feedwright/feedwright/profiles"
+	"github.com/feedwright/feedwright/script"
+)
+
+// The names of a traced task's evidence.
+const (
+	trafficFile = "trace.har"
+	consoleFile = "console.log"
+)
+
+const (
+	maxNotes    = 2000
+	maxNoteSize = 16 << 10
+)
+
+// Trial makes a task a test. It runs in a browser context of its own, on a copy of its profile
+// if it names one, and changes nothing about that profile.
+type Trial struct {
+	// Answer and Offline are those of [executor.Tap].
+	Answer  func(context.Context, har.Request) (*har.Response, error)
+	Offline bool
+	// AcceptedStatuses are those of [executor.Options].
+	AcceptedStatuses []int
+	// Secrets are masked in the trace, by name, besides the task's own.
+	Secrets map[string]string
+	// Trace is set by [Runner.Run] if the task reached the executor.
+	Trace *Trace
+}
+
+// Trace is what a task's page and requests did, masked.
+type Trace struct {
+	Traffic *har.Log
+	// Notes are the first of the console's lines and the script's steps.
+	Notes         []executor.Note
+	ConsoleErrors int
+	// Redactor knows every secret that was masked.
+	Redactor *redact.Redactor
+}
+
+// tracer gathers a [Trace].
+type tracer struct {
+	recorder har.Recorder
+
+	mu              sync.Mutex
+	notes           []executor.Note
+	errors, dropped int
+}
+
+// runTraced is the executor's Run for a task that is traced, or a trial, or both.
+func (r *Runner) runTraced(ctx context.Context, pending *PendingTask, options executor.Options) (_ *executor.Result, err error) {
+	trial := pending.trial
+	if trial == nil {
+		trial = &Trial{}
+	} else if options.Profile, err = r.throwawayProfile(ctx, pending); err != nil {
+		return &executor.Result{}, err
+	}
+	var t tracer
+	options.Tap, options.AcceptedStatuses = t.tap(trial), trial.AcceptedStatuses
+	result, err := r.executor.Run(ctx, pending.call, options)
+	trial.Trace = t.trace(har.Secrets{Values: pending.call.Secrets(), Fields: pending.call.SecretFields(), Named: trial.Secrets})
+	if pending.Stored.Params.Trace {
+		result.Evidence = append(result.Evidence, trial.Trace.evidence()...)
+	}
+	return result, err
+}
+
+func (r *Runner) throwawayProfile(ctx context.Context, pending *PendingTask) (*profiles.Profile, error) {
+	name := "test " + pending.Stored.TaskID
+	if pending.Stored.Params.Profile == "" {
+		return profiles.New(name, profiles.State{}), nil
+	}
+	stored, err := r.logins.ForBrowser(ctx, pending.Stored.Params.Profile)
+	if err != nil {
+		return nil, err
+	}
+	login, err := stored.Store.Load(ctx)
+	copied := profiles.New(name, login)
+	copied.Settings = stored.Settings
+	return copied, err
+}
+
+func (t *tracer) tap(trial *Trial) *executor.Tap {
+	return &executor.Tap{
+		Offline: trial.Offline,
+		Answer: func(ctx context.Context, request executor.Request) (_ *executor.Response, err error) {
+			t.recorder.Sent(har.Request(request))
+			var response *har.Response
+			if trial.Answer != nil {
+				response, err = trial.Answer(ctx, har.Request(request))
+			}
+			return (*executor.Response)(response), err
+		},
+		OnExchange: func(e executor.Exchange) {
+			t.recorder.Answered(har.Request(e.Request), (*har.Response)(e.Response), e.Error)
+		},
+		OnNote: t.note,
+	}
+}
+
+func (t *tracer) note(note executor.Note) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if note.Kind == "error" {
+		t.errors++
+	}
+	if len(t.notes) == maxNotes {
+		t.dropped++
+		return
+	}
+	// The final cut comes after masking, so that it leaves no half of a secret.
+	note.Text = strings.Clone(note.Text[:min(len(note.Text), 2*maxNoteSize)])
+	t.notes = append(t.notes, note)
+}
+
+func (t *tracer) trace(secrets har.Secrets) *Trace {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	trace := &Trace{Notes: t.notes, ConsoleErrors: t.errors}
+	trace.Traffic, trace.Redactor = t.recorder.Log(secrets)
+	for i, note := range trace.Notes {
+		trace.Notes[i].Text = clip.Prefix(trace.Redactor.Text(note.Text), maxNoteSize)
+	}
+	if t.dropped > 0 {
+		trace.Notes = append(trace.Notes, executor.Note{Time: task.Now(), Kind: "info", Text: fmt.Sprintf("%d more lines were left out", t.dropped)})
+	}
+	return trace
+}
+
+func (t *Trace) evidence() []script.File {
+	var console bytes.Buffer
+	for _, note := range t.Notes {
+		fmt.Fprintf(&console, "%s %-7s %s\n", note.Time.UTC().Format("2006-01-02T15:04:05.000Z"), note.Kind, strings.ReplaceAll(note.Text, "\n", "\n    "))
+	}
+	if len(t.Notes) == 0 {
+		console.WriteString("The page wrote nothing to its console.\n")
+	}
+	return []script.File{{Name: trafficFile, Format: "har", Content: t.Traffic.Bytes()}, {Name: consoleFile, Format: "text", Content: console.Bytes()}}
+}

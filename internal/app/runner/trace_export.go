@@ -1,0 +1,52 @@
+package runner
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/feedwright/feedwright/internal/task"
+	"github.com/feedwright/feedwright/script"
+)
+
+// TracedTask is all that it takes to run an ended task again without its site.
+type TracedTask struct {
+	Report *task.Report
+	// Params are unmasked, and Secrets lists the secret values in them.
+	Params  task.Params
+	Secrets []string
+	// Script and Libraries are as they were when the task ran.
+	Script    *script.Script
+	Libraries [][]byte
+	// Traffic is a HAR file.
+	Traffic []byte
+}
+
+// Traced returns a task that ran with a trace.
+func (r *Runner) Traced(ctx context.Context, id string) (*TracedTask, error) {
+	report, err := r.Report(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	i := slices.IndexFunc(report.Evidence, func(f task.File) bool { return f.Name == trafficFile })
+	if i < 0 {
+		return nil, fmt.Errorf("task %s has no trace: run it again with 'feedwright task retry %[1]s --trace'", id)
+	}
+	traffic, err := r.history.Attachment(ctx, id, len(report.Files)+i)
+	if err != nil {
+		return nil, err
+	}
+	old, err := r.history.Task(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	program, err := r.scripts.Pinned(ctx, old.Code, old.ScriptID, old.Params.FileName)
+	if err != nil {
+		return nil, err
+	}
+	pending := PendingTask{Stored: old, program: program}
+	if pending.bind(); pending.Refused != nil {
+		return nil, pending.Refused
+	}
+	return &TracedTask{Report: report, Params: old.Params, Secrets: pending.call.Secrets(), Script: program.Script, Libraries: program.Libraries, Traffic: traffic}, nil
+}

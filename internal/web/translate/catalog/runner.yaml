@@ -1,0 +1,77 @@
+messages:
+  'the concurrency must be from 1 to %d':
+    '并发数须在 1 到{1}之间'
+  'the delay must be from 0 to 24h':
+    '间隔须在 0 到 24 小时之间'
+  'it was interrupted before its rows were stored: start it again from its file':
+    '各行还没保存完就中断了：请用原文件重新开始'
+  'it was interrupted':
+    '运行被中断'
+  'the tool has no field %q: choose from %s':
+    '工具没有字段{1}，可选的有：{2}'
+  'the column %q could be %s: give it the field''s exact name':
+    '列{1}可能对应多个字段（{2}）：请把列名改成准确的字段名'
+  'the columns %q and %q are both the field %s: rename the one that is not input':
+    '列{1}和列{2}都对应字段{3}：请给不作为输入的那一列改名'
+  '%s is %s: Excel has dropped this number''s last digits. Use the original .xlsx, or format the column as text and enter it again':
+    '{1}的值是{2}：Excel 已丢掉这个数字的末几位。请使用原始的 .xlsx 文件，或把该列设为文本格式后重新输入'
+  'nothing was run, since %d of the rows cannot be. Fix or remove them:':
+    '有{1}行无法运行，因此所有行都没有运行。请修改或删除这些行：'
+  '%d rows failed in a row, the last with %s: %s':
+    '连续{1}行失败，最后一次的错误是{2w}：{3m}'
+  'the site asked for a wait of %s (rate_limited): resume after that':
+    '网站限制了访问频率，要求等待{1t}：请到时再继续运行'
+  'the command that ran it has ended':
+    '运行它的命令已结束'
+  'this batch''s script was run from a file, and the service runs only installed scripts: use ''feedwright batch --resume''':
+    '这个批量任务的脚本是从文件运行的，而服务只能运行已安装的脚本：请使用 ''feedwright batch --resume'''
+  'a command took it over':
+    '已由命令行接管'
+  'the batch cannot go on: %w':
+    '批量任务无法继续：{1m}'
+  'a page holds from 1 to %d tasks: ask for the next page with the last task''s id as ''before''':
+    '每页可显示 1 到{1}个任务：获取下一页时，请把最后一个任务的 ID 作为 ''before'''
+  '%q is no status: choose queued, running, succeeded, failed or cancelled':
+    '{1}不是有效的状态：可选的有 queued、running、succeeded、failed 和 cancelled'
+  '%q is no source: choose manual, batch, scheduled or mcp':
+    '{1}不是有效的来源：可选的有 manual、batch、scheduled 和 mcp'
+  'it was run with --host-map, which the service would not repeat: use the command line':
+    '它运行时使用了 --host-map，服务无法沿用这个设置：请在命令行中操作'
+  'task %s is still %s: wait for it, or cancel it first':
+    '任务{1}仍在{2t}中：请等它结束，或先取消'
+  'this idempotency key was used for a different request: give each request its own':
+    '这个幂等键已用于另一个请求：请为每个请求使用不同的键'
+  'an idempotency key is at most %d bytes long':
+    '幂等键不能超过{1}字节'
+  '%d tasks in a row were blocked on %s: %s':
+    '连续{1}个任务被{2}拦截：{3m}'
+  'task %s may still be queued, and ''feedwright task cancel'' ends it: %w':
+    '任务{1}可能仍在排队，可以手动取消：{2m}'
+  'its profile is paused, since the site has blocked several tasks in a row. The user must log in again, or run ''feedwright profile resume %s''':
+    '网站连续拦截了多个任务，所用的浏览器身份已暂停。请通过在线登录重新登录，或恢复浏览器身份{1}'
+  'no process runs tasks. The user must start ''feedwright worker''':
+    '没有正在运行的工作进程，请启动 ''feedwright worker'''
+  'it waits for its turn':
+    '正在排队'
+  'the result of task %s is not in the history: %w':
+    '历史记录中没有任务{1}的结果：{2m}'
+  'the script finished, but its files could not be saved: %v. ''feedwright task show %s --out DIR'' saves them elsewhere':
+    '脚本已运行完成，但文件未能保存：{1m}。可用 ''feedwright task show {2} --out DIR'' 保存到别处'
+  'the task had been given up as worker_lost, and a verdict is never changed':
+    '任务此前已因工作进程失联（worker_lost）被判为失败，结果不会再更改'
+  'the database does not answer':
+    '数据库没有响应'
+  'the queue is full: try again when some tasks have run, or raise the setting queue-limit':
+    '队列已满：请等部分任务运行完再试，或调高 queue-limit 设置'
+  'this task''s script was run from a file, and the service runs only installed scripts: install it, or use ''feedwright task retry''':
+    '这个任务的脚本是从文件运行的，而服务只能运行已安装的脚本：请先安装它，或使用 ''feedwright task retry'''
+  '%d more lines were left out':
+    '另有{1}行已省略'
+  'task %s has no trace: run it again with ''feedwright task retry %[1]s --trace''':
+    '任务{1}没有跟踪记录：请用 ''feedwright task retry {2} --trace'' 重新运行'
+
+unchanged:
+  - 'pruning the history: %w'
+  - 'looking for tasks to run: %w'
+  - 'starting task %s: %w'
+  - 'The page wrote nothing to its console.'
