@@ -44,7 +44,7 @@ func newBatchStopCommand(c *cli) *cobra.Command {
 		Short: "Start no more of a batch's rows, in whichever process it runs",
 		Args:  takes(1, 1),
 		RunE: c.withApp(func(ctx context.Context, a *app.App, args []string) error {
-			batch, err := a.Batches.Stop(ctx, args[0], "it was stopped by hand")
+			batch, err := a.Batches.Stop(ctx, args[0])
 			if err != nil {
 				return err
 			}

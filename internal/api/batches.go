@@ -36,7 +36,7 @@ func (a *API) addBatches() {
 	handle(a, route{id: "listBatchRows", at: "GET /batches/{id}/rows", summary: "List a batch's rows"}, a.listBatchRows)
 	handleOne(a, route{id: "stopBatch", at: "POST /batches/{id}/stop", summary: "Start no more of a batch's rows"},
 		func(ctx context.Context, id string) (*runner.Batch, error) {
-			return a.app.Batches.Stop(ctx, id, "it was stopped by hand")
+			return a.app.Batches.Stop(ctx, id)
 		})
 	handle(a, route{id: "resumeBatch", at: "POST /batches/{id}/resume", summary: "Run the rows that never began"}, a.resumeBatch)
 	handleStream(a, route{id: "exportBatch", at: "GET /batches/{id}/export", summary: "Download the table with each row's result"}, web.MediaType, a.exportBatch)

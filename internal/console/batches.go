@@ -12,8 +12,6 @@ import (
 	"github.com/feedwright/feedwright/internal/web"
 )
 
-const stoppedByHand = "it was stopped by hand"
-
 func (c *Console) batches(r *request, before string, limit int) ([]*runner.Batch, error) {
 	batches, err := c.app.Batches.List(r.Context(), before, limit)
 	if err != nil {
@@ -73,7 +71,7 @@ func (c *Console) showBatch(r *request) (err error) {
 }
 
 func (c *Console) stopBatch(r *request) error {
-	batch, err := c.app.Batches.Stop(r.Context(), r.id(), stoppedByHand)
+	batch, err := c.app.Batches.Stop(r.Context(), r.id())
 	if err != nil {
 		return err
 	}

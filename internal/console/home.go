@@ -74,7 +74,7 @@ func (c *Console) gatherBatches(r *request, p *homePage) error {
 	for _, b := range batches {
 		if b.State == store.BatchRunning {
 			p.RunningBatches = append(p.RunningBatches, b)
-		} else if b.State == store.BatchStopped && b.Reason != stoppedByHand && time.Since(b.UpdatedAt) < stillNews {
+		} else if b.State == store.BatchStopped && b.Cause != runner.StopByHand && time.Since(b.UpdatedAt) < stillNews {
 			p.StoppedBatches = append(p.StoppedBatches, b)
 		}
 	}

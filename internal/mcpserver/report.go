@@ -13,6 +13,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/feedwright/feedwright/executor"
+	"github.com/feedwright/feedwright/internal/app/runner"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/task"
 	"github.com/feedwright/feedwright/script"
@@ -134,7 +135,7 @@ func (s *Server) report(ctx context.Context, arguments json.RawMessage) (*report
 		if err != nil {
 			return nil, err
 		}
-		r.note("The task has not begun: %s.", why)
+		r.note("The task has not begun: %s.", explainWait(why, t.Profile))
 	}
 	if !t.Status.Ended() {
 		r.note("Call get_report again, with wait_seconds.")
@@ -159,4 +160,16 @@ func (s *Server) await(ctx context.Context, id string, wait time.Duration) (*tas
 		return s.config.App.Runner.Report(ctx, id)
 	}
 	return t, err
+}
+
+// explainWait leaves out a pause's own reason, which quotes a task that may not be the asker's.
+func explainWait(why runner.Wait, profile string) string {
+	switch why {
+	case runner.WaitsForProfile:
+		return fmt.Sprintf("its profile is paused, since the site has blocked several tasks in a row. The user must log in again, or run 'feedwright profile resume %s'", profile)
+	case runner.WaitsForWorker:
+		return "no process runs tasks. The user must start 'feedwright worker'"
+	default:
+		return "it waits for its turn"
+	}
 }

@@ -26,8 +26,7 @@ type Batch struct {
 	CreatedAt, UpdatedAt time.Time
 
 	State BatchState
-	// Reason says why it stopped.
-	Reason string
+	Stop
 	// Serviced says that workers run its rows, and not a command.
 	Serviced, Notify bool
 	Concurrency      int
@@ -42,7 +41,7 @@ type Batch struct {
 type Plan struct {
 	task.Params
 	Header []string `json:"header"`
-	// Fields holds the input field of each column, or "" for one that only rides along.
+	// Fields holds the input field of each column, or "" for one that is only copied to the export.
 	Fields []string `json:"fields"`
 }
 
@@ -52,7 +51,7 @@ const batchColumns = `id, script_id, script_name, code, file_name, total, create
 func batchFields(b *Batch) []any {
 	return []any{
 		&b.ID, &b.ScriptID, &b.Script, &b.Code, &b.FileName, &b.Total, asTime(&b.CreatedAt), asTime(&b.UpdatedAt),
-		&b.State, &b.Reason, &b.Serviced, &b.Notify, &b.Concurrency, &b.Delay, &b.Slowdown, asTime(&b.NextAt), &b.Failures,
+		&b.State, asStop(&b.Stop), &b.Serviced, &b.Notify, &b.Concurrency, &b.Delay, &b.Slowdown, asTime(&b.NextAt), &b.Failures,
 	}
 }
 
@@ -63,7 +62,7 @@ func (tx *Tx) AddBatch(ctx context.Context, b Batch, plan Plan, secret bool) err
 		return err
 	}
 	_, err = tx.exec(ctx, `INSERT INTO batches (`+batchColumns+`) VALUES ($1, $2, $3, $4, $5, $6, {now}, {now}, $7, $8, $9, $10, $11, $12, 0, 0, 0)`,
-		b.ID, b.ScriptID, b.Script, b.Code, b.FileName, b.Total, b.State, b.Reason, b.Serviced, b.Notify, b.Concurrency, b.Delay)
+		b.ID, b.ScriptID, b.Script, b.Code, b.FileName, b.Total, b.State, b.column(), b.Serviced, b.Notify, b.Concurrency, b.Delay)
 	if err == nil {
 		_, err = tx.exec(ctx, `INSERT INTO batch_plans VALUES ($1, $2)`, b.ID, sealed)
 	}
@@ -87,7 +86,7 @@ func (tx *Tx) LockBatch(ctx context.Context, id string) (Batch, error) {
 func (tx *Tx) SaveBatch(ctx context.Context, b Batch) error {
 	return tx.execOn(ctx, "batch", b.ID, `UPDATE batches SET state = $2, reason = $3, serviced = $4, notify = $5, concurrency = $6, delay = $7,
 			slowdown = $8, next_at = $9, failures = $10, updated_at = {now} WHERE id = $1`,
-		b.ID, b.State, b.Reason, b.Serviced, b.Notify, b.Concurrency, b.Delay, b.Slowdown, b.NextAt, b.Failures)
+		b.ID, b.State, b.column(), b.Serviced, b.Notify, b.Concurrency, b.Delay, b.Slowdown, b.NextAt, b.Failures)
 }
 
 // Plan returns a batch's plan.

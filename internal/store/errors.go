@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/kit/vault"
 	"github.com/feedwright/feedwright/internal/task"
 	"github.com/feedwright/feedwright/script"
@@ -40,18 +41,26 @@ func fault(ctx context.Context, err error) error {
 	}
 }
 
-// NotFoundError says that there is no Kind (such as "preset") called Name.
-type NotFoundError struct{ Kind, Name string }
-
-func (e *NotFoundError) Error() string {
-	return fmt.Sprintf("there is no %s %q: 'feedwright %s list' shows what there is", e.Kind, e.Name, e.command())
+// settingError is a failure to open the database that a setting would fix.
+func settingError(setting, message string) error {
+	return &script.Error{Code: task.CodeDatabaseUnavailable, Setting: setting, Message: message}
 }
 
-func (e *NotFoundError) command() string {
-	if e.Kind == "channel" {
-		return "notify"
+// NotFoundError says that there is no Kind (such as "preset") called Name. It is a refusal.
+type NotFoundError struct{ Kind, Name string }
+
+func (e *NotFoundError) Error() string { return fmt.Sprintf("there is no %s %q", e.Kind, e.Name) }
+
+// Unwrap gives the mark of a refusal.
+func (e *NotFoundError) Unwrap() error { return refusal.New(e.Error()) }
+
+// MustExist is for the error of a read whose row was named by the program, and not by the user.
+// If that row is missing, the error is no refusal.
+func MustExist(err error) error {
+	if missing, ok := errors.AsType[*NotFoundError](err); ok {
+		return fmt.Errorf("the database has lost the %s %q", missing.Kind, missing.Name)
 	}
-	return e.Kind
+	return err
 }
 
 // IsNotFound reports whether err is a [*NotFoundError].

@@ -38,7 +38,7 @@ func (q Queries) Sources(ctx context.Context, code Code) ([][]byte, error) {
 	for hash := range strings.FieldsSeq(string(code)) {
 		source, err := one(ctx, q, "script", hash, itself[[]byte], `SELECT content FROM sources WHERE hash = $1`, hash)
 		if err != nil {
-			return nil, err
+			return nil, MustExist(err)
 		}
 		sources = append(sources, source)
 	}

@@ -75,13 +75,13 @@ func (s *Store) start(ctx context.Context) (*Store, error) {
 
 func (s *Store) openSQLite(home string) (err error) {
 	if home == "" {
-		return errors.New("this account has no data directory: name a folder with --home")
+		return settingError("home", "this account has no data directory")
 	}
 	if s.file, err = filepath.Abs(filepath.Join(home, "feedwright.db")); err == nil {
 		err = os.MkdirAll(home, 0o700)
 	}
 	if err != nil {
-		return fmt.Errorf("cannot use the data folder: %w. Name another with --home", err)
+		return settingError("home", fmt.Sprintf("cannot use the data folder: %v", err))
 	}
 	// FULL, or after a power cut a row that had begun could look as if it never had.
 	dsn := "file://" + (&url.URL{Path: "/" + strings.TrimPrefix(filepath.ToSlash(s.file), "/")}).EscapedPath() +
@@ -100,10 +100,10 @@ func (s *Store) openSQLite(home string) (err error) {
 
 func (s *Store) openPostgres(address string) (err error) {
 	if !strings.HasPrefix(address, "postgres://") && !strings.HasPrefix(address, "postgresql://") {
-		return errors.New("--database must be a postgres:// URL; leave it out to use SQLite in the data folder")
+		return settingError("database", "the database must be a postgres:// URL; leave it out to use SQLite in the data folder")
 	}
 	if s.postgres, err = pgx.ParseConfig(address); err != nil {
-		return errors.New("--database must look like postgres://USER:PASSWORD@HOST:5432/NAME; percent-encode @ : / # in the password")
+		return settingError("database", "the database's address must look like postgres://USER:PASSWORD@HOST:5432/NAME; percent-encode @ : / # in the password")
 	}
 	if s.postgres.ConnectTimeout == 0 {
 		s.postgres.ConnectTimeout = 10 * time.Second
@@ -152,7 +152,7 @@ type Tx struct {
 func (s *Store) Update(ctx context.Context, change func(*Tx) error) (err error) {
 	for range 5 {
 		err = s.updateOnce(ctx, change)
-		if refusal, ok := errors.AsType[*pgconn.PgError](err); !ok || refusal.Code != "40P01" {
+		if failure, ok := errors.AsType[*pgconn.PgError](err); !ok || failure.Code != "40P01" {
 			break
 		}
 	}

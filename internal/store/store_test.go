@@ -95,10 +95,10 @@ func TestWhatIsNoDatabaseIsRefused(t *testing.T) {
 	home := t.TempDir()
 	must(t, os.WriteFile(filepath.Join(home, "feedwright.db"), bytes.Repeat([]byte("text "), 999), 0o600))
 	for words, config := range map[string]store.Config{
-		"not a database": {Home: home},
-		"--home":         {},
-		"postgres://":    {Database: "mysql://root:hunter2@db/x"},
-		"percent-encode": {Database: "postgres://u:hunter2%@db/x"},
+		"not a database":    {Home: home},
+		"no data directory": {},
+		"postgres://":       {Database: "mysql://root:hunter2@db/x"},
+		"percent-encode":    {Database: "postgres://u:hunter2%@db/x"},
 	} {
 		_, err := store.Open(t.Context(), config)
 		if wantFault(t, err, words); strings.Contains(fmt.Sprint(err), "hunter2") {

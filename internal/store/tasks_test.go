@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/feedwright/feedwright/executor"
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/store/storetest"
 	"github.com/feedwright/feedwright/internal/task"
@@ -135,7 +136,7 @@ func TestListingAndPruning(t *testing.T) {
 		lists(store.TaskFilter{}, 0)
 		_, fileErr := s.Attachment(t.Context(), ids[4], 0)
 		_, unusedErr := s.Sources(t.Context(), unused)
-		if _, usedErr := s.Sources(t.Context(), used); !store.IsNotFound(fileErr) || !store.IsNotFound(unusedErr) || usedErr != nil {
+		if _, usedErr := s.Sources(t.Context(), used); !store.IsNotFound(fileErr) || unusedErr == nil || refusal.Is(unusedErr) || !refusal.Is(fileErr) || usedErr != nil {
 			t.Errorf("the file: %v; unused code: %v; used code: %v", fileErr, unusedErr, usedErr)
 		}
 	})

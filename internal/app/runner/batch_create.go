@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"runtime"
 	"slices"
 	"sync"
@@ -13,6 +11,7 @@ import (
 	"time"
 
 	"github.com/feedwright/feedwright/internal/app/scripts"
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/sheet"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/task"
@@ -38,15 +37,15 @@ func (p Pace) applyTo(b *store.Batch) error {
 		b.Delay = *p.Delay
 	}
 	if b.Concurrency < 1 || b.Concurrency > MaxConcurrency {
-		return fmt.Errorf("the concurrency must be from 1 to %d", MaxConcurrency)
+		return refusal.Errorf("the concurrency must be from 1 to %d", MaxConcurrency)
 	}
 	if b.Delay < 0 || b.Delay > 24*time.Hour {
-		return errors.New("the delay must be from 0 to 24h")
+		return refusal.New("the delay must be from 0 to 24h")
 	}
 	return nil
 }
 
-// BatchRequest asks for a task for each row of a file. Its terms are common to all rows.
+// BatchRequest asks for a task for each row of a file. Its Params are common to all rows.
 type BatchRequest struct {
 	Program *scripts.Program
 	task.Params
@@ -140,7 +139,7 @@ func (m *Batches) Create(ctx context.Context, req BatchRequest) (*Batch, error) 
 	p := req.Program
 	b := store.Batch{
 		ID: task.NewID(), ScriptID: p.ID, Script: p.Name, Code: p.Code, FileName: req.File.Name,
-		State: store.BatchStopped, Reason: unsaved,
+		State: store.BatchStopped, Stop: rowsNotStored,
 	}
 	if err := req.applyTo(&b); err != nil {
 		return nil, err
@@ -156,7 +155,7 @@ func (m *Batches) Create(ctx context.Context, req BatchRequest) (*Batch, error) 
 	}
 	var earlier string
 	if err == nil {
-		b.State, b.Reason = store.BatchRunning, ""
+		b.State, b.Stop = store.BatchRunning, store.Stop{}
 		earlier, err = key.update(ctx, m.history, store.Submission{BatchID: b.ID}, func(tx *store.Tx) error { return tx.SaveBatch(ctx, b) })
 	}
 	if err != nil || earlier != "" {
@@ -167,9 +166,6 @@ func (m *Batches) Create(ctx context.Context, req BatchRequest) (*Batch, error) 
 	}
 	return m.Get(ctx, cmp.Or(earlier, b.ID))
 }
-
-// unsaved marks a batch whose rows are not all stored.
-const unsaved = "it was interrupted before its rows were stored: start it again from its file"
 
 // storeRows takes many short transactions, since one long one would hold up every other task on SQLite.
 func (m *Batches) storeRows(ctx context.Context, b store.Batch, d *draft) error {

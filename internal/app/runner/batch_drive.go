@@ -63,11 +63,11 @@ func (m *Batches) Drive(ctx context.Context, id string, w BatchWatcher) (*Batch,
 		})
 	}
 	if err != nil {
-		reason := "it was interrupted"
+		why := interrupted
 		if ctx.Err() == nil {
-			reason = err.Error()
+			why = stoppedBy(err)
 		}
-		_, _ = m.Stop(detached, id, reason) // unmarked, it counts as stopped all the same
+		_ = m.stop(detached, id, why) // unmarked, it counts as stopped all the same
 		defer time.AfterFunc(interruptGrace, cancelTasks).Stop()
 	}
 	for len(d.running) > 0 {
@@ -166,7 +166,7 @@ func (d *driver) show(ctx context.Context, fresh *task.Report, final bool) error
 func (d *driver) showRow(ctx context.Context, row store.Row, report *task.Report) (err error) {
 	if report == nil || report.TaskID != row.TaskID {
 		if report, err = d.batches.history.Report(ctx, row.TaskID); err != nil {
-			return err
+			return store.MustExist(err)
 		}
 	}
 	for i, path := range d.paths[row.TaskID] {

@@ -47,7 +47,7 @@ func (m *Batches) recordOf(ctx context.Context, row store.Row) (sheet.Record, er
 	}
 	report, err := m.history.Report(ctx, row.TaskID)
 	if err != nil {
-		return record, err
+		return record, store.MustExist(err)
 	}
 	record.Message, record.Data, record.Warnings = report.Message, report.Data, report.Warnings
 	if failure := report.Error; failure != nil {

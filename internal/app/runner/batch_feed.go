@@ -47,8 +47,7 @@ func (m *Batches) Advance(ctx context.Context, id string) error {
 	if store.IsFault(err) || ctx.Err() != nil {
 		return err
 	} else if err != nil {
-		_, err = m.Stop(ctx, id, err.Error())
-		return err
+		return m.stop(ctx, id, stoppedBy(err))
 	}
 	return m.store.Update(ctx, func(tx *store.Tx) error {
 		if b, err = tx.LockBatch(ctx, id); err != nil || b.Code != r.program.Code {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/feedwright/feedwright/internal/app/scripts"
 	"github.com/feedwright/feedwright/internal/kit/redact"
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/sheet"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/task"
@@ -82,7 +83,7 @@ func (c columnFinder) names() (names []string) {
 
 func (c columnFinder) read(file File) (*sheet.Table, []string, error) {
 	if file.Field != "" && len(c.find(file.Field)) == 0 {
-		return nil, nil, fmt.Errorf("the tool has no field %q: choose from %s", file.Field, strings.Join(c.names(), ", "))
+		return nil, nil, refusal.Errorf("the tool has no field %q: choose from %s", file.Field, strings.Join(c.names(), ", "))
 	}
 	isField := func(cell string) bool {
 		found := c.find(cell)
@@ -93,18 +94,18 @@ func (c columnFinder) read(file File) (*sheet.Table, []string, error) {
 		Fields: c.names(), IsField: isField,
 	})
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, refusal.Mark(err)
 	}
 	fields := make([]string, len(table.Header))
 	for i, cell := range table.Header {
 		found := c.find(cell)
 		if len(found) > 1 {
-			return nil, nil, fmt.Errorf("the column %q could be %s: give it the field's exact name", cell, strings.Join(found, " or "))
+			return nil, nil, refusal.Errorf("the column %q could be %s: give it the field's exact name", cell, strings.Join(found, " or "))
 		} else if len(found) == 0 {
 			continue
 		}
-		if pending := slices.Index(fields, found[0]); pending >= 0 {
-			return nil, nil, fmt.Errorf("the columns %q and %q are both the field %s: rename the one that is not input", table.Header[pending], cell, found[0])
+		if earlier := slices.Index(fields, found[0]); earlier >= 0 {
+			return nil, nil, refusal.Errorf("the columns %q and %q are both the field %s: rename the one that is not input", table.Header[earlier], cell, found[0])
 		}
 		fields[i] = found[0]
 	}
@@ -128,7 +129,7 @@ func rowTask(program *scripts.Program, plan store.Plan, row sheet.Row) (*Pending
 			continue
 		}
 		if cell.Kind == sheet.Text && shortened.MatchString(text) {
-			return nil, fmt.Errorf("%s is %s: Excel has dropped this number's last digits. Use the original .xlsx, or format the column as text and enter it again", field, text)
+			return nil, refusal.Errorf("%s is %s: Excel has dropped this number's last digits. Use the original .xlsx, or format the column as text and enter it again", field, text)
 		}
 		if params.Input, err = tool.Assign(params.Input, field, text); err != nil {
 			return nil, err
@@ -161,6 +162,9 @@ func (e *BadRows) Error() string {
 	}
 	return b.String()
 }
+
+// Unwrap gives the mark of a refusal.
+func (e *BadRows) Unwrap() error { return refusal.New(e.Error()) }
 
 func (e *BadRows) add(row int, err error) {
 	const listed = 100

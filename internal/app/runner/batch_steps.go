@@ -82,7 +82,7 @@ func pause(b *store.Batch, atLeast time.Duration) {
 func (r *Runner) settleRow(ctx context.Context, tx *store.Tx, e ending) error {
 	b, err := tx.LockBatch(ctx, e.BatchID)
 	if err != nil {
-		return err
+		return store.MustExist(err)
 	}
 	// A row that the batch's own stop or a missing browser kept from beginning waits for the resume.
 	waits := e.neverBegan && (e.ErrorCode == script.CodeBrowserUnavailable || (e.Status == task.Cancelled && b.State != store.BatchRunning))
@@ -105,7 +105,7 @@ func (r *Runner) saveBatch(ctx context.Context, tx *store.Tx, b store.Batch) err
 		return err
 	}
 	if active == 0 && !pending {
-		b.State, b.Reason = store.BatchFinished, ""
+		b.State, b.Stop = store.BatchFinished, store.Stop{}
 	}
 	if active == 0 && b.State != store.BatchRunning && b.Notify {
 		b.Notify = false // until a resume asks again
@@ -122,9 +122,9 @@ func (r *Runner) saveBatch(ctx context.Context, tx *store.Tx, b store.Batch) err
 
 // learn slows a batch down, speeds it up again or stops it, by how a row ended.
 func learn(b *store.Batch, e ending) {
-	stop := func(format string, args ...any) {
+	stop := func(cause StopCause, format string, args ...any) {
 		if b.State == store.BatchRunning {
-			b.State, b.Reason = store.BatchStopped, fmt.Sprintf(format, args...)
+			b.State, b.Stop = store.BatchStopped, store.Stop{Cause: cause, Reason: fmt.Sprintf(format, args...)}
 		}
 	}
 	switch {
@@ -134,17 +134,17 @@ func learn(b *store.Batch, e ending) {
 			b.Slowdown = 0
 		}
 	case e.ErrorCode == script.CodeBrowserUnavailable:
-		stop("%s", e.Message)
+		stop(store.StopNoBrowser, "%s", e.Message)
 	case e.Status == task.Failed && e.ErrorCode != script.CodeWorkerLost: // which says nothing of the site or the script
 		if b.Failures++; b.Failures >= maxFailuresInARow {
-			stop("%d rows failed in a row, the last with %s: %s", b.Failures, e.ErrorCode, e.Message)
+			stop(StopFailures, "%d rows failed in a row, the last with %s: %s", b.Failures, e.ErrorCode, e.Message)
 		}
 	}
 	if e.ErrorCode == script.CodeRateLimited {
 		b.Slowdown = min(max(2*b.Slowdown, minSlowdown), maxSlowdown)
 	}
 	if e.retryAfter > maxRetryAfter {
-		stop("the site asked for a wait of %s (rate_limited): resume after that", e.retryAfter)
+		stop(store.StopRateLimited, "the site asked for a wait of %s (rate_limited): resume after that", e.retryAfter)
 	} else {
 		pause(b, e.retryAfter)
 	}

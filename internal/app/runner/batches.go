@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/task"
 	"github.com/feedwright/feedwright/script"
@@ -30,6 +31,7 @@ type Batch struct {
 	// State is running, stopped (with rows left, for Reason) or finished.
 	State       store.BatchState `json:"state"`
 	Reason      string           `json:"reason,omitempty"`
+	Cause       StopCause        `json:"-"`
 	Concurrency int              `json:"concurrency"`
 	DelayMs     int64            `json:"delayMs"`
 	// NextAt is set while the batch waits before its next row.
@@ -78,7 +80,7 @@ func (m *Batches) List(ctx context.Context, before string, limit int) ([]*Batch,
 
 func describeBatch(ctx context.Context, q store.Queries, b store.Batch) (*Batch, error) {
 	view := &Batch{
-		ID: b.ID, Script: b.Script, ScriptID: b.ScriptID, File: b.FileName, State: b.State, Reason: b.Reason, Total: b.Total,
+		ID: b.ID, Script: b.Script, ScriptID: b.ScriptID, File: b.FileName, State: b.State, Cause: b.Cause, Reason: b.Reason, Total: b.Total,
 		Concurrency: b.Concurrency, DelayMs: b.Delay.Milliseconds(), CreatedAt: b.CreatedAt, UpdatedAt: b.UpdatedAt, Errors: map[script.Code]int{},
 	}
 	counts, err := q.CountRows(ctx, b.ID)
@@ -100,28 +102,32 @@ func describeBatch(ctx context.Context, q store.Queries, b store.Batch) (*Batch,
 	if time.Now().Before(b.NextAt) {
 		view.NextAt = b.NextAt
 	} else if !b.Serviced && view.Active == 0 && time.Since(b.NextAt) > slack && time.Since(b.UpdatedAt) > slack {
-		view.State, view.Reason = store.BatchStopped, "the command that ran it has ended"
+		view.State, view.Cause, view.Reason = store.BatchStopped, abandoned.Cause, abandoned.Reason
 	}
 	return view, err
 }
 
 // Stop starts no more of a batch's rows. Running ones finish, and the rest wait for a resume.
-func (m *Batches) Stop(ctx context.Context, id, reason string) (*Batch, error) {
+func (m *Batches) Stop(ctx context.Context, id string) (*Batch, error) {
+	if err := m.stop(ctx, id, stoppedByHand); err != nil {
+		return nil, err
+	}
+	return m.Get(ctx, id)
+}
+
+func (m *Batches) stop(ctx context.Context, id string, why store.Stop) error {
 	err := m.history.Update(ctx, func(tx *store.Tx) error {
 		b, err := tx.LockBatch(ctx, id)
 		if err != nil || b.State != store.BatchRunning {
 			return err
 		}
-		b.State, b.Reason = store.BatchStopped, reason
+		b.State, b.Stop = store.BatchStopped, why
 		return m.runner.saveBatch(ctx, tx, b)
 	})
-	if err == nil {
-		err = m.withdrawQueuedRows(ctx, id)
-	}
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return m.Get(ctx, id)
+	return m.withdrawQueuedRows(ctx, id)
 }
 
 func (m *Batches) withdrawQueuedRows(ctx context.Context, id string) error {
@@ -139,20 +145,20 @@ func (m *Batches) Resume(ctx context.Context, id string, retryFailed bool, pace 
 	if err != nil {
 		return nil, err
 	}
-	if b.Reason == unsaved {
-		return nil, errors.New("this batch cannot be resumed: " + unsaved)
+	if b.Cause == StopRowsNotStored {
+		return nil, refusal.New("this batch cannot be resumed: it was interrupted before its rows were stored: start it again from its file")
 	}
 	if err := pace.applyTo(new(b)); err != nil {
 		return nil, err
 	}
 	if pace.Serviced && b.ScriptID == "" {
-		return nil, errors.New("this batch's script was run from a file, and the service runs only installed scripts: use 'feedwright batch --resume'")
+		return nil, refusal.New("this batch's script was run from a file, and the service runs only installed scripts: resume it where it was started")
 	}
 	if b.State == store.BatchFinished && !retryFailed {
 		return m.Get(ctx, id)
 	}
 	if b.Serviced && !pace.Serviced {
-		if _, err := m.Stop(ctx, id, "a command took it over"); err != nil {
+		if err := m.stop(ctx, id, takenOver); err != nil {
 			return nil, err
 		}
 	}
@@ -176,7 +182,7 @@ func (m *Batches) Resume(ctx context.Context, id string, retryFailed bool, pace 
 		if err != nil {
 			return err
 		}
-		b.State, b.Reason, b.Failures = store.BatchRunning, "", 0
+		b.State, b.Stop, b.Failures = store.BatchRunning, store.Stop{}, 0
 		return m.runner.saveBatch(ctx, tx, b)
 	})
 	if err != nil {

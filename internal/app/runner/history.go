@@ -3,10 +3,10 @@ package runner
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/task"
 	"github.com/feedwright/feedwright/script"
@@ -17,11 +17,11 @@ func (r *Runner) Tasks(ctx context.Context, filter store.TaskFilter) ([]task.Sum
 	filter.Limit = cmp.Or(filter.Limit, 50)
 	switch {
 	case filter.Limit < 0 || filter.Limit > store.MaxPage:
-		return nil, fmt.Errorf("a page holds from 1 to %d tasks: ask for the next page with the last task's id as 'before'", store.MaxPage)
+		return nil, refusal.Errorf("a page holds from 1 to %d tasks: ask for the next page with the last task's id as 'before'", store.MaxPage)
 	case !slices.Contains([]task.Status{"", task.Queued, task.Running, task.Succeeded, task.Failed, task.Cancelled}, filter.Status):
-		return nil, fmt.Errorf("%q is no status: choose queued, running, succeeded, failed or cancelled", filter.Status)
+		return nil, refusal.Errorf("%q is no status: choose queued, running, succeeded, failed or cancelled", filter.Status)
 	case !slices.Contains([]task.Source{"", task.Manual, task.Batch, task.Scheduled, task.MCP}, filter.Source):
-		return nil, fmt.Errorf("%q is no source: choose manual, batch, scheduled or mcp", filter.Source)
+		return nil, refusal.Errorf("%q is no source: choose manual, batch, scheduled or mcp", filter.Source)
 	}
 	if installed, err := r.store.Script(ctx, filter.Script); err == nil {
 		filter.Script = installed.Name

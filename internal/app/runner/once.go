@@ -4,14 +4,13 @@ import (
 	"context"
 	"encoding/hex"
 	"encoding/json"
-	"errors"
-	"fmt"
 
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/store"
 )
 
 // ErrKeyReused refuses a request whose idempotency key came with a different request before.
-var ErrKeyReused = errors.New("this idempotency key was used for a different request: give each request its own")
+var ErrKeyReused = refusal.New("this idempotency key was used for a different request: give each request its own")
 
 // onceKey is an idempotency key with what it was given for. The zero value is none.
 type onceKey struct{ name, fingerprint string }
@@ -21,7 +20,7 @@ func (r *Runner) onceKey(ctx context.Context, name string, request any) (onceKey
 	if name == "" {
 		return onceKey{}, nil
 	} else if len(name) > maxLength {
-		return onceKey{}, fmt.Errorf("an idempotency key is at most %d bytes long", maxLength)
+		return onceKey{}, refusal.Errorf("an idempotency key is at most %d bytes long", maxLength)
 	}
 	encoded, err := json.Marshal(request)
 	if err != nil {

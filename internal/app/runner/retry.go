@@ -2,9 +2,8 @@ package runner
 
 import (
 	"context"
-	"errors"
-	"fmt"
 
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/task"
 )
 
@@ -18,7 +17,7 @@ func (r *Runner) TaskFlags(ctx context.Context, id string) (map[string][]string,
 }
 
 // errMapped keeps the service from sending to the real site what a command had sent elsewhere.
-var errMapped = errors.New("it was run with --host-map, which the service would not repeat: use the command line")
+var errMapped = refusal.New("it was run with a host map, which the service would not repeat: run it again where it was started")
 
 // Again returns a request for a new task like an ended one. An installed script and a preset
 // are taken as they are now, since fixing one of them is the usual reason to try again.
@@ -28,7 +27,7 @@ func (r *Runner) Again(ctx context.Context, id string) (Request, error) {
 		return Request{}, err
 	}
 	if !old.Status.Ended() {
-		return Request{}, fmt.Errorf("task %s is still %s: wait for it, or cancel it first", id, old.Status)
+		return Request{}, refusal.Errorf("task %s is still %s: wait for it, or cancel it first", id, old.Status)
 	}
 	req := Request{Params: old.Params, Source: task.Manual}
 	if old.ScriptID == "" {

@@ -146,7 +146,7 @@ func judge(report *task.Report, err error, strict bool) {
 	case err != nil:
 		report.Fail(task.Failure(err))
 	case strict && len(report.Warnings) > 0:
-		report.Fail(&script.Error{Code: script.CodeInvalidResult, Message: "--strict allows no warnings: " + strings.Join(report.Warnings, "; ")})
+		report.Fail(&script.Error{Code: script.CodeInvalidResult, Message: fmt.Sprintf("a strict run allows no warnings: %s", strings.Join(report.Warnings, "; "))})
 	default:
 		report.Status = task.Succeeded
 	}
@@ -160,7 +160,8 @@ func save(report *task.Report, dir string) {
 	case report.Status == task.Succeeded:
 		report.Fail(&script.Error{
 			Code:    task.CodeSaveFailed,
-			Message: fmt.Sprintf("the script finished, but its files could not be saved: %v. 'feedwright task show %s --out DIR' saves them elsewhere", err, report.TaskID),
+			Message: fmt.Sprintf("the script finished, but its files could not be saved: %v. The history keeps them with task %s", err, report.TaskID),
+			Setting: "out",
 		})
 	default:
 		report.Warnings = append(report.Warnings, "files or evidence could not be saved: "+err.Error())
@@ -200,6 +201,6 @@ func (r *Runner) record(ctx context.Context, report *task.Report, pending *Pendi
 		if err == nil && stored.ErrorCode == script.CodeWorkerLost {
 			return errGivenUp
 		}
-		return err
+		return store.MustExist(err)
 	})
 }

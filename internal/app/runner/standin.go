@@ -177,7 +177,7 @@ func (s *StandIn) cancelQueued(ctx context.Context) error {
 	}
 	for _, c := range own {
 		if err := s.runner.cancelIfQueued(ctx, c.id); err != nil {
-			return fmt.Errorf("task %s may still be queued, and 'feedwright task cancel' ends it: %w", c.id, err)
+			return fmt.Errorf("task %s may still be queued, and can be cancelled by hand: %w", c.id, err)
 		}
 		s.forget(c)
 	}
@@ -198,15 +198,26 @@ func (r *Runner) isPaused(ctx context.Context, profile string) bool {
 	return err == nil && stored.Paused != ""
 }
 
+// Wait is what a queued task waits for.
+type Wait int
+
+// What a queued task can wait for.
+const (
+	WaitsForTurn Wait = iota
+	// WaitsForProfile means that the task's profile is paused.
+	WaitsForProfile
+	// WaitsForWorker means that no process runs tasks.
+	WaitsForWorker
+)
+
 // WhyQueued says what a queued task waits for. The stand-in, if this process has one, counts as a worker.
-func (r *Runner) WhyQueued(ctx context.Context, t task.Header, standIn *StandIn) (string, error) {
-	// The pause's own reason stays out: it quotes a task that may not be the asker's.
+func (r *Runner) WhyQueued(ctx context.Context, t task.Header, standIn *StandIn) (Wait, error) {
 	if r.isPaused(ctx, t.Profile) {
-		return fmt.Sprintf("its profile is paused, since the site has blocked several tasks in a row. The user must log in again, or run 'feedwright profile resume %s'", t.Profile), nil
+		return WaitsForProfile, nil
 	}
 	served, err := r.hasWorker(ctx)
 	if !served && (standIn == nil || standIn.concurrency == 0) {
-		return "no process runs tasks. The user must start 'feedwright worker'", err
+		return WaitsForWorker, err
 	}
-	return "it waits for its turn", err
+	return WaitsForTurn, err
 }

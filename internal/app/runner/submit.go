@@ -2,16 +2,16 @@ package runner
 
 import (
 	"context"
-	"errors"
 	"sync"
 	"time"
 
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/task"
 )
 
 // ErrQueueFull refuses a task while too many wait.
-var ErrQueueFull = errors.New("the queue is full: try again when some tasks have run, or raise the setting queue-limit")
+var ErrQueueFull = refusal.New("the queue is full: try again when some tasks have run, or raise the setting queue-limit")
 
 // Submission asks the workers for one task of an installed script.
 type Submission struct {
@@ -39,7 +39,7 @@ func (r *Runner) SubmitAgain(ctx context.Context, id, key string) (*task.Report,
 		case err != nil:
 			return req, err
 		case req.Program.ID == "":
-			return req, errors.New("this task's script was run from a file, and the service runs only installed scripts: install it, or use 'feedwright task retry'")
+			return req, refusal.New("this task's script was run from a file, and the service runs only installed scripts: install it, or run it again where it was started")
 		case req.Flags["host-map"] != nil:
 			return req, errMapped
 		}

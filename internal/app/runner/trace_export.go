@@ -2,9 +2,9 @@ package runner
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/task"
 	"github.com/feedwright/feedwright/script"
 )
@@ -30,7 +30,7 @@ func (r *Runner) Traced(ctx context.Context, id string) (*TracedTask, error) {
 	}
 	i := slices.IndexFunc(report.Evidence, func(f task.File) bool { return f.Name == trafficFile })
 	if i < 0 {
-		return nil, fmt.Errorf("task %s has no trace: run it again with 'feedwright task retry %[1]s --trace'", id)
+		return nil, refusal.Settingf("trace", "task %s has no trace: run it again with tracing on", id)
 	}
 	traffic, err := r.history.Attachment(ctx, id, len(report.Files)+i)
 	if err != nil {

@@ -9,10 +9,10 @@ import (
 )
 
 var examples = []struct{ english, chinese string }{
-	{`there is no preset "the tab crashed": 'feedwright preset list' shows what there is`, `找不到常用配置 "the tab crashed"`},
+	{`there is no preset "the tab crashed"`, `找不到常用配置 "the tab crashed"`},
 	{"task is required; 数量 must be at least 1; unit price must be a number, not a string", "task 为必填项；数量不能小于 1；unit price 必须是数字，不能是文本"},
 	{
-		"nothing was run, since 12 of the rows cannot be. Mend or remove them:\n  row 3: id is required; n must be at most 5\n  and 11 more",
+		"nothing was run, since 12 of the rows cannot be. Fix or remove them:\n  row 3: id is required; n must be at most 5\n  and 11 more",
 		"有 12 行无法运行，因此所有行都没有运行。请修改或删除这些行：\n  第 3 行：id 为必填项；n 不能大于 5\n  另有 11 项",
 	},
 	{

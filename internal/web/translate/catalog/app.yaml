@@ -121,8 +121,6 @@ messages:
     '{1}由常用配置填写，不能另外传入：请去掉它'
   '%s must be an object, since the user''s saved configuration fills a part of it':
     '{1}必须是对象，因为它的一部分由常用配置填写'
-  '--strict allows no warnings: %s':
-    '严格模式（--strict）不允许出现警告：{1m}'
   'files or evidence could not be saved: %s':
     '文件或现场记录未能保存：{1m}'
   'another schedule has this name: choose a different one, or remove that schedule':

@@ -1,4 +1,6 @@
 messages:
+  'a strict run allows no warnings: %s':
+    '严格模式不允许出现警告：{1m}'
   'the concurrency must be from 1 to %d':
     '并发数须在 1 到{1}之间'
   'the delay must be from 0 to 24h':
@@ -23,8 +25,8 @@ messages:
     '网站限制了访问频率，要求等待{1t}：请到时再继续运行'
   'the command that ran it has ended':
     '运行它的命令已结束'
-  'this batch''s script was run from a file, and the service runs only installed scripts: use ''feedwright batch --resume''':
-    '这个批量任务的脚本是从文件运行的，而服务只能运行已安装的脚本：请使用 ''feedwright batch --resume'''
+  'this batch''s script was run from a file, and the service runs only installed scripts: resume it where it was started':
+    '这个批量任务的脚本是从文件运行的，而服务只能运行已安装的脚本：请在当初启动它的地方继续运行'
   'a command took it over':
     '已由命令行接管'
   'the batch cannot go on: %w':
@@ -35,8 +37,8 @@ messages:
     '{1}不是有效的状态：可选的有 queued、running、succeeded、failed 和 cancelled'
   '%q is no source: choose manual, batch, scheduled or mcp':
     '{1}不是有效的来源：可选的有 manual、batch、scheduled 和 mcp'
-  'it was run with --host-map, which the service would not repeat: use the command line':
-    '它运行时使用了 --host-map，服务无法沿用这个设置：请在命令行中操作'
+  'it was run with a host map, which the service would not repeat: run it again where it was started':
+    '它运行时使用了主机映射，服务无法沿用：请在当初启动它的地方重新运行'
   'task %s is still %s: wait for it, or cancel it first':
     '任务{1}仍在{2t}中：请等它结束，或先取消'
   'this idempotency key was used for a different request: give each request its own':
@@ -45,30 +47,24 @@ messages:
     '幂等键不能超过{1}字节'
   '%d tasks in a row were blocked on %s: %s':
     '连续{1}个任务被{2}拦截：{3m}'
-  'task %s may still be queued, and ''feedwright task cancel'' ends it: %w':
+  'task %s may still be queued, and can be cancelled by hand: %w':
     '任务{1}可能仍在排队，可以手动取消：{2m}'
-  'its profile is paused, since the site has blocked several tasks in a row. The user must log in again, or run ''feedwright profile resume %s''':
-    '网站连续拦截了多个任务，所用的浏览器身份已暂停。请通过在线登录重新登录，或恢复浏览器身份{1}'
-  'no process runs tasks. The user must start ''feedwright worker''':
-    '没有正在运行的工作进程，请启动 ''feedwright worker'''
-  'it waits for its turn':
-    '正在排队'
   'the result of task %s is not in the history: %w':
     '历史记录中没有任务{1}的结果：{2m}'
-  'the script finished, but its files could not be saved: %v. ''feedwright task show %s --out DIR'' saves them elsewhere':
-    '脚本已运行完成，但文件未能保存：{1m}。可用 ''feedwright task show {2} --out DIR'' 保存到别处'
+  'the script finished, but its files could not be saved: %v. The history keeps them with task %s':
+    '脚本已运行完成，但文件未能保存：{1m}。这些文件仍保存在任务{2}的历史记录中'
   'the task had been given up as worker_lost, and a verdict is never changed':
     '任务此前已因工作进程失联（worker_lost）被判为失败，结果不会再更改'
   'the database does not answer':
     '数据库没有响应'
   'the queue is full: try again when some tasks have run, or raise the setting queue-limit':
     '队列已满：请等部分任务运行完再试，或调高 queue-limit 设置'
-  'this task''s script was run from a file, and the service runs only installed scripts: install it, or use ''feedwright task retry''':
-    '这个任务的脚本是从文件运行的，而服务只能运行已安装的脚本：请先安装它，或使用 ''feedwright task retry'''
+  'this task''s script was run from a file, and the service runs only installed scripts: install it, or run it again where it was started':
+    '这个任务的脚本是从文件运行的，而服务只能运行已安装的脚本：请先安装它，或在当初启动它的地方重新运行'
   '%d more lines were left out':
     '另有{1}行已省略'
-  'task %s has no trace: run it again with ''feedwright task retry %[1]s --trace''':
-    '任务{1}没有跟踪记录：请用 ''feedwright task retry {2} --trace'' 重新运行'
+  'task %s has no trace: run it again with tracing on':
+    '任务{1}没有跟踪记录：请开启跟踪后重新运行'
 
 unchanged:
   - 'pruning the history: %w'

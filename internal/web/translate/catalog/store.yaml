@@ -1,6 +1,8 @@
 messages:
-  'there is no %s %q: ''feedwright %s list'' shows what there is':
-    '找不到{1t!}{2}{3-}'
+  'the database has lost the %s %q':
+    '数据库中丢失了{1t!}{2}'
+  'there is no %s %q':
+    '找不到{1t!}{2}'
   'there is no key for stored secrets, and no data folder to keep one in: set FEEDWRIGHT_SECRET_KEY':
     '没有用于加密敏感值的密钥，也没有可存放密钥的数据文件夹：请设置 FEEDWRIGHT_SECRET_KEY'
   'the key for this database''s secrets is missing: set FEEDWRIGHT_SECRET_KEY to it, or restore %s. Nothing was changed':
@@ -15,14 +17,14 @@ messages:
     '更新版本的 Feedwright 已把数据升级到格式{1}，当前版本最高只支持格式{2}。数据没有任何改动，请升级 Feedwright'
   'cannot open %s: %w':
     '无法打开{1t}：{2m}'
-  'this account has no data directory: name a folder with --home':
-    '当前系统账户没有数据目录：请用 --home 指定一个文件夹'
-  'cannot use the data folder: %w. Name another with --home':
-    '无法使用数据文件夹：{1m}。请用 --home 另选一个'
-  '--database must be a postgres:// URL; leave it out to use SQLite in the data folder':
-    '--database 必须是 postgres:// 网址；不填则使用数据文件夹中的 SQLite'
-  '--database must look like postgres://USER:PASSWORD@HOST:5432/NAME; percent-encode @ : / # in the password':
-    '--database 须写成 postgres://用户名:密码@主机:5432/库名；密码中的 @ : / # 须用百分号编码'
+  'this account has no data directory':
+    '当前系统账户没有数据目录'
+  'cannot use the data folder: %v':
+    '无法使用数据文件夹：{1m}'
+  'the database must be a postgres:// URL; leave it out to use SQLite in the data folder':
+    '数据库必须是 postgres:// 网址；不填则使用数据文件夹中的 SQLite'
+  'the database''s address must look like postgres://USER:PASSWORD@HOST:5432/NAME; percent-encode @ : / # in the password':
+    '数据库地址须写成 postgres://用户名:密码@主机:5432/库名；密码中的 @ : / # 须用百分号编码'
   '%s is a file, not a folder':
     '{1}是文件，不是文件夹'
   'cannot write in %s: %w':
