@@ -3,7 +3,7 @@ import { defineConfig, globalIgnores } from 'eslint/config';
 import globals from 'globals';
 
 export default defineConfig(
-  globalIgnores(['.tools/', 'bin/', 'dist/', '**/vendor/', '**/feedwright-out/']),
+  globalIgnores(['.tools/', 'bin/', 'dist/', '**/vendor/', '**/*.min.js', '**/feedwright-out/']),
   js.configs.recommended,
   {
     linterOptions: { reportUnusedDisableDirectives: 'error' },

@@ -19,8 +19,8 @@ import (
 	"github.com/feedwright/feedwright/script"
 )
 
-// patience is how long the browser process may take over a command that involves no page. Longer means frozen.
-const patience = 10 * time.Second
+// browserTimeout is how long the browser process may take over a command that involves no page. Longer means frozen.
+const browserTimeout = 10 * time.Second
 
 var errFrozen = fmt.Errorf("it stopped answering: %w", devtools.ErrBrowserGone)
 
@@ -29,11 +29,11 @@ type browser struct {
 	config  *Config
 	process *chrome.Process // nil for a browser that was already running
 	// endpoints are where such a browser takes commands. No script may reach them.
-	endpoints []netip.AddrPort
-	conn      *devtools.Conn
-	info      BrowserInfo
-	userAgent string
-	chores    sync.WaitGroup
+	endpoints  []netip.AddrPort
+	conn       *devtools.Conn
+	info       BrowserInfo
+	userAgent  string
+	background sync.WaitGroup
 	// withWorkers holds, as its keys, the contexts in which a service worker or a shared worker has run.
 	withWorkers sync.Map
 	// downloads holds the tab of each one under way. Only listeners touch it.
@@ -50,15 +50,15 @@ func openBrowser(ctx context.Context, config *Config) (*browser, error) {
 	ctx, cancel := context.WithTimeout(ctx, config.StartTimeout)
 	defer cancel()
 	b := &browser{config: config, owners: map[target.ID]*tab{}, downloads: map[string]*tab{}}
-	open := b.launch
+	open, setting := b.launch, "browser"
 	if config.CDPURL != "" {
-		open = b.dial
+		open, setting = b.dial, "cdp-url"
 	}
 	if err := open(ctx); err != nil {
 		if b.conn != nil {
 			b.close()
 		}
-		return nil, &script.Error{Code: script.CodeBrowserUnavailable, Message: err.Error()}
+		return nil, &script.Error{Code: script.CodeBrowserUnavailable, Message: err.Error(), Setting: setting}
 	}
 	return b, nil
 }
@@ -76,7 +76,7 @@ func (b *browser) launch(ctx context.Context) (err error) {
 		return err
 	}
 	b.conn = devtools.NewConn(b.process.Transport, b.listen)
-	if err = b.greet(ctx); err != nil && !errors.Is(ctx.Err(), context.Canceled) {
+	if err = b.readVersion(ctx); err != nil && !errors.Is(ctx.Err(), context.Canceled) {
 		return fmt.Errorf("%s did not start: %s", b.info.Path, b.process.LastWords())
 	}
 	return err
@@ -90,19 +90,19 @@ func (b *browser) dial(ctx context.Context) error {
 	transport, endpoints, err := chrome.Dial(ctx, endpoint)
 	if err == nil {
 		b.endpoints, b.conn = endpoints, devtools.NewConn(transport, b.listen)
-		err = b.greet(ctx)
+		err = b.readVersion(ctx)
 	}
 	if err != nil {
 		cause := err.Error()
 		if endpoint.RawQuery != "" {
 			cause = strings.ReplaceAll(cause, endpoint.RawQuery, "…") // hosted browsers take a token there
 		}
-		return fmt.Errorf("cannot reach a browser at %s: %s. Start one with --remote-debugging-port=PORT and its own --user-data-dir, or leave out --cdp-url", endpoint.Host, cause)
+		return fmt.Errorf("cannot reach a browser at %s: %s. Start one with remote debugging on and a data folder of its own, or clear the setting cdp-url", endpoint.Host, cause)
 	}
 	return nil
 }
 
-func (b *browser) greet(ctx context.Context) error {
+func (b *browser) readVersion(ctx context.Context) error {
 	version, err := devtools.Call(ctx, b.conn.Root(), cdpbrowser.GetVersion, cdp.Empty{})
 	if err != nil {
 		return err
@@ -122,15 +122,15 @@ func (b *browser) alive() bool { return b.conn.Root().Err() == nil }
 // ask sends a command to the browser process. No task can cancel it, or what it makes would
 // leak; instead a browser that does not answer is given up.
 func ask[P, R any](b *browser, command cdp.Command[P, R], params P) (result R, err error) {
-	err = b.promptly(func(ctx context.Context) error {
+	err = b.withinTimeout(func(ctx context.Context) error {
 		result, err = devtools.Call(ctx, b.conn.Root(), command, params)
 		return err
 	})
 	return result, err
 }
 
-func (b *browser) promptly(work func(context.Context) error) error {
-	ctx, cancel := context.WithTimeoutCause(context.Background(), patience, errFrozen)
+func (b *browser) withinTimeout(work func(context.Context) error) error {
+	ctx, cancel := context.WithTimeoutCause(context.Background(), browserTimeout, errFrozen)
 	defer cancel()
 	err := work(ctx)
 	if errors.Is(err, errFrozen) {
@@ -146,7 +146,7 @@ func (b *browser) close() {
 	}
 	b.closeParked(func(*tab) bool { return true })
 	b.conn.Close()
-	b.chores.Wait()
+	b.background.Wait()
 	for _, id := range b.identities {
 		id.client.Close()
 	}

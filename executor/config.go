@@ -3,7 +3,6 @@ package executor
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"net"
 	"regexp"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	"golang.org/x/net/idna"
 
 	"github.com/feedwright/feedwright/executor/internal/chrome"
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/profiles"
 )
 
@@ -108,22 +108,22 @@ func (c Config) checked() (Config, error) {
 	}
 	for _, kind := range c.Block {
 		if _, ok := blockable[kind]; !ok {
-			return c, fmt.Errorf("cannot block %q: choose from image, font and media", kind)
+			return c, refusal.Settingf("block", "cannot block %q: choose from image, font and media", kind)
 		}
 	}
 	if c.CDPURL != "" {
 		if _, err := chrome.ParseEndpoint(c.CDPURL); err != nil {
-			return c, err
+			return c, &refusal.Error{Err: err, Setting: "cdp-url"}
 		}
 		if len(c.HostMap) > 0 {
-			return c, errors.New("--host-map cannot change a browser that is already running: start that browser with --host-resolver-rules, or leave out --cdp-url")
+			return c, refusal.Settingf("host-map", "a host map cannot change a browser that is already running: give that browser its own host resolver rules, or clear the setting cdp-url")
 		}
 	}
 	hosts := map[string]string{}
 	for name, address := range c.HostMap {
 		host, err := idna.ToASCII(strings.ToLower(name))
 		if _, _, portErr := net.SplitHostPort(host); err != nil || portErr == nil || !hostRulePart.MatchString(host) || !hostRulePart.MatchString(address) {
-			return c, fmt.Errorf("cannot map %q to %q: write HOST=ADDRESS:PORT, such as shop.example=127.0.0.1:8080", name, address)
+			return c, refusal.Settingf("host-map", "cannot map %q to %q: write HOST=ADDRESS:PORT, such as shop.example=127.0.0.1:8080", name, address)
 		}
 		hosts[host] = address
 	}

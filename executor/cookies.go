@@ -53,7 +53,7 @@ func (j jar) SetCookies(cookies []profiles.Cookie) error {
 		})
 	}
 	for _, p := range pending {
-		err := b.promptly(func(ctx context.Context) error {
+		err := b.withinTimeout(func(ctx context.Context) error {
 			_, err := p.Wait(ctx)
 			return err
 		})

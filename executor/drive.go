@@ -17,22 +17,22 @@ const (
 	maxDocuments = 20
 	// handlerDelay is how long a script may take to call SellerFeeds.onTask.
 	handlerDelay = 5 * time.Second
-	// commitDelay is how long a reused tab may cling to its last page once the next has arrived.
+	// commitDelay is how long a reused tab may stay on its last page once the next has arrived.
 	commitDelay = 5 * time.Second
 )
 
 // drive opens the entry page, follows it until it stays, and sees the handler through.
 func (t *task) drive(ctx context.Context, reused bool) error {
-	err := t.visit(ctx, func(loading context.Context) error { return t.open(loading, reused) })
+	err := t.runOnPage(ctx, func(loading context.Context) error { return t.open(loading, reused) })
 	for errors.Is(err, errPageTurned) {
 		t.nav.earlier = t.run.document
-		err = t.visit(ctx, func(context.Context) error { return nil })
+		err = t.runOnPage(ctx, func(context.Context) error { return nil })
 	}
 	return err
 }
 
-// visit calls the handler once, on the page that open leads to.
-func (t *task) visit(ctx context.Context, open func(loading context.Context) error) error {
+// runOnPage calls the handler once, on the page that open leads to.
+func (t *task) runOnPage(ctx context.Context, open func(loading context.Context) error) error {
 	loading, cancel := context.WithTimeoutCause(ctx, t.config.LoadTimeout, errLoadTimeout)
 	defer cancel()
 	if err := open(loading); err != nil {

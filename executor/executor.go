@@ -13,6 +13,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/script"
 )
 
@@ -33,7 +34,7 @@ var errClosed = fmt.Errorf("the executor is closed: %w", context.Canceled)
 func New(config Config) (*Executor, error) {
 	config, err := config.checked()
 	if err != nil {
-		return nil, err
+		return nil, refusal.Mark(err)
 	}
 	e := &Executor{config: config, supervisor: newSupervisor(config)}
 	e.life, e.end = context.WithCancelCause(context.Background())
@@ -73,7 +74,7 @@ func (e *Executor) enter(ctx context.Context) (_ context.Context, leave func()) 
 func (e *Executor) Start(ctx context.Context) (info BrowserInfo, err error) {
 	ctx, leave := e.enter(ctx)
 	defer leave()
-	err = e.supervisor.lend(ctx, func(b *browser) error {
+	err = e.supervisor.withBrowser(ctx, func(b *browser) error {
 		info = b.info
 		return nil
 	})
@@ -99,10 +100,10 @@ func (e *Executor) Run(ctx context.Context, call *script.Call, options Options) 
 	sleep := watchForSleep()
 	defer sleep.stop()
 	attempt := func(b *browser) error { return t.attempt(ctx, b) }
-	err := e.supervisor.lend(ctx, attempt)
+	err := e.supervisor.withBrowser(ctx, attempt)
 	if !t.injected && ctx.Err() == nil && (isLoss(err) || errors.Is(err, errStaleTab)) {
 		t.freshTab = true
-		err = e.supervisor.lend(ctx, attempt)
+		err = e.supervisor.withBrowser(ctx, attempt)
 	}
 	if err != nil && errors.Is(ctx.Err(), context.Canceled) {
 		err = cancellation(ctx)

@@ -24,10 +24,16 @@ var (
 	errStaleTab    = errors.New("a reused tab would not leave its page")
 )
 
-const proxyRefusal = "the proxy wants another user name and password (HTTP 407): check the profile's --proxy"
+const proxyRefusal = "the proxy wants another user name and password (HTTP 407): check the profile's proxy"
 
 func failure(code script.Code, format string, args ...any) *script.Error {
 	return &script.Error{Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+// withSetting names the setting that would settle a failure.
+func withSetting(setting string, failed *script.Error) *script.Error {
+	failed.Setting = setting
+	return failed
 }
 
 // isLoss reports whether the tab or its browser went away.
@@ -43,9 +49,9 @@ func (t *task) classify(err error) *script.Error {
 	case errors.Is(err, errTaskTimeout), errors.Is(err, context.DeadlineExceeded):
 		failed = t.timedOut()
 	case errors.Is(err, errLoadTimeout) && t.turns > 0:
-		failed = failure(script.CodeNetworkError, "page %d did not load within %s: try again, or raise --load-timeout", t.turns+1, t.config.LoadTimeout)
+		failed = withSetting("load-timeout", failure(script.CodeNetworkError, "page %d did not load within %s: try again, or raise the time limit for loading", t.turns+1, t.config.LoadTimeout))
 	case errors.Is(err, errLoadTimeout):
-		failed = failure(script.CodeNetworkError, "%s did not load within %s: try again, or raise --load-timeout", cmp.Or(t.call.URL, "the offscreen sandbox"), t.config.LoadTimeout)
+		failed = withSetting("load-timeout", failure(script.CodeNetworkError, "%s did not load within %s: try again, or raise the time limit for loading", cmp.Or(t.call.URL, "the offscreen sandbox"), t.config.LoadTimeout))
 	case errors.Is(err, errNavigated):
 		failed = t.navigated()
 	case errors.Is(err, devtools.ErrTabCrashed):
@@ -63,7 +69,7 @@ func (t *task) timedOut() *script.Error {
 	} else if t.injected {
 		stage = "before the script had registered its handler"
 	}
-	return failure(script.CodeTimeout, "the task reached its limit of %s %s: raise --timeout if it needs longer", t.options.Timeout, stage)
+	return withSetting("timeout", failure(script.CodeTimeout, "the task reached its limit of %s %s: raise its time limit if it needs longer", t.options.Timeout, stage))
 }
 
 func (t *task) thrown(f inject.Failure) *script.Error {
@@ -92,7 +98,7 @@ func (t *task) outOfScope(url string) *script.Error {
 	if t.call.Script.Covers(url) {
 		return failure(script.CodeOutOfScope, "%s is the browser's debugging endpoint, where no script may run", url)
 	}
-	return failure(script.CodeOutOfScope, "%s led to %s, which no @match of the script covers. If that is a login page, run with a --profile that is logged in", t.loadedPage(), url)
+	return withSetting("profile", failure(script.CodeOutOfScope, "%s led to %s, which no @match of the script covers. If that is a login page, run with a profile that is logged in", t.loadedPage(), url))
 }
 
 // notLoaded explains an entry page that never became a document.
@@ -114,14 +120,18 @@ func (t *task) notLoaded(opened page.NavigateResult) error {
 	case opened.ErrorText == "net::ERR_NETWORK_IO_SUSPENDED" || opened.ErrorText == "net::ERR_NETWORK_CHANGED":
 		return errors.Join(failure(script.CodeNetworkError, "%s did not load: %s", t.call.URL, cause), ErrConnectionPaused)
 	}
-	return failure(script.CodeNetworkError, "%s did not load: %s", t.call.URL, cause)
+	failed := failure(script.CodeNetworkError, "%s did not load: %s", t.call.URL, cause)
+	if strings.Contains(opened.ErrorText, "ERR_CERT_") {
+		failed.Setting = "insecure"
+	}
+	return failed
 }
 
 func explainNetError(name string) string {
 	for _, known := range []struct{ part, meaning string }{
 		{"NAME_NOT_RESOLVED", "the host's name is unknown. Check the address and this machine's DNS"},
 		{"CONNECTION_REFUSED", "nothing listens at that address"},
-		{"ERR_CERT_", "its certificate is not trusted. For a test server, --insecure accepts it"},
+		{"ERR_CERT_", "its certificate is not trusted. For a test server, the setting insecure accepts it"},
 		{"ERR_SSL_", "no secure connection could be made. Check that the port speaks HTTPS"},
 		{"TOO_MANY_REDIRECTS", "it redirects in a loop, as sites do when a login has expired"},
 		{"PROXY", "the proxy cannot be used. Check its address"},

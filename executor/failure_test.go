@@ -104,7 +104,7 @@ func TestRateLimitCarriesRetryAfter(t *testing.T) {
 func TestAPageThatNeverAnswers(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, routes{"/": silence})
-	probe{url: s.URL, ex: newExecutor(t, executor.Config{LoadTimeout: time.Second})}.fails(t, script.CodeNetworkError, "--load-timeout")
+	probe{url: s.URL, ex: newExecutor(t, executor.Config{LoadTimeout: time.Second})}.fails(t, script.CodeNetworkError, "time limit for loading")
 }
 
 func TestABadCertificateNeedsInsecure(t *testing.T) {
@@ -115,13 +115,13 @@ func TestABadCertificateNeedsInsecure(t *testing.T) {
 	const url = "https://shop.test"
 	hosts := map[string]string{"Shop.test": s.Listener.Addr().String()}
 	strict := newExecutor(t, executor.Config{HostMap: hosts})
-	probe{url: url, ex: strict}.fails(t, script.CodeNetworkError, "--insecure")
-	probe{url: url, ex: strict, meta: []string{offscreen}, body: "await SellerFeeds.fetch('" + url + "');"}.fails(t, script.CodeScriptError, "--insecure")
+	probe{url: url, ex: strict}.fails(t, script.CodeNetworkError, "setting insecure")
+	probe{url: url, ex: strict, meta: []string{offscreen}, body: "await SellerFeeds.fetch('" + url + "');"}.fails(t, script.CodeScriptError, "setting insecure")
 
 	var notices []string
 	lax := newExecutor(t, executor.Config{HostMap: hosts, Insecure: true, OnNotice: func(n string) { notices = append(notices, n) }})
 	probe{url: url, ex: lax, body: "return { data: (await SellerFeeds.fetch('/api')).url };"}.gives(t, `"https://shop.test/api"`)
-	if hit := s.to("/api")[0]; hit.ProtoMajor != 2 || hit.Host != "shop.test" || !strings.Contains(fmt.Sprint(notices), "--insecure") {
+	if hit := s.to("/api")[0]; hit.ProtoMajor != 2 || hit.Host != "shop.test" || !strings.Contains(fmt.Sprint(notices), "setting insecure") {
 		t.Errorf("%s to %s; notices %q", hit.Proto, hit.Host, notices)
 	}
 }
@@ -196,7 +196,7 @@ func TestBadSettingsAreRefused(t *testing.T) {
 	for words, config := range map[string]executor.Config{
 		"image, font and media": {Block: []string{"video"}},
 		"HOST=ADDRESS:PORT":     {HostMap: map[string]string{"a": "b, MAP * c"}},
-		"--cdp-url must":        {CDPURL: "localhost:9222"},
+		"cdp-url must":          {CDPURL: "localhost:9222"},
 		"already running":       {CDPURL: "http://127.0.0.1:9222", HostMap: map[string]string{"a": "b"}},
 		"negative":              {LoadTimeout: -1},
 	} {

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -214,3 +215,14 @@ func eventually(t *testing.T, what string, done func() bool) {
 
 // otherSite turns a loopback server's address into that of another site, which gets a process of its own.
 func otherSite(address string) string { return strings.Replace(address, "127.0.0.1", "localhost", 1) }
+
+// inOneTab repeats a task until it has run in the tab of the task before: a new tab would prove nothing about the wipe.
+func inOneTab(t *testing.T, ex *executor.Executor, run func()) {
+	t.Helper()
+	eventually(t, "a tab is used again", func() bool {
+		before, _ := ex.WaitingTabs()
+		run()
+		after, _ := ex.WaitingTabs()
+		return len(before) > 0 && slices.Equal(before, after)
+	})
+}

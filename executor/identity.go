@@ -51,8 +51,8 @@ func (b *browser) keyFor(profile *profiles.Profile, offline bool) identityKey {
 	return identityKey{offline: offline, profile: profile.Name, settings: profile.Settings}
 }
 
-// assume returns the identity of a task. It must be left.
-func (b *browser) assume(key identityKey, profile *profiles.Profile) (*identity, error) {
+// identityFor returns the identity of a task. It must be left.
+func (b *browser) identityFor(key identityKey, profile *profiles.Profile) (*identity, error) {
 	var store profiles.Store
 	if profile != nil {
 		store = profile.Store

@@ -88,9 +88,9 @@ func (t *tab) intercept(session *devtools.Session, request fetch.EventRequestPau
 	case top && isPDF(request) && !isAttachment(request) && !t.kind.personal: // the full browser's viewer would pass for an empty page
 		devtools.Post(session, fetch.FailRequest, fetch.FailRequestParams{RequestID: request.RequestID, ErrorReason: network.ErrorReasonAborted})
 	case top && request.ResponseStatusCode >= 400 && strings.Trim(header(request, "Content-Length"), "0") == "":
-		t.browser().chores.Go(func() { t.fillIfEmpty(request) })
+		t.browser().background.Go(func() { t.fillIfEmpty(request) })
 	case top && t.needsStopPoint(request):
-		t.browser().chores.Go(func() { t.addStopPoint(request) })
+		t.browser().background.Go(func() { t.addStopPoint(request) })
 	case !answered && !t.kind.personal:
 		devtools.Post(session, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: request.RequestID, Headers: uncachedHeaders(request)})
 	default:

@@ -108,3 +108,13 @@ func TestALaterTaskSeesWhatTheSiteHasNow(t *testing.T) {
 		}
 	})
 }
+
+func TestAGuestsTabIsEmptiedAndUsedAgain(t *testing.T) {
+	t.Parallel()
+	s, ex := newSite(t, routes{"/": `<script>onpagehide = () => { document.cookie = 'late=1'; localStorage.late = 1; }</script>`}), newExecutor(t, executor.Config{})
+	p := probe{url: s.URL, ex: ex, body: `const seen = document.cookie + localStorage.length; document.cookie = 'a=1'; localStorage.a = 1; return { data: seen };`}
+	p.succeeds(t)
+	for _, p.path = range []string{"/", "/no-scripts"} {
+		inOneTab(t, ex, func() { p.gives(t, `"0"`) })
+	}
+}

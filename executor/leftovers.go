@@ -87,7 +87,7 @@ func (t *task) judgeLeftovers(window bool) error {
 		add(&writes, d.name)
 	}
 	if len(t.downloads.expected) > 0 && t.tab.browser().process == nil {
-		t.warn("the page asked for a download, which went to the browser given by --cdp-url")
+		t.warn("the page asked for a download, which went to the browser that was already running")
 	} else if len(t.downloads.expected) > 0 {
 		add(&writes, t.downloads.expected[0])
 	}

@@ -108,7 +108,7 @@ func (t *task) sentToLogin(ctx context.Context, interrupted bool) bool {
 	if t.asked.includes(t.nav.document.shown) {
 		return false
 	}
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, browserTimeout)
 	defer cancel()
 	for {
 		t.resume()

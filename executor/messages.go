@@ -121,7 +121,7 @@ func (t *task) handle(command inject.Command, message []byte) error {
 		t.tap.note("step", string(message))
 	case inject.Downloading:
 		t.downloads.announce(string(message))
-	case inject.Stumbled:
+	case inject.ThrewLate:
 		return decodeFor(message, func(f inject.Failure) { t.warn("the script threw after it had registered its handler: %s", f.Message) })
 	case inject.Threw:
 		return decodeFor(message, func(f inject.Failure) { t.run.fail(t.thrown(f)) })

@@ -126,13 +126,12 @@ func TestATaskInheritsOnlyTheLogin(t *testing.T) {
 		addEventListener('pagehide', () => { sessionStorage.late = 1; window.name = 'late'; });</script>`})
 	const body = `const seen = [document.title, window.mark ?? null, sessionStorage.length, window.name, history.state, scrollY, document.cookie];
 		window.mark = window.name = sessionStorage.mark = 'x'; history.pushState({ a: 1 }, ''); document.cookie = 'login=1'; return { data: seen };`
-	login := executor.Options{Profile: profiles.New(t.Name(), profiles.State{})}
-	probe{url: s.URL, body: body, options: login}.gives(t, `["0",null,0,"",null,0,""]`)
-	for _, path := range []string{"/", "/#a", "/#b", "/?next"} {
-		probe{url: s.URL, path: path, body: body, options: login}.gives(t, `["0",null,0,"",null,0,"login=1"]`)
-	}
-	for range 2 {
-		probe{url: s.URL, path: "/no-scripts", body: body, options: login}.gives(t, `["",null,0,"",null,0,"login=1"]`)
+	ex := newExecutor(t, executor.Config{})
+	p := probe{url: s.URL, ex: ex, body: body, options: executor.Options{Profile: profiles.New(t.Name(), profiles.State{})}}
+	p.gives(t, `["0",null,0,"",null,0,""]`)
+	for path, title := range map[string]string{"/": "0", "/#a": "0", "/#b": "0", "/?next": "0", "/no-scripts": ""} {
+		p.path = path
+		inOneTab(t, ex, func() { p.gives(t, `["`+title+`",null,0,"",null,0,"login=1"]`) })
 	}
 }
 

@@ -14,7 +14,7 @@ import (
 const (
 	// parkTime is short, since a parked page's timers still run.
 	parkTime = time.Second
-	// responsive is how long a page that was just used may take over a trifle.
+	// responsive is how long a page that was just used may take to answer a simple command.
 	responsive = time.Second
 )
 
@@ -23,15 +23,15 @@ func (b *browser) park(t *tab) {
 	b.closePopups(t)
 	emptied := make(chan error, 1)
 	t.emptied = emptied
-	b.chores.Go(func() { emptied <- t.empty() })
+	b.background.Go(func() { emptied <- t.empty() })
 
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	t.kind.identity.users++
 	b.parked = append(b.parked, t)
-	b.chores.Add(1)
+	b.background.Add(1)
 	t.expiry = time.AfterFunc(parkTime, func() {
-		defer b.chores.Done()
+		defer b.background.Done()
 		b.closeParked(func(parked *tab) bool { return parked == t })
 	})
 }
@@ -62,7 +62,7 @@ func (b *browser) unpark(chosen func(*tab) bool) *tab {
 	t := b.parked[i]
 	b.parked = slices.Delete(b.parked, i, i+1)
 	if t.expiry.Stop() {
-		b.chores.Done()
+		b.background.Done()
 	}
 	return t
 }

@@ -31,7 +31,7 @@ func (b *browser) watchPopups(event devtools.Event) {
 			owner.unwipeable.Store(true) // its requests are not seen, so nobody knows what it stored
 		}
 		if !owner.kind.personal {
-			b.chores.Go(func() { b.answerDialogs(popup, owner) })
+			b.background.Go(func() { b.answerDialogs(popup, owner) })
 		}
 	case b.process != nil: // its opener is being closed; in another's browser it could be theirs
 		devtools.Post(b.conn.Root(), target.CloseTarget, target.CloseTargetParams{TargetID: popup})
@@ -40,7 +40,7 @@ func (b *browser) watchPopups(event devtools.Event) {
 
 // answerDialogs is needed because a pop-up's dialog stops the process that it shares with its opener.
 func (b *browser) answerDialogs(popup target.ID, owner *tab) {
-	_ = b.promptly(func(ctx context.Context) error { // it may have closed itself
+	_ = b.withinTimeout(func(ctx context.Context) error { // it may have closed itself
 		attached := make(chan *devtools.Session, 1)
 		session, err := b.conn.Attach(ctx, popup, func(event devtools.Event) {
 			if dialog, ok := devtools.Decode(event, page.JavascriptDialogOpening); ok {

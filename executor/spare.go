@@ -20,12 +20,12 @@ func (b *browser) prepareSpare(id *identity) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	// A first identity may be the only one, and an empty window would puzzle whoever sees it.
-	if b.spare != nil || len(b.identities) < 2 || b.process == nil || b.config.Headed {
+	if b.spare != nil || len(b.identities) < 2 || id.key.guest || b.process == nil || b.config.Headed {
 		return
 	}
 	s := &spare{proxy: id.proxyServer(), made: make(chan struct{})}
 	b.spare = s
-	b.chores.Go(func() {
+	b.background.Go(func() {
 		defer close(s.made)
 		if context, err := b.createContext(s.proxy, true); err == nil { // else the next identity meets the error itself
 			s.context = context

@@ -15,13 +15,13 @@ type supervisor struct {
 	stopping sync.WaitGroup
 
 	mu       sync.Mutex
-	current  *tenancy
+	current  *browserUse
 	starting *launch
 	idle     *time.Timer
 }
 
-// tenancy counts the use of one browser.
-type tenancy struct {
+// browserUse counts the use of one browser.
+type browserUse struct {
 	browser       *browser
 	users, served int
 }
@@ -36,8 +36,8 @@ func newSupervisor(config Config) *supervisor {
 	return &supervisor{config: config}
 }
 
-// lend calls use with a browser, which is not stopped until use returns.
-func (s *supervisor) lend(ctx context.Context, use func(*browser) error) error {
+// withBrowser calls use with a browser, which is not stopped until use returns.
+func (s *supervisor) withBrowser(ctx context.Context, use func(*browser) error) error {
 	for ctx.Err() == nil {
 		t, l, mine := s.claim()
 		switch {
@@ -52,7 +52,7 @@ func (s *supervisor) lend(ctx context.Context, use func(*browser) error) error {
 			}
 		}
 		if t != nil {
-			defer s.release(t)
+			defer s.endUse(t)
 			return use(t.browser)
 		}
 		if l.err != nil {
@@ -63,7 +63,7 @@ func (s *supervisor) lend(ctx context.Context, use func(*browser) error) error {
 }
 
 // claim returns the browser if it is fit. If not it returns a launch, which may be the caller's to carry out.
-func (s *supervisor) claim() (_ *tenancy, _ *launch, mine bool) {
+func (s *supervisor) claim() (_ *browserUse, _ *launch, mine bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if t := s.current; t != nil && t.browser.alive() && t.served < s.config.RecycleAfter {
@@ -78,7 +78,7 @@ func (s *supervisor) claim() (_ *tenancy, _ *launch, mine bool) {
 	return nil, s.starting, mine
 }
 
-func (s *supervisor) start(ctx context.Context, l *launch) *tenancy {
+func (s *supervisor) start(ctx context.Context, l *launch) *browserUse {
 	s.notices.Do(s.giveNotices)
 	b, err := openBrowser(ctx, &s.config)
 	s.mu.Lock()
@@ -86,14 +86,14 @@ func (s *supervisor) start(ctx context.Context, l *launch) *tenancy {
 	defer close(l.done)
 	s.starting = nil
 	if err == nil {
-		s.current = &tenancy{browser: b, users: 1, served: 1}
-	} else if ctx.Err() == nil { // one caller's impatience is no failure of the others
+		s.current = &browserUse{browser: b, users: 1, served: 1}
+	} else if ctx.Err() == nil { // one caller's time-out is no failure of the others
 		l.err = err
 	}
 	return s.current
 }
 
-func (s *supervisor) release(t *tenancy) {
+func (s *supervisor) endUse(t *browserUse) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	switch t.users--; {
@@ -107,7 +107,7 @@ func (s *supervisor) release(t *tenancy) {
 	}
 }
 
-func (s *supervisor) retireIfUnused(t *tenancy, served int) {
+func (s *supervisor) retireIfUnused(t *browserUse, served int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if t == s.current && t.served == served {
@@ -130,7 +130,7 @@ func (s *supervisor) stopIdleTimer() {
 	}
 }
 
-// close needs every loan to have ended.
+// close needs every call of withBrowser to have ended.
 func (s *supervisor) close() {
 	s.mu.Lock()
 	s.retire()
@@ -151,7 +151,7 @@ func (s *supervisor) giveNotices() {
 		notify("Chrome's sandbox is off, since Chrome refuses it to root: run as another user to have it")
 	}
 	if s.config.Insecure {
-		notify("--insecure: TLS certificates are not checked")
+		notify("TLS certificates are not checked, since the setting insecure is on")
 	}
 }
 

@@ -51,8 +51,8 @@ func (s spy) starts() (pids []int) {
 	return pids
 }
 
-// signal reaches those of the latest browser's processes whose command line has part.
-func (s spy) signal(part string, signal syscall.Signal) {
+// signal reaches those of the latest browser's processes whose command line has part, and counts them.
+func (s spy) signal(part string, signal syscall.Signal) (reached int) {
 	starts := s.starts()
 	group, _ := syscall.Getpgid(starts[len(starts)-1])
 	files, _ := filepath.Glob("/proc/[0-9]*/cmdline")
@@ -61,8 +61,10 @@ func (s spy) signal(part string, signal syscall.Signal) {
 		command, _ := os.ReadFile(file)
 		if its, _ := syscall.Getpgid(pid); its == group && pid != group && strings.Contains(string(command), part) {
 			_ = syscall.Kill(pid, signal)
+			reached++
 		}
 	}
+	return reached
 }
 
 func running(pid int) bool {
@@ -95,14 +97,18 @@ func TestASpareTabThatDiedWhileItWaitedCostsNoTask(t *testing.T) {
 	s, browser := newSite(t, nil), newSpy(t)
 	p := probe{url: s.URL, ex: newExecutor(t, executor.Config{Browser: browser.path})}
 	p.options.Tap = &executor.Tap{}
-	p.name = "first"
-	p.succeeds(t)
-	p.name, p.body = "second", "await sleep(1000);" // the spare is made meanwhile
-	p.succeeds(t)
-	browser.signal("--type=renderer", syscall.SIGKILL)
-	time.Sleep(200 * time.Millisecond) // for Chrome to notice, as it would have after a long wait
-	p.name, p.body = "third", ""
-	p.succeeds(t)
+	runCase := func(name string) {
+		p.options.Profile = profiles.New(name, profiles.State{})
+		p.succeeds(t)
+	}
+	runCase("first")
+	runCase("second")
+	if _, spare := p.ex.WaitingTabs(); spare == "" {
+		t.Fatal("no spare tab was made")
+	}
+	eventually(t, "the spare's process is killed", func() bool { return browser.signal("--type=renderer", syscall.SIGKILL) > 0 })
+	eventually(t, "it is gone", func() bool { return browser.signal("--type=renderer", 0) == 0 })
+	runCase("third")
 }
 
 func TestAFrozenBrowserIsReplaced(t *testing.T) {

@@ -3,7 +3,6 @@ package executor
 import (
 	"context"
 	"crypto/rand"
-	"encoding/json"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -17,10 +16,10 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/security"
 	"github.com/chromedp/cdproto/target"
-	"github.com/go-rod/stealth"
 
 	"github.com/feedwright/feedwright/executor/internal/devtools"
 	"github.com/feedwright/feedwright/executor/internal/mailbox"
+	"github.com/feedwright/feedwright/executor/internal/stealth"
 	"github.com/feedwright/feedwright/inject"
 	"github.com/feedwright/feedwright/profiles"
 	"github.com/feedwright/feedwright/script"
@@ -102,7 +101,7 @@ func (b *browser) createTab(within cdp.BrowserContextID) (target.ID, error) {
 // attachTab sets an empty tab up, or closes it.
 func (b *browser) attachTab(ctx context.Context, id target.ID, within cdp.BrowserContextID, kind tabKind) (*tab, error) {
 	t := b.newTab(id, within, kind)
-	err := b.promptly(func(ctx context.Context) (err error) {
+	err := b.withinTimeout(func(ctx context.Context) (err error) {
 		t.session, err = b.conn.Attach(ctx, t.id, t.listen)
 		return err
 	})
@@ -153,7 +152,7 @@ func (t *tab) setUp(ctx context.Context) error {
 	if !t.kind.blank {
 		onNewDocument("", inject.Prepare(t.mark))
 		if t.kind.identity.key.settings.Stealth {
-			onNewDocument("", stealthScript(t.kind.identity.languages()))
+			onNewDocument("", stealth.Script(t.kind.identity.languages()))
 		}
 	}
 	if t.kind.pauseAt != "" {
@@ -162,12 +161,6 @@ func (t *tab) setUp(ctx context.Context) error {
 		onNewDocument(t.name+"_pause", inject.Pause(string(t.kind.pauseAt), t.name))
 	}
 	return batch.Wait(ctx)
-}
-
-// stealthScript fills in the one option of stealth.JS that would contradict a profile: left empty, it means English.
-func stealthScript(languages []string) string {
-	list, _ := json.Marshal(languages)
-	return strings.Replace(stealth.JS, "languages:[]", "languages:"+string(list), 1)
 }
 
 func (t *tab) emulate(batch *devtools.Batch) {

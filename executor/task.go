@@ -97,7 +97,7 @@ func (t *task) attempt(ctx context.Context, b *browser) error {
 	if !cancelled {
 		err = t.judgePage(ctx, err)
 	}
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, browserTimeout)
 	defer cancel()
 	if err == nil {
 		t.saveLogin(ctx, id, t.tab)
@@ -124,10 +124,10 @@ func (t *task) takeTab(ctx context.Context, b *browser) (id *identity, reused bo
 	}
 	if reused = t.tab != nil; reused {
 		id = t.tab.kind.identity
-	} else if id, err = b.assume(key, t.options.Profile); err != nil {
+	} else if id, err = b.identityFor(key, t.options.Profile); err != nil {
 		return nil, false, err
 	}
-	if err := t.equip(ctx, tabKind{tabPurpose: purpose, identity: id, tap: pageTap}); err != nil {
+	if err := t.setUpTab(ctx, tabKind{tabPurpose: purpose, identity: id, tap: pageTap}); err != nil {
 		if t.tab != nil {
 			t.tab.close()
 		}
@@ -137,8 +137,8 @@ func (t *task) takeTab(ctx context.Context, b *browser) (id *identity, reused bo
 	return id, reused, nil
 }
 
-// equip brings the login up to date, and opens a tab unless the task has one.
-func (t *task) equip(ctx context.Context, kind tabKind) error {
+// setUpTab brings the login up to date, and opens a tab unless the task has one.
+func (t *task) setUpTab(ctx context.Context, kind tabKind) error {
 	if err := kind.identity.pull(ctx); err != nil {
 		return err
 	}

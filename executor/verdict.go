@@ -36,8 +36,8 @@ func (t *task) judgePage(ctx context.Context, err error) error {
 	case t.onLoginPage && !t.call.Script.Covers(last.url):
 		return t.outOfScope(last.url)
 	case t.onLoginPage:
-		return because(failure(script.CodeBlocked,
-			"the site sent the tab to its login page, %s. Run with a profile that is logged in, or log that profile in again. A script that is meant to end there says // @feedwright-accept login", last.shown), failed)
+		return because(withSetting("profile", failure(script.CodeBlocked,
+			"the site sent the tab to its login page, %s. Run with a profile that is logged in, or log that profile in again. A script that is meant to end there says // @feedwright-accept login", last.shown)), failed)
 	case last.status < http.StatusBadRequest || t.accepts(last.status):
 		return err
 	}
@@ -63,7 +63,7 @@ func (t *task) accepts(status int) bool {
 func statusFailure(page response) *script.Error {
 	switch page.status {
 	case http.StatusUnauthorized, http.StatusForbidden:
-		return failure(script.CodeBlocked, "%s answered HTTP %d. Run with a profile that is logged in and may see this page", page.url, page.status)
+		return withSetting("profile", failure(script.CodeBlocked, "%s answered HTTP %d. Run with a profile that is logged in and may see this page", page.url, page.status))
 	case http.StatusTooManyRequests:
 		return failure(script.CodeRateLimited, "%s answered HTTP %d. Wait, and run fewer tasks at a time", page.url, page.status)
 	default:

@@ -10,13 +10,12 @@ import (
 	"github.com/chromedp/cdproto/page"
 
 	"github.com/feedwright/feedwright/executor/internal/devtools"
-	"github.com/feedwright/feedwright/internal/screen"
 	"github.com/feedwright/feedwright/profiles"
 )
 
 // VisitRemotely is [Executor.Visit] with no window: the page goes to a viewer as pictures. It reports
 // whether the person said that they were done. It serves Feedwright's console, and is no part of the public API.
-func (e *Executor) VisitRemotely(ctx context.Context, profile *profiles.Profile, address string, viewer screen.Viewer) (done bool, err error) {
+func (e *Executor) VisitRemotely(ctx context.Context, profile *profiles.Profile, address string, viewer Viewer) (done bool, err error) {
 	v := &view{viewer: viewer, size: cmp.Or(profile.Settings.Viewport, defaultViewport)}
 	err = e.visit(ctx, profile, address, v)
 	return v.done, err
@@ -24,7 +23,7 @@ func (e *Executor) VisitRemotely(ctx context.Context, profile *profiles.Profile,
 
 // view shows a person the newest of a visit's windows, so that a pop-up covers its opener until it closes.
 type view struct {
-	viewer screen.Viewer
+	viewer Viewer
 	size   profiles.Viewport
 	done   bool
 
@@ -34,11 +33,11 @@ type view struct {
 
 type window struct {
 	*tab
-	state screen.State
+	state ViewState
 }
 
 func (v *view) add(t *tab, address string) *window {
-	w := &window{tab: t, state: screen.State{URL: address}}
+	w := &window{tab: t, state: ViewState{URL: address}}
 	v.rearrange(func() { v.windows = append(v.windows, w) })
 	return w
 }
@@ -102,7 +101,7 @@ func (v *view) relay(w *window, event devtools.Event) {
 	} else if e, ok := devtools.Decode(event, page.NavigatedWithinDocument); ok && e.FrameID == w.frame() {
 		w.state.URL = e.URL
 	} else if e, ok := devtools.Decode(event, page.JavascriptDialogOpening); ok && v.newest() == w {
-		w.state.Dialog = &screen.Dialog{Kind: string(e.Type), Message: e.Message}
+		w.state.Dialog = &Dialog{Kind: string(e.Type), Message: e.Message}
 	} else if ok {
 		dismiss(w.session, e) // unseen, it would also hold up a pop-up in the same process
 	} else if event.Method == page.JavascriptDialogClosed.Method {

@@ -10,66 +10,65 @@ import (
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/feedwright/feedwright/executor/internal/devtools"
-	"github.com/feedwright/feedwright/internal/screen"
 )
 
 // gestureTimeout bounds the wait for a page to take a gesture. One that opens a dialog is not taken until that is answered.
 const gestureTimeout = 3 * time.Second
 
-// obey carries out the person's gestures, until they are done or ctx ends.
-func (v *view) obey(ctx context.Context) {
+// followGestures carries out the person's gestures, until they are done or ctx ends.
+func (v *view) followGestures(ctx context.Context) {
 	for !v.done {
 		select {
 		case <-ctx.Done():
 			return
 		case g := <-v.viewer.Gestures:
 			if w, popup := v.front(); w != nil {
-				v.carryOut(ctx, w, popup, g)
+				v.applyGesture(ctx, w, popup, g)
 			}
-			v.done = g.Action == screen.Done
+			v.done = g.Action == GestureDone
 		}
 	}
 }
 
-// carryOut reports no error: the person sees what came of a gesture. It waits for
+// applyGesture reports no error: the person sees what came of a gesture. It waits for
 // clicks and keys, which Chrome delivers by different routes and could reorder.
-func (v *view) carryOut(ctx context.Context, w *window, popup bool, g screen.Gesture) {
+func (v *view) applyGesture(ctx context.Context, w *window, popup bool, g Gesture) {
 	ctx, cancel := context.WithTimeout(ctx, gestureTimeout)
 	defer cancel()
 	mouse := input.DispatchMouseEventParams{X: g.X * float64(v.size.Width), Y: g.Y * float64(v.size.Height)}
 	var taken devtools.Batch
 	switch g.Action {
-	case screen.Move:
+	case GestureMove:
 		if mouse.Type = "mouseMoved"; g.Held {
 			mouse.Button, mouse.Buttons = "left", 1
 		}
 		devtools.Post(w.session, input.DispatchMouseEvent, mouse)
-	case screen.Scroll:
+	case GestureScroll:
 		devtools.Post(w.session, wheel, wheelParams{"mouseWheel", mouse.X, mouse.Y, g.DeltaX, g.DeltaY})
-	case screen.Press:
+	case GesturePress:
 		mouse.Type, mouse.Button, mouse.Buttons, mouse.ClickCount = "mousePressed", "left", 1, g.Clicks
 		devtools.Add(&taken, w.session, input.DispatchMouseEvent, mouse)
-	case screen.Release:
+	case GestureRelease:
 		mouse.Type, mouse.Button, mouse.ClickCount = "mouseReleased", "left", g.Clicks
 		devtools.Add(&taken, w.session, input.DispatchMouseEvent, mouse)
-	case screen.Key:
+	case GestureKey:
 		events, _ := keyEvents(g.Text) // a key that has no name here does nothing
 		for _, event := range events {
 			devtools.Add(&taken, w.session, input.DispatchKeyEvent, event)
 		}
-	case screen.Insert:
+	case GestureInsert:
 		devtools.Add(&taken, w.session, input.InsertText, input.InsertTextParams{Text: g.Text})
-	case screen.Open:
+	case GestureOpen:
 		if checkWebAddress(g.Text) == nil {
 			devtools.Post(w.session, page.Navigate, page.NavigateParams{URL: g.Text})
 		}
-	case screen.Back:
+	case GestureBack:
 		w.goBack(ctx, popup)
-	case screen.Reload:
+	case GestureReload:
 		devtools.Post(w.session, page.Reload, page.ReloadParams{})
-	case screen.Answer:
+	case GestureAnswer:
 		devtools.Post(w.session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: g.Accept, PromptText: g.Text})
-	case screen.Done:
+	case GestureDone:
 	}
 	_ = taken.Wait(ctx)
 }

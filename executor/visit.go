@@ -18,6 +18,7 @@ import (
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/feedwright/feedwright/executor/internal/devtools"
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/profiles"
 	"github.com/feedwright/feedwright/script"
 )
@@ -43,7 +44,7 @@ func (e *Executor) Visit(ctx context.Context, profile *profiles.Profile, address
 
 func checkWebAddress(address string) error {
 	if u, err := url.Parse(address); err != nil || u.Host == "" || !isWeb(u.Scheme+"://") {
-		return fmt.Errorf("%q is no web address: write one such as https://shop.example/login", address)
+		return refusal.Errorf("%q is no web address: write one such as https://shop.example/login", address)
 	}
 	return nil
 }
@@ -55,7 +56,7 @@ func (e *Executor) visit(ctx context.Context, profile *profiles.Profile, address
 	if err := profile.Settings.Validate(); err != nil {
 		return err
 	}
-	return e.apart(ctx, profile, func(ctx context.Context, id *identity) error {
+	return e.withOwnIdentity(ctx, profile, func(ctx context.Context, id *identity) error {
 		v := &visit{
 			id: id, view: remote, kind: tabKind{identity: id, personal: true, remote: remote != nil},
 			known: map[target.ID]bool{}, shown: map[*tab]string{}, unsaved: map[string]bool{},
@@ -67,7 +68,7 @@ func (e *Executor) visit(ctx context.Context, profile *profiles.Profile, address
 // RejectedCookies returns those of cookies that the browser does not keep as they are.
 // No profile is changed, and no site is contacted.
 func (e *Executor) RejectedCookies(ctx context.Context, cookies []profiles.Cookie) (rejected []profiles.Cookie, err error) {
-	err = e.apart(ctx, profiles.New("", profiles.State{}), func(_ context.Context, id *identity) error {
+	err = e.withOwnIdentity(ctx, profiles.New("", profiles.State{}), func(_ context.Context, id *identity) error {
 		held, err := id.writeCookies(profiles.Changes{Set: cookies})
 		if err != nil {
 			return err
@@ -86,11 +87,11 @@ func (e *Executor) RejectedCookies(ctx context.Context, cookies []profiles.Cooki
 	return rejected, err
 }
 
-// apart lends an identity that no task shares, so that every page in its context is the borrower's.
-func (e *Executor) apart(ctx context.Context, profile *profiles.Profile, use func(context.Context, *identity) error) error {
+// withOwnIdentity calls use with an identity that no task shares, so that every page in its context is the caller's.
+func (e *Executor) withOwnIdentity(ctx context.Context, profile *profiles.Profile, use func(context.Context, *identity) error) error {
 	ctx, leave := e.enter(ctx)
 	defer leave()
-	return e.supervisor.lend(ctx, func(b *browser) error {
+	return e.supervisor.withBrowser(ctx, func(b *browser) error {
 		id := &identity{browser: b, key: identityKey{profile: profile.Name, settings: profile.Settings}, login: login{store: profile.Store}}
 		id.client = id.newClient()
 		defer id.dispose()
@@ -137,7 +138,7 @@ func (v *visit) run(ctx context.Context, address string) error {
 	v.known[first.id] = true
 	v.followers.Go(func() { v.follow(ctx, first, &cdp.Frame{}) }) // asking what it shows would wait for the site
 	if v.view != nil {
-		v.followers.Go(func() { v.view.obey(ctx); end(nil) })
+		v.followers.Go(func() { v.view.followGestures(ctx); end(nil) })
 	}
 	var notLoaded error
 	var loading sync.WaitGroup
@@ -146,7 +147,7 @@ func (v *visit) run(ctx context.Context, address string) error {
 			end(nil)
 		}
 	})
-	err = v.attend(ctx)
+	err = v.saveUntilOver(ctx)
 	end(nil)
 	loading.Wait()
 	return errors.Join(notLoaded, err)
@@ -163,8 +164,8 @@ func showFirstPage(ctx context.Context, t *tab, address string) error {
 	return nil
 }
 
-// attend saves until the visit is over. Only the last save's error counts, since each makes up for those before it.
-func (v *visit) attend(ctx context.Context) error {
+// saveUntilOver saves until the visit is over. Only the last save's error counts, since each makes up for those before it.
+func (v *visit) saveUntilOver(ctx context.Context) error {
 	look := time.NewTicker(lookInterval)
 	defer look.Stop()
 	var err error

@@ -51,7 +51,7 @@ const (
 	Input       Command = "input"       // the address of the link, if any: the script has clicked or typed
 	Reacted     Command = "reacted"     // nothing: the page has had time to react to an Input, or since a call of awaitReaction
 	Working     Command = "work"        // a Work, from when the handler has returned
-	Stumbled    Command = "stumbled"    // a Failure of the code that follows onTask
+	ThrewLate   Command = "threw-late"  // a Failure of the code that follows onTask
 	Threw       Command = "threw"       // a Failure, which ends the task
 	Unencodable Command = "unencodable" // a Failure: why JSON cannot hold the result
 	Returned    Command = "returned"    // the handler's value in JSON, or nothing

@@ -108,7 +108,7 @@ function createShim() {
       program(SellerFeeds, actions?.Feedwright, globalThis, { script: setup.script, scriptHandler: 'Feedwright' }).call(globalThis, (code) => { main = code; });
       await main?.call(globalThis);
     } catch (error) {
-      finish(handler ? 'stumbled' : 'threw', describeError(error));
+      finish(handler ? 'threw-late' : 'threw', describeError(error));
     }
   }
 

@@ -11,6 +11,8 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 	"golang.org/x/text/language"
+
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 )
 
 // Settings say how the browser presents itself. An empty field leaves the browser's own value.
@@ -43,29 +45,29 @@ func ParseViewport(text string) (Viewport, error) {
 			return v, v.validate()
 		}
 	}
-	return Viewport{}, fmt.Errorf("the viewport %q is not a size: write WIDTHxHEIGHT, such as 1280x720", text)
+	return Viewport{}, refusal.Errorf("the viewport %q is not a size: write WIDTHxHEIGHT, such as 1280x720", text)
 }
 
 func (v Viewport) String() string { return fmt.Sprintf("%dx%d", v.Width, v.Height) }
 
 func (v Viewport) validate() error {
 	if min(v.Width, v.Height) < 100 || max(v.Width, v.Height) > 8192 {
-		return fmt.Errorf("the viewport %s is out of range: each side is from 100 to 8192", v)
+		return refusal.Errorf("the viewport %s is out of range: each side is from 100 to 8192", v)
 	}
 	return nil
 }
 
-// Validate says what is wrong with the settings, and how to mend it.
+// Validate says what is wrong with the settings, and how to fix it.
 func (s Settings) Validate() error {
 	var errs []error
 	if !httpguts.ValidHeaderFieldValue(s.UserAgent) {
-		errs = append(errs, errors.New("the user agent has a line break or another control character: remove it"))
+		errs = append(errs, refusal.New("the user agent has a line break or another control character: remove it"))
 	}
 	if _, err := language.Parse(s.Locale); s.Locale != "" && (err != nil || strings.Contains(s.Locale, "_")) {
-		errs = append(errs, fmt.Errorf("the locale %q is no language tag: write one such as zh-CN or en-US", s.Locale))
+		errs = append(errs, refusal.Errorf("the locale %q is no language tag: write one such as zh-CN or en-US", s.Locale))
 	}
 	if _, err := time.LoadLocation(s.Timezone); err != nil || s.Timezone == "Local" {
-		errs = append(errs, fmt.Errorf("the time zone %q is unknown: write an IANA name, such as Asia/Shanghai", s.Timezone))
+		errs = append(errs, refusal.Errorf("the time zone %q is unknown: write an IANA name, such as Asia/Shanghai", s.Timezone))
 	}
 	if s.Viewport != (Viewport{}) {
 		errs = append(errs, s.Viewport.validate())
@@ -83,9 +85,9 @@ func (s Settings) ProxyURL() (*url.URL, error) {
 	switch {
 	case err != nil || u.Hostname() == "" || strings.ContainsAny(u.Host, ",;=") || strings.Trim(u.Path, "/")+u.RawQuery+u.Fragment != "" ||
 		(u.Scheme != "http" && u.Scheme != "https" && u.Scheme != "socks5"):
-		return nil, errors.New("the proxy must be http://[USER:PASSWORD@]HOST:PORT or socks5://HOST:PORT; percent-encode @ : / # in a password")
+		return nil, refusal.New("the proxy must be http://[USER:PASSWORD@]HOST:PORT or socks5://HOST:PORT; percent-encode @ : / # in a password")
 	case u.Scheme == "socks5" && u.User != nil:
-		return nil, errors.New("a SOCKS5 proxy cannot have a password, since Chrome sends none: use the proxy's HTTP port")
+		return nil, refusal.New("a SOCKS5 proxy cannot have a password, since Chrome sends none: use the proxy's HTTP port")
 	}
 	return u, nil
 }

@@ -44,7 +44,7 @@ func (p *parser) checkEntryURL(line int) {
 	if scheme, _, _ := strings.Cut(strings.ToLower(template), "://"); scheme != "http" && scheme != "https" {
 		p.failf(line, "the entry URL is not a whole address: start it with https:// or http://, or make it one placeholder alone")
 	} else if sample == template && !p.Covers(template) {
-		p.warnf(line, "the script may not run at its own entry URL: mend the address, or add a @match that covers it")
+		p.warnf(line, "the script may not run at its own entry URL: fix the address, or add a @match that covers it")
 	}
 }
 
@@ -57,7 +57,7 @@ func (c *Call) entryURL(input *jsontree.Value, chosen string) (address string, e
 	s := c.Script
 	if s.Mode == ModeOffscreen {
 		if chosen != "" {
-			return "", errorf(CodeInvalidInput, "the script runs offscreen and opens no page: leave out --url")
+			return "", settingErrorf(CodeInvalidInput, "url", "the script runs offscreen and opens no page: give it no address")
 		}
 		return "", nil
 	}
@@ -68,7 +68,7 @@ func (c *Call) entryURL(input *jsontree.Value, chosen string) (address string, e
 	}
 	if address == "" {
 		if address = s.home; address == "" {
-			return "", errorf(CodeInvalidInput, "the script's patterns name no one site to open: give the page with --url, or add @%s", keyEntryURL)
+			return "", settingErrorf(CodeInvalidInput, "url", "the script's patterns name no one site to open: give the address of the page, or add @%s", keyEntryURL)
 		}
 	}
 

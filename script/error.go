@@ -57,6 +57,11 @@ func errorf(code Code, format string, args ...any) error {
 	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
 }
 
+// settingErrorf is errorf for an error that a setting would settle.
+func settingErrorf(code Code, setting, format string, args ...any) error {
+	return &Error{Code: code, Message: fmt.Sprintf(format, args...), Setting: setting}
+}
+
 func invalidFields(violations ...schema.Violation) error {
 	err := &Error{Code: CodeInvalidInput, Message: schema.Summary(violations)}
 	for _, v := range violations {

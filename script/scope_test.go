@@ -129,7 +129,7 @@ func TestHomePage(t *testing.T) {
 
 	anywhere := parse(t, "@match https://*/*")
 	_, err := anywhere.Bind("", nil, nil)
-	failsWith(t, err, script.CodeInvalidInput, "--url")
+	failsWith(t, err, script.CodeInvalidInput, "address of the page")
 	_, err = anywhere.Bind("", nil, nil, script.WithURL("http://a.example"))
 	failsWith(t, err, script.CodeOutOfScope, "http://a.example")
 	if call, err := anywhere.Bind("", nil, nil, script.WithURL("https://A.example")); err != nil || call.URL != "https://a.example/" {

@@ -99,7 +99,7 @@ const (
 	SeverityWarning Severity = "warning"
 )
 
-// A Problem is a mistake in a script. Its message says how to mend it.
+// A Problem is a mistake in a script. Its message says how to fix it.
 type Problem struct {
 	Severity Severity `json:"severity"`
 	Line     int      `json:"line"`

@@ -49,7 +49,7 @@ func (s *Script) Tool(name string) (*Tool, error) {
 		names = append(names, tool.Name)
 	}
 	if name == "" {
-		return nil, errorf(CodeInvalidInput, "the script has several tools: choose one of %s with --tool", strings.Join(names, ", "))
+		return nil, settingErrorf(CodeInvalidInput, "tool", "the script has several tools: choose one of %s", strings.Join(names, ", "))
 	}
 	return nil, errorf(CodeInvalidInput, "the script has no tool %q: choose from %s", name, strings.Join(names, ", "))
 }

@@ -12,8 +12,8 @@ import (
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
 
+	"github.com/feedwright/feedwright/executor"
 	"github.com/feedwright/feedwright/internal/app/logins"
-	"github.com/feedwright/feedwright/internal/screen"
 )
 
 const (
@@ -96,7 +96,7 @@ func (c *Console) showLogin(r *request) error {
 
 // liveMessage is what the page's script gets, besides pictures.
 type liveMessage struct {
-	State *screen.State `json:"state,omitempty"`
+	State *executor.ViewState `json:"state,omitempty"`
 	// Done says that the login is saved. Ended says why the view has ended otherwise.
 	Done  bool   `json:"done,omitempty"`
 	Ended string `json:"ended,omitempty"`
@@ -116,7 +116,7 @@ func (c *Console) liveLogin(r *request) error {
 		return nil
 	}
 	defer c.live.leave()
-	done, err := view.run(r.session.life, func(ctx context.Context, address string, viewer screen.Viewer) (bool, error) {
+	done, err := view.run(r.session.life, func(ctx context.Context, address string, viewer executor.Viewer) (bool, error) {
 		return c.app.Logins.LogInLive(ctx, r.name(), address, viewer)
 	})
 	switch {
@@ -142,16 +142,16 @@ type liveView struct {
 }
 
 // run needs [liveView.hangUp] after it.
-func (v *liveView) run(life context.Context, logIn func(context.Context, string, screen.Viewer) (bool, error)) (done bool, err error) {
+func (v *liveView) run(life context.Context, logIn func(context.Context, string, executor.Viewer) (bool, error)) (done bool, err error) {
 	ctx, end := context.WithCancelCause(life)
 	defer end(nil)
 	idle := time.AfterFunc(v.idleTimeout, func() { end(errIdle) })
 	defer idle.Stop()
-	gestures := make(chan screen.Gesture)
+	gestures := make(chan executor.Gesture)
 	v.reading.Go(func() {
 		defer end(nil)
 		for {
-			var g screen.Gesture
+			var g executor.Gesture
 			// A context that ends would close the connection before the last message is sent.
 			if wsjson.Read(context.WithoutCancel(ctx), v.conn, &g) != nil {
 				return
@@ -166,8 +166,8 @@ func (v *liveView) run(life context.Context, logIn func(context.Context, string,
 	})
 	select {
 	case first := <-gestures:
-		done, err = logIn(ctx, first.Text, screen.Viewer{
-			Gestures: gestures, OnPicture: v.sendPicture, OnState: func(state screen.State) { v.send(liveMessage{State: &state}) },
+		done, err = logIn(ctx, first.Text, executor.Viewer{
+			Gestures: gestures, OnPicture: v.sendPicture, OnState: func(state executor.ViewState) { v.send(liveMessage{State: &state}) },
 		})
 	case <-ctx.Done():
 	}

@@ -15,8 +15,8 @@ import (
 	"github.com/go-rod/rod/lib/input"
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/feedwright/feedwright/executor"
 	"github.com/feedwright/feedwright/internal/app/logins"
-	"github.com/feedwright/feedwright/internal/screen"
 )
 
 // liveSite has a text field, a slider, a question and a pop-up, from top to bottom. It keeps what its pages last reported.
@@ -121,7 +121,7 @@ func (s *service) dial(client *http.Client, origin string) (*websocket.Conn, int
 
 func (s *service) openLive(address string) *websocket.Conn {
 	conn, _ := s.dial(s.client, s.url)
-	s.check(wsjson.Write(s.t.Context(), conn, screen.Gesture{Action: screen.Open, Text: address}))
+	s.check(wsjson.Write(s.t.Context(), conn, executor.Gesture{Action: executor.GestureOpen, Text: address}))
 	return conn
 }
 
@@ -152,7 +152,7 @@ func TestTheLiveViewIsGuardedAndEndsWithItsSession(t *testing.T) {
 
 	conn := s.openLive(site.url + "/silent") // a first page that never answers must not hold up the next
 	s.hears(site, "a request")
-	s.check(wsjson.Write(t.Context(), conn, screen.Gesture{Action: screen.Open, Text: site.url}))
+	s.check(wsjson.Write(t.Context(), conn, executor.Gesture{Action: executor.GestureOpen, Text: site.url}))
 	s.hears(site, "loaded")
 	s.post("/sign-out")
 	if last := s.lastWords(conn); !strings.Contains(last, "so far is saved") {

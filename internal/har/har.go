@@ -14,21 +14,6 @@ import (
 	"github.com/feedwright/feedwright/internal/kit/plainjson"
 )
 
-// Request is one as it was sent. Kind is the sort of resource, such as "Document".
-type Request struct {
-	Method, URL string
-	Header      http.Header
-	Body        []byte
-	Kind        string
-}
-
-// Response has its body unpacked.
-type Response struct {
-	Status int
-	Header http.Header
-	Body   []byte
-}
-
 // Log is the content of a HAR file.
 type Log struct {
 	Version string  `json:"version"`

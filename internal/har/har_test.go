@@ -7,17 +7,21 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"github.com/feedwright/feedwright/executor"
 )
 
-func get(url string) Request { return Request{Method: http.MethodGet, URL: "https://a.example" + url} }
-
-func post(url, kind, body string) Request {
-	return Request{Method: http.MethodPost, URL: "https://a.example" + url, Header: http.Header{"Content-Type": {kind}}, Body: []byte(body)}
+func get(url string) executor.Request {
+	return executor.Request{Method: http.MethodGet, URL: "https://a.example" + url}
 }
 
-func (r *Recorder) add(request Request, body string, header http.Header) {
+func post(url, kind, body string) executor.Request {
+	return executor.Request{Method: http.MethodPost, URL: "https://a.example" + url, Header: http.Header{"Content-Type": {kind}}, Body: []byte(body)}
+}
+
+func (r *Recorder) add(request executor.Request, body string, header http.Header) {
 	r.Sent(request)
-	r.Answered(request, &Response{Status: http.StatusOK, Header: header, Body: []byte(body)}, "")
+	r.Answered(request, &executor.Response{Status: http.StatusOK, Header: header, Body: []byte(body)}, "")
 }
 
 // saved takes a recording through its file.
@@ -31,14 +35,14 @@ func saved(t *testing.T, r *Recorder, secrets Secrets) *Log {
 	return read
 }
 
-func wantBody(t *testing.T, p *Player, request Request, want string) {
+func wantBody(t *testing.T, p *Player, request executor.Request, want string) {
 	t.Helper()
 	if got, err := p.Answer(t.Context(), request); err != nil || string(got.Body) != want {
 		t.Errorf("%s: got %+v, %v; want %q", request.URL, got, err, want)
 	}
 }
 
-func wantMissing(t *testing.T, p *Player, request Request) {
+func wantMissing(t *testing.T, p *Player, request executor.Request) {
 	t.Helper()
 	if got, err := p.Answer(t.Context(), request); !errors.Is(err, ErrNotRecorded) {
 		t.Errorf("%s: got %+v, %v; want it to be missing", request.URL, got, err)
@@ -47,13 +51,13 @@ func wantMissing(t *testing.T, p *Player, request Request) {
 
 func TestCredentialsAreMaskedAndStillMatch(t *testing.T) {
 	const form, multipart = "application/x-www-form-urlencoded", "multipart/form-data; boundary="
-	upload := func(boundary, password string) Request {
+	upload := func(boundary, password string) executor.Request {
 		return post("/upload", multipart+boundary, "--"+boundary+"\r\nContent-Disposition: form-data; name=\"password\"\r\n\r\n"+password+"\r\n--"+boundary+"--")
 	}
 	var r Recorder
 	r.add(get("/?sort_key=created_at"), "created_at zh-CN c00kie-value", http.Header{"Set-Cookie": {"sid=c00kie-value; Path=/", "lang=zh-CN"}})
 	r.add(post("/login", form, "user=me&password=p%26w"), `{"access_token":"t0ken-from-site","n":5}`, nil)
-	r.add(Request{Method: http.MethodGet, URL: "https://a.example/u/t0ken-from-site", Header: http.Header{"Authorization": {"Bearer b3arer-value"}}}, "b3arer-value", nil)
+	r.add(executor.Request{Method: http.MethodGet, URL: "https://a.example/u/t0ken-from-site", Header: http.Header{"Authorization": {"Bearer b3arer-value"}}}, "b3arer-value", nil)
 	r.add(get("/q?x=from%2Fenv%2F1"), "hello from/env/1", nil)
 	r.add(upload("one", "p&w"), "\xff\xfe kn0wn-secret", nil)
 	log := saved(t, &r, Secrets{Values: []string{"p&w", "kn0wn-secret"}, Named: map[string]string{"USER": "from/env/1"}})

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/feedwright/feedwright/executor"
 	"github.com/feedwright/feedwright/internal/kit/redact"
 )
 
@@ -158,7 +159,7 @@ func editJSON(text string, hide func(name, value string) bool) string {
 var multipartField = regexp.MustCompile(`; name="([^"]+)"\r\n\r\n([^\r]*)`)
 
 // editFields is [editForm] for a request's body.
-func editFields(r Request, hide func(name, value string) bool) string {
+func editFields(r executor.Request, hide func(name, value string) bool) string {
 	body := string(r.Body)
 	switch kind, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); {
 	case json.Valid(r.Body):
@@ -198,7 +199,7 @@ func (m *masker) header(header http.Header) http.Header {
 	return masked
 }
 
-func (m *masker) requestBody(r Request) string { return m.text(editFields(r, m.isCredential)) }
+func (m *masker) requestBody(r executor.Request) string { return m.text(editFields(r, m.isCredential)) }
 
 func (m *masker) responseBody(body string) string {
 	if json.Valid([]byte(body)) {

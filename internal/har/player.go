@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/feedwright/feedwright/executor"
 	"github.com/feedwright/feedwright/internal/kit/redact"
 )
 
@@ -83,7 +84,7 @@ func (t *track) fits(k key) bool {
 }
 
 // Answer gives what the request got when it was recorded: a response, a failure, or silence until ctx ends.
-func (p *Player) Answer(ctx context.Context, r Request) (*Response, error) {
+func (p *Player) Answer(ctx context.Context, r executor.Request) (*executor.Response, error) {
 	e := p.next(newKey(r.Method, p.masker.url(r.URL), p.masker.requestBody(r), r.Header.Get("Content-Type")))
 	switch {
 	case e == nil || e.Response.Content.LeftOut:
@@ -101,7 +102,7 @@ func (p *Player) Answer(ctx context.Context, r Request) (*Response, error) {
 		}
 	}
 	body, err := decodeBody(e.Response.Content.Text, e.Response.Content.Encoding)
-	return &Response{Status: e.Response.Status, Header: header, Body: []byte(p.restore.Replace(body))}, err
+	return &executor.Response{Status: e.Response.Status, Header: header, Body: []byte(p.restore.Replace(body))}, err
 }
 
 // next repeats the last answer to a read. A write is answered only as often as it was recorded.

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/feedwright/feedwright/executor"
 	"github.com/feedwright/feedwright/internal/kit/redact"
 )
 
@@ -28,8 +29,8 @@ type Recorder struct {
 }
 
 type exchange struct {
-	request           Request
-	response          *Response
+	request           executor.Request
+	response          *executor.Response
 	failure           string
 	started           time.Time
 	duration          time.Duration
@@ -37,7 +38,7 @@ type exchange struct {
 }
 
 // Sent notes a request, so that one which is never answered is in the recording too.
-func (r *Recorder) Sent(request Request) {
+func (r *Recorder) Sent(request executor.Request) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if len(r.exchanges) == maxEntries || r.size+len(request.Body) > 2*maxBodies {
@@ -49,7 +50,7 @@ func (r *Recorder) Sent(request Request) {
 }
 
 // Answered notes the response to a request that was sent or, if there is none, the failure.
-func (r *Recorder) Answered(request Request, response *Response, failure string) {
+func (r *Recorder) Answered(request executor.Request, response *executor.Response, failure string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	i := slices.IndexFunc(r.open, func(e *exchange) bool {
@@ -65,7 +66,7 @@ func (r *Recorder) Answered(request Request, response *Response, failure string)
 		return
 	}
 	if e.leftOut = r.size+len(response.Body) > maxBodies; e.leftOut {
-		e.response = &Response{Status: response.Status, Header: response.Header}
+		e.response = &executor.Response{Status: response.Status, Header: response.Header}
 	}
 	r.size += len(e.response.Body)
 }

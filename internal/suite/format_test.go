@@ -12,7 +12,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"go.yaml.in/yaml/v3"
 
-	"github.com/feedwright/feedwright/internal/har"
+	"github.com/feedwright/feedwright/executor"
 	"github.com/feedwright/feedwright/internal/kit/redact"
 )
 
@@ -142,7 +142,7 @@ func TestPatterns(t *testing.T) {
 		"/p": false, "/灯": false, "/p/*?page=3": false, "http://a.example/*": false, "https://a.example": false,
 	} {
 		pattern, err := compilePattern(text)
-		if err != nil || (&mock{pattern: pattern}).fits(har.Request{URL: address}) != want {
+		if err != nil || (&mock{pattern: pattern}).fits(executor.Request{URL: address}) != want {
 			t.Errorf("%s: want %v; error %v", text, want, err)
 		}
 	}

@@ -17,6 +17,7 @@ import (
 	"go.yaml.in/yaml/v3"
 	"golang.org/x/net/http/httpguts"
 
+	"github.com/feedwright/feedwright/executor"
 	"github.com/feedwright/feedwright/internal/har"
 )
 
@@ -115,12 +116,12 @@ func compilePattern(text string) (*regexp.Regexp, error) {
 	return regexp.Compile("^" + pattern + "$")
 }
 
-func (k *mock) fits(r har.Request) bool {
+func (k *mock) fits(r executor.Request) bool {
 	readable, _ := url.PathUnescape(r.URL) // empty if it cannot be
 	return (k.method == "" || k.method == r.Method) && (k.pattern.MatchString(r.URL) || k.pattern.MatchString(readable))
 }
 
-func (k *mock) answer(ctx context.Context, r har.Request) (*har.Response, error) {
+func (k *mock) answer(ctx context.Context, r executor.Request) (*executor.Response, error) {
 	select {
 	case <-time.After(k.delay):
 	case <-ctx.Done():
@@ -129,11 +130,11 @@ func (k *mock) answer(ctx context.Context, r har.Request) (*har.Response, error)
 	if k.fail {
 		return nil, errMocked
 	}
-	return &har.Response{Status: k.status, Header: allowing(r, k.header.Clone()), Body: k.body}, nil
+	return &executor.Response{Status: k.status, Header: allowing(r, k.header.Clone()), Body: k.body}, nil
 }
 
 // allowing lets the page that sent r read the answer, unless the header has a rule of its own.
-func allowing(r har.Request, header http.Header) http.Header {
+func allowing(r executor.Request, header http.Header) http.Header {
 	if origin := r.Header.Get("Origin"); origin != "" && header.Get("Access-Control-Allow-Origin") == "" {
 		header.Set("Access-Control-Allow-Origin", origin)
 		header.Set("Access-Control-Allow-Credentials", "true")

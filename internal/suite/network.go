@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/feedwright/feedwright/executor"
 	"github.com/feedwright/feedwright/internal/har"
 )
 
@@ -21,9 +22,9 @@ type network struct {
 	uses map[*mock]int
 }
 
-func (n *network) answer(ctx context.Context, r har.Request) (response *har.Response, err error) {
+func (n *network) answer(ctx context.Context, r executor.Request) (response *executor.Response, err error) {
 	if k, preflight := n.take(r); preflight {
-		return &har.Response{Status: http.StatusNoContent, Header: allowing(r, http.Header{mockHeader: {"1"}})}, nil
+		return &executor.Response{Status: http.StatusNoContent, Header: allowing(r, http.Header{mockHeader: {"1"}})}, nil
 	} else if k != nil {
 		return k.answer(ctx, r)
 	}
@@ -31,17 +32,17 @@ func (n *network) answer(ctx context.Context, r har.Request) (response *har.Resp
 		response, err = n.player.Answer(ctx, r)
 	}
 	if errors.Is(err, har.ErrNotRecorded) && isFavicon(r.URL) {
-		return &har.Response{Status: http.StatusNotFound}, nil
+		return &executor.Response{Status: http.StatusNotFound}, nil
 	}
 	return response, err
 }
 
 // take finds a request's mock. A browser's question whether it may send a mocked request, its preflight,
 // must neither reach the site nor use the mock up. Only a mock for OPTIONS answers that itself.
-func (n *network) take(r har.Request) (_ *mock, preflight bool) {
+func (n *network) take(r executor.Request) (_ *mock, preflight bool) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	announced := har.Request{Method: r.Header.Get("Access-Control-Request-Method"), URL: r.URL}
+	announced := executor.Request{Method: r.Header.Get("Access-Control-Request-Method"), URL: r.URL}
 	asks := r.Method == http.MethodOptions && announced.Method != ""
 	for _, k := range n.mocks {
 		switch {

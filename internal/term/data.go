@@ -1,9 +1,10 @@
 package term
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
+
+	"github.com/tidwall/gjson"
 )
 
 // maxColumns is the most keys that a list's objects may have between them and still make a table.
@@ -12,38 +13,39 @@ const maxColumns = 20
 // Data prints a JSON value for reading: a list of objects as a table, an object as names and values
 // followed by the lists in it. Keys keep their order and numbers their digits.
 // On a terminal, a table's cells are cut to fit, with a note that says so.
-func (p *Printer) Data(value json.RawMessage) {
-	if fields, ok := members(value); ok && len(fields) > 0 {
-		p.object(fields)
-	} else if items := elements(value); len(items) > 0 {
-		p.list(items)
-	} else {
+func (p *Printer) Data(data json.RawMessage) {
+	switch value := gjson.ParseBytes(data); {
+	case value.IsObject() && value.Get("*").Exists():
+		p.object(value)
+	case value.IsArray() && value.Get("0").Exists():
+		p.list(value.Array())
+	default:
 		p.Printf(indent+"%s\n", cell(value))
 	}
 }
 
-func (p *Printer) object(fields []member) {
+func (p *Printer) object(object gjson.Result) {
 	var rows [][]string
-	var lists []member
-	for _, f := range fields {
-		if bytes.HasPrefix(bytes.TrimLeft(f.value, "[ \t\r\n"), []byte("{")) && f.value[0] == '[' {
-			lists = append(lists, f)
+	var names []string
+	var lists [][]gjson.Result
+	for key, value := range object.ForEach {
+		if value.IsArray() && value.Get("0").IsObject() {
+			names, lists = append(names, key.Str), append(lists, value.Array())
 		} else {
-			rows = append(rows, []string{f.name, cell(f.value)})
+			rows = append(rows, []string{key.Str, cell(value)})
 		}
 	}
 	p.Table(nil, rows)
-	for i, f := range lists {
+	for i, items := range lists {
 		if i > 0 || len(rows) > 0 {
 			p.Printf("\n")
 		}
-		items := elements(f.value)
-		p.Printf(indent+"%s\n", Dim(fmt.Sprintf("%s (%d)", Line(f.name), len(items))))
+		p.Printf(indent+"%s\n", Dim(fmt.Sprintf("%s (%d)", Line(names[i]), len(items))))
 		p.list(items)
 	}
 }
 
-func (p *Printer) list(items []json.RawMessage) {
+func (p *Printer) list(items []gjson.Result) {
 	header, rows, ok := tabulate(items)
 	if !ok {
 		rows = nil
@@ -65,20 +67,19 @@ func (p *Printer) list(items []json.RawMessage) {
 }
 
 // tabulate gives each key a column, if all the items are objects.
-func tabulate(items []json.RawMessage) (header []string, rows [][]string, ok bool) {
+func tabulate(items []gjson.Result) (header []string, rows [][]string, ok bool) {
 	columnOf := map[string]int{}
 	for _, item := range items {
-		fields, ok := members(item)
-		if !ok {
+		if !item.IsObject() {
 			return nil, nil, false
 		}
 		row := make([]string, len(header))
-		for _, f := range fields {
-			if _, seen := columnOf[f.name]; !seen {
-				columnOf[f.name] = len(header)
-				header, row = append(header, f.name), append(row, "")
+		for key, value := range item.ForEach {
+			if _, seen := columnOf[key.Str]; !seen {
+				columnOf[key.Str] = len(header)
+				header, row = append(header, key.Str), append(row, "")
 			}
-			row[columnOf[f.name]] = cell(f.value)
+			row[columnOf[key.Str]] = cell(value)
 		}
 		if len(header) > maxColumns {
 			return nil, nil, false
@@ -88,42 +89,10 @@ func tabulate(items []json.RawMessage) (header []string, rows [][]string, ok boo
 	return header, rows, len(header) > 0
 }
 
-type member struct {
-	name  string
-	value json.RawMessage
-}
-
-// members returns an object's members in the order written.
-func members(value json.RawMessage) (fields []member, ok bool) {
-	decoder := json.NewDecoder(bytes.NewReader(value))
-	if token, _ := decoder.Token(); token != json.Delim('{') {
-		return nil, false
-	}
-	for decoder.More() {
-		var f member
-		token, err := decoder.Token()
-		if err != nil || decoder.Decode(&f.value) != nil {
-			return nil, false
-		}
-		f.name, _ = token.(string)
-		fields = append(fields, f)
-	}
-	return fields, true
-}
-
-// elements returns an array's elements, and nothing for any other value.
-func elements(value json.RawMessage) (items []json.RawMessage) {
-	if json.Unmarshal(value, &items) != nil {
-		return nil
-	}
-	return items
-}
-
 // cell is a string without its quotes, or any other value as JSON.
-func cell(value json.RawMessage) string {
-	text := string(value)
-	if bytes.HasPrefix(value, []byte(`"`)) {
-		_ = json.Unmarshal(value, &text)
+func cell(value gjson.Result) string {
+	if value.Type == gjson.String {
+		return value.Str
 	}
-	return text
+	return value.Raw
 }

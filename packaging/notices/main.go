@@ -6,7 +6,6 @@ package main
 import (
 	"bytes"
 	"context"
-	"embed"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -27,11 +26,6 @@ const program = "github.com/feedwright/feedwright/cmd/feedwright"
 const preface = `Feedwright for %s/%s contains the works below, each under its own licence.
 The Go modules are unmodified, and 'go mod download PATH@VERSION' gives the source of each.
 `
-
-// embedded has, under a module's path, the licences of others' work that the module holds without one.
-//
-//go:embed embedded
-var embedded embed.FS
 
 var licenceName = regexp.MustCompile(`(?i)licen[cs]e|^(copying|copyright|notice|patents)`)
 
@@ -109,10 +103,6 @@ func (p linked) addLicences(texts map[string]string) error {
 			return err
 		}
 		texts[name+": "+file] = string(text)
-	}
-	for _, file := range licencesIn(embedded, path.Join("embedded", p.Module.Path)) {
-		text, _ := embedded.ReadFile(file) // it was just listed
-		texts[name+" holds "+path.Base(file)] = string(text)
 	}
 	return nil
 }

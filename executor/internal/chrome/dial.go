@@ -19,7 +19,7 @@ import (
 func ParseEndpoint(address string) (*url.URL, error) {
 	u, err := url.Parse(address)
 	if err != nil || u.Hostname() == "" || (u.Scheme != "http" && u.Scheme != "https" && u.Scheme != "ws" && u.Scheme != "wss") {
-		return nil, errors.New("--cdp-url must look like http://127.0.0.1:9222 or ws://host:9222/devtools/browser/ID")
+		return nil, errors.New("the setting cdp-url must look like http://127.0.0.1:9222 or ws://host:9222/devtools/browser/ID")
 	}
 	return u, nil
 }

@@ -17,9 +17,9 @@ func Find(named string, headed bool) (string, error) {
 		path, err := exec.LookPath(named)
 		switch {
 		case err != nil:
-			return "", fmt.Errorf("cannot use the browser %q: %w. Set --browser to the program of Chrome, Chromium or Edge, or leave it out", named, errors.Unwrap(err))
+			return "", fmt.Errorf("cannot use the browser %q: %w. Change the setting browser to the program of Chrome, Chromium or Edge, or clear it", named, errors.Unwrap(err))
 		case headed && isHeadlessShell(path):
-			return "", fmt.Errorf("%s cannot show a window. Set --browser to a full Chrome, Chromium or Edge", path)
+			return "", fmt.Errorf("%s cannot show a window. Change the setting browser to a full Chrome, Chromium or Edge", path)
 		}
 		return filepath.Abs(path)
 	}
@@ -31,7 +31,7 @@ func Find(named string, headed bool) (string, error) {
 			return path, nil
 		}
 	}
-	return "", fmt.Errorf("found no Chrome, Chromium or Edge. %s, or name yours with --browser", installAdvice(runtime.GOOS))
+	return "", fmt.Errorf("found no Chrome, Chromium or Edge. %s, or name yours in the setting browser", installAdvice(runtime.GOOS))
 }
 
 func isHeadlessShell(path string) bool {

@@ -29,7 +29,7 @@ type Process struct {
 // Start starts a browser. It does not wait for it to answer.
 func Start(o Options) (*Process, error) {
 	if o.Headed && runtime.GOOS == "linux" && os.Getenv("DISPLAY") == "" && os.Getenv("WAYLAND_DISPLAY") == "" {
-		return nil, errors.New("a browser window needs a display, and neither DISPLAY nor WAYLAND_DISPLAY is set. Leave out --headed, or run under xvfb-run")
+		return nil, errors.New("a browser window needs a display, and neither DISPLAY nor WAYLAND_DISPLAY is set. Turn the setting headed off, or provide a display, such as Xvfb")
 	}
 	parent := scratchParent()
 	s, err := newScratch(parent)
@@ -125,15 +125,15 @@ func remedy(output string) string {
 	switch {
 	case says("sandbox", "namespace"):
 		return "Chrome's sandbox needs unprivileged user namespaces, or Debian's chromium-sandbox package. " +
-			"Where neither can be had, FEEDWRIGHT_NO_SANDBOX=true turns it off: then open only sites that you trust."
+			"Where neither can be had, the setting no-sandbox turns it off: then open only sites that you trust."
 	case says("shared libraries"):
 		return "Install the library that it names, or a browser from your distribution's packages."
 	case says("x server", "display"):
-		return "A window needs a working display: leave out --headed, or run under xvfb-run."
+		return "A window needs a working display: turn the setting headed off, or provide one, such as Xvfb."
 	case says("remote debugging is disallowed"):
-		return "A policy of this machine (RemoteDebuggingAllowed) forbids automation: ask its administrator, or name another browser with --browser."
+		return "A policy of this machine (RemoteDebuggingAllowed) forbids automation: ask its administrator, or name another one in the setting browser."
 	default:
-		return "Check that this program is Chrome, Chromium or Edge and starts by hand, or name another with --browser."
+		return "Check that this program is Chrome, Chromium or Edge and starts by hand, or name another in the setting browser."
 	}
 }
 

@@ -131,7 +131,7 @@ func explain(host string, err error) error {
 	}
 	var untrusted *tls.CertificateVerificationError
 	if errors.As(err, &untrusted) {
-		return fmt.Errorf("the certificate of %s is not trusted (for a test server, --insecure accepts it): %w", host, untrusted.Err)
+		return fmt.Errorf("the certificate of %s is not trusted (for a test server, the setting insecure accepts it): %w", host, untrusted.Err)
 	}
 	if strings.Contains(err.Error(), "Proxy Authentication Required") {
 		return proxyRefused(host)

@@ -5,14 +5,14 @@ import (
 	"errors"
 	"net/url"
 
+	"github.com/feedwright/feedwright/executor"
 	"github.com/feedwright/feedwright/internal/kit/names"
-	"github.com/feedwright/feedwright/internal/screen"
 	"github.com/feedwright/feedwright/profiles"
 )
 
 // LogInLive is [Manager.LogIn] for a person at another machine. The login is saved however it ends, but
 // the profile's waiting tasks go on only if the person said that they were done.
-func (m *Manager) LogInLive(ctx context.Context, name, address string, viewer screen.Viewer) (done bool, err error) {
+func (m *Manager) LogInLive(ctx context.Context, name, address string, viewer executor.Viewer) (done bool, err error) {
 	profile, err := m.prepareVisit(ctx, name, address)
 	if err != nil {
 		return false, err

@@ -31,7 +31,7 @@ const (
 // if it names one, and changes nothing about that profile.
 type Trial struct {
 	// Answer and Offline are those of [executor.Tap].
-	Answer  func(context.Context, har.Request) (*har.Response, error)
+	Answer  func(context.Context, executor.Request) (*executor.Response, error)
 	Offline bool
 	// AcceptedStatuses are those of [executor.Options].
 	AcceptedStatuses []int
@@ -96,18 +96,15 @@ func (r *Runner) throwawayProfile(ctx context.Context, pending *PendingTask) (*p
 func (t *tracer) tap(trial *Trial) *executor.Tap {
 	return &executor.Tap{
 		Offline: trial.Offline,
-		Answer: func(ctx context.Context, request executor.Request) (_ *executor.Response, err error) {
-			t.recorder.Sent(har.Request(request))
-			var response *har.Response
-			if trial.Answer != nil {
-				response, err = trial.Answer(ctx, har.Request(request))
+		Answer: func(ctx context.Context, request executor.Request) (*executor.Response, error) {
+			t.recorder.Sent(request)
+			if trial.Answer == nil {
+				return nil, nil //nolint:nilnil // which lets the request through
 			}
-			return (*executor.Response)(response), err
+			return trial.Answer(ctx, request)
 		},
-		OnExchange: func(e executor.Exchange) {
-			t.recorder.Answered(har.Request(e.Request), (*har.Response)(e.Response), e.Error)
-		},
-		OnNote: t.note,
+		OnExchange: func(e executor.Exchange) { t.recorder.Answered(e.Request, e.Response, e.Error) },
+		OnNote:     t.note,
 	}
 }
 

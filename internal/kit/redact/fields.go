@@ -1,11 +1,12 @@
 package redact
 
 import (
-	"bytes"
 	"encoding/json"
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/feedwright/feedwright/internal/kit/plainjson"
 )
@@ -48,45 +49,39 @@ func rewrite(value json.RawMessage, isSecret func(name string) bool, edit func(t
 	if !json.Valid(value) {
 		return plainjson.Quote(Mask)
 	}
-	r := rewriter{source: value, decoder: json.NewDecoder(bytes.NewReader(value)), isSecret: isSecret, edit: edit}
-	r.decoder.UseNumber()
-	r.value(false)
+	r := rewriter{source: value, isSecret: isSecret, edit: edit}
+	r.value(gjson.ParseBytes(value), false)
 	return append(r.out, value[r.copied:]...)
 }
 
 type rewriter struct {
 	source   []byte
-	decoder  *json.Decoder
 	isSecret func(name string) bool
 	edit     func(text string, secretField bool) string
 	out      []byte
 	copied   int // how much of source is accounted for in out
 }
 
-// value rewrites the next value and returns its text, if it is a string or a number.
-func (r *rewriter) value(secretField bool) (text string) {
-	from := int(r.decoder.InputOffset())
-	token, _ := r.decoder.Token() // the source is valid
-	switch token := token.(type) {
-	case json.Delim:
-		for r.decoder.More() {
-			secretKey := token == '{' && r.isSecret(r.value(false))
-			r.value(secretField || secretKey)
+func (r *rewriter) value(value gjson.Result, secretField bool) {
+	switch value.Type {
+	case gjson.JSON:
+		for key, part := range value.ForEach {
+			if key.Type == gjson.String {
+				r.scalar(key, key.Str, false)
+			}
+			r.value(part, secretField || r.isSecret(key.Str))
 		}
-		_, _ = r.decoder.Token()
-		return ""
-	case string:
-		text = token
-	case json.Number:
-		text = token.String()
+	case gjson.String:
+		r.scalar(value, value.Str, secretField)
+	case gjson.Number:
+		r.scalar(value, value.Raw, secretField)
 	default:
-		return ""
 	}
+}
+
+func (r *rewriter) scalar(value gjson.Result, text string, secretField bool) {
 	if edited := r.edit(text, secretField); edited != text {
-		end := int(r.decoder.InputOffset())
-		start := end - len(bytes.TrimLeft(r.source[from:end], ",: \t\r\n"))
-		r.out = append(append(r.out, r.source[r.copied:start]...), plainjson.Quote(edited)...)
-		r.copied = end
+		r.out = append(append(r.out, r.source[r.copied:value.Index]...), plainjson.Quote(edited)...)
+		r.copied = value.Index + len(value.Raw)
 	}
-	return text
 }

@@ -45,7 +45,7 @@ func Syntax(source string) *SyntaxError {
 	case asDeclaration.Text == `Unexpected "export"`, moduleLine.MatchString(asDeclaration.Location.LineText):
 		return &SyntaxError{lineOf(asDeclaration), "a userscript is not a module: remove import and export, and load libraries with @require"}
 	default:
-		return &SyntaxError{lineOf(asDeclaration), asDeclaration.Text + ": mend the JavaScript here or just above"}
+		return &SyntaxError{lineOf(asDeclaration), asDeclaration.Text + ": fix the JavaScript here or just above"}
 	}
 }
 

@@ -1,14 +1,14 @@
 package jsontree
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/tidwall/gjson"
 )
 
 // ErrIncomplete is the error for JSON that stops in the middle of a value.
@@ -23,79 +23,56 @@ func Parse(text []byte, maxDepth int) (*Value, error) {
 	if !utf8.Valid(text) {
 		return nil, errors.New("is not UTF-8 text: save it again with the encoding UTF-8")
 	}
-	p := parser{json.NewDecoder(bytes.NewReader(text)), maxDepth}
-	p.UseNumber()
-	value, err := p.value(1)
-	_, malformed := errors.AsType[*json.SyntaxError](err)
+	syntax, malformed := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(json.RawMessage)))
 	switch {
-	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
+	case !malformed:
+		return build(gjson.ParseBytes(text), maxDepth, maxDepth)
+	case strings.Contains(syntax.Error(), "exceeded max depth"):
+		return nil, errTooDeep(maxDepth)
+	case strings.Contains(syntax.Error(), "unexpected end"):
 		return nil, ErrIncomplete
-	case malformed, err == nil && len(bytes.Trim(text[p.InputOffset():], " \t\r\n")) > 0:
+	default:
 		return nil, fmt.Errorf(`is not valid JSON near character %d: use straight double quotes, write \\ for a backslash, and leave out comments and trailing commas`,
-			utf8.RuneCount(text[:p.InputOffset()])+1)
-	default:
-		return value, err
+			utf8.RuneCount(text[:syntax.Offset]))
 	}
 }
 
-type parser struct {
-	*json.Decoder
-	maxDepth int
+func errTooDeep(maxDepth int) error {
+	return fmt.Errorf("is nested deeper than the limit of %d levels: flatten it", maxDepth)
 }
 
-func (p parser) value(depth int) (*Value, error) {
-	token, err := p.Token()
-	if err != nil {
-		return nil, err
-	}
-	switch token := token.(type) {
-	case json.Delim:
-		if depth > p.maxDepth {
-			return nil, fmt.Errorf("is nested deeper than the limit of %d levels: flatten it", p.maxDepth)
-		}
-		if token == '{' {
-			return p.object(depth)
-		}
-		return p.array(depth)
-	case string:
-		return NewString(token), nil
-	case json.Number:
-		return number(token.String())
-	case bool:
-		return &Value{kind: Boolean, text: strconv.FormatBool(token)}, nil
-	default:
+// build takes valid JSON, which may have levelsLeft of the maxDepth levels.
+func build(parsed gjson.Result, levelsLeft, maxDepth int) (*Value, error) {
+	switch parsed.Type {
+	case gjson.String:
+		return NewString(parsed.Str), nil
+	case gjson.Number:
+		return number(parsed.Raw)
+	case gjson.True, gjson.False:
+		return &Value{kind: Boolean, text: parsed.Raw}, nil
+	case gjson.Null:
 		return &Value{kind: Null, text: "null"}, nil
+	default:
 	}
-}
-
-func (p parser) object(depth int) (*Value, error) {
-	object := NewObject()
-	for p.More() {
-		name, err := p.value(depth)
+	if levelsLeft == 0 {
+		return nil, errTooDeep(maxDepth)
+	}
+	container := &Value{kind: Array}
+	if parsed.IsObject() {
+		container = NewObject()
+	}
+	for key, part := range parsed.ForEach {
+		value, err := build(part, levelsLeft-1, maxDepth)
 		if err != nil {
 			return nil, err
 		}
-		member, err := p.value(depth + 1)
-		if err != nil {
-			return nil, err
+		if container.kind == Object {
+			container.Set(key.Str, value)
+		} else {
+			container.items = append(container.items, value)
 		}
-		object.Set(name.text, member)
 	}
-	_, err := p.Token()
-	return object, err
-}
-
-func (p parser) array(depth int) (*Value, error) {
-	array := &Value{kind: Array}
-	for p.More() {
-		item, err := p.value(depth + 1)
-		if err != nil {
-			return nil, err
-		}
-		array.items = append(array.items, item)
-	}
-	_, err := p.Token()
-	return array, err
+	return container, nil
 }
 
 func number(literal string) (*Value, error) {

@@ -104,7 +104,7 @@ func explain(err error) error {
 			return fmt.Errorf("is not valid JSON Schema: %s", Summary(violations(cause, "it")))
 		}
 	}
-	return fmt.Errorf("is not valid JSON Schema: mend this: %s", strings.ReplaceAll(err.Error(), base, ""))
+	return fmt.Errorf("is not valid JSON Schema: fix this: %s", strings.ReplaceAll(err.Error(), base, ""))
 }
 
 func errOutside(address string) error {

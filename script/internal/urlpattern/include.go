@@ -25,7 +25,7 @@ func parseRule(text string, excludes bool) (Pattern, error) {
 	if len(text) > 2 && text[0] == '/' && text[len(text)-1] == '/' {
 		re, err := jsregexp.Compile(text[1:len(text)-1], regexp2.IgnoreCase)
 		if err != nil {
-			return nil, fmt.Errorf("mend the regular expression (%w)", err)
+			return nil, fmt.Errorf("fix the regular expression (%w)", err)
 		}
 		return expression{re, excludes}, nil
 	}

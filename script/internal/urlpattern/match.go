@@ -23,7 +23,7 @@ type match struct {
 	path string // with the query, unescaped
 }
 
-// ParseMatch reads a Chrome match pattern. The error says how to mend it; it is [ErrNotHTTP]
+// ParseMatch reads a Chrome match pattern. The error says how to fix it; it is [ErrNotHTTP]
 // for a pattern that Chrome takes but that can cover no web page.
 func ParseMatch(text string) (Pattern, error) {
 	if text == allURLs {

@@ -7,8 +7,8 @@ messages:
     '页面弹出了询问框，而脚本没有说明如何回答，因此已取消。要回答它，请在脚本中加上 // @feedwright-dialogs accept（或 dismiss）。询问内容：{1}'
   'the handler returned, but what it had begun did not end within %s, or before the page went away: %s. Check on the site whether it was done, and make the script await it':
     '处理函数已返回，但它发起的操作在{1}内（或页面离开前）没有结束：{2}。请到网站上确认是否已完成，并让脚本用 await 等待它'
-  'the page asked for a download, which went to the browser given by --cdp-url':
-    '页面发起了下载，文件保存在 --cdp-url 指定的浏览器那边'
+  'the page asked for a download, which went to the browser that was already running':
+    '页面发起了下载，文件保存在那个已在运行的浏览器那边'
   'the task dropped what the handler had left running: %s':
     '任务放弃了处理函数留下的未完成请求：{1}'
   'the machine was asleep, or changed its network, while the page was loading':
@@ -37,12 +37,12 @@ messages:
     '浏览器不再响应：{1m}'
   '%s did not start: %s':
     '{1}未能启动：{2t!}'
-  'cannot reach a browser at %s: %s. Start one with --remote-debugging-port=PORT and its own --user-data-dir, or leave out --cdp-url':
-    '无法连接{1}上的浏览器：{2m}。请用 --remote-debugging-port=端口 和单独的 --user-data-dir 启动浏览器，或去掉 --cdp-url'
+  'cannot reach a browser at %s: %s. Start one with remote debugging on and a data folder of its own, or clear the setting cdp-url':
+    '无法连接{1}上的浏览器：{2m}。请开启远程调试并使用单独的数据文件夹来启动浏览器，或清除 cdp-url 设置'
   'cannot block %q: choose from image, font and media':
     '无法屏蔽{1}：可选的有 image、font 和 media'
-  '--host-map cannot change a browser that is already running: start that browser with --host-resolver-rules, or leave out --cdp-url':
-    '--host-map 对已在运行的浏览器无效：请用 --host-resolver-rules 启动那个浏览器，或去掉 --cdp-url'
+  'a host map cannot change a browser that is already running: give that browser its own host resolver rules, or clear the setting cdp-url':
+    '域名映射对已在运行的浏览器无效：请为那个浏览器设置域名解析规则，或清除 cdp-url 设置'
   'cannot map %q to %q: write HOST=ADDRESS:PORT, such as shop.example=127.0.0.1:8080':
     '无法把{1}映射到{2}：请写成“主机=地址:端口”，例如 shop.example=127.0.0.1:8080'
   'the download %s cannot be kept: %v':
@@ -71,23 +71,23 @@ messages:
     '处理函数已转到下一页'
   'a reused tab would not leave its page':
     '复用的标签页无法离开原来的页面'
-  'the proxy wants another user name and password (HTTP 407): check the profile''s --proxy':
+  'the proxy wants another user name and password (HTTP 407): check the profile''s proxy':
     '代理的用户名或密码不对（HTTP 407）：请检查浏览器身份的代理设置'
-  'page %d did not load within %s: try again, or raise --load-timeout':
-    '第{1}页在{2t}内没有加载完成：请重试，或延长加载时限（--load-timeout）'
-  '%s did not load within %s: try again, or raise --load-timeout':
-    '{1t}在{2t}内没有加载完成：请重试，或延长加载时限（--load-timeout）'
+  'page %d did not load within %s: try again, or raise the time limit for loading':
+    '第{1}页在{2t}内没有加载完成：请重试，或延长加载时限'
+  '%s did not load within %s: try again, or raise the time limit for loading':
+    '{1t}在{2t}内没有加载完成：请重试，或延长加载时限'
   'the tab crashed, as it does when the page or the script runs out of memory':
     '标签页崩溃了，通常是页面或脚本耗尽了内存'
-  'the task reached its limit of %s %s: raise --timeout if it needs longer':
-    '任务达到了{1t!}的时限，当时{2t!}：如需更长时间，请延长任务时限（--timeout）'
+  'the task reached its limit of %s %s: raise its time limit if it needs longer':
+    '任务达到了{1t!}的时限，当时{2t!}：如需更长时间，请延长任务时限'
   'the script tried to leave the offscreen sandbox: use SellerFeeds.fetch, or page mode':
     '脚本试图离开离屏沙箱：请改用 SellerFeeds.fetch 或页面模式'
   'the page went to %s while the handler was running, which ends a script. The handler was not called again; to go on there, return Feedwright.nextPage':
     '处理函数运行期间页面跳转到了{1}，脚本因此终止，处理函数不会再次运行；如需在新页面上继续，请返回 Feedwright.nextPage'
   '%s is the browser''s debugging endpoint, where no script may run':
     '{1}是浏览器的调试接口，不允许运行脚本'
-  '%s led to %s, which no @match of the script covers. If that is a login page, run with a --profile that is logged in':
+  '%s led to %s, which no @match of the script covers. If that is a login page, run with a profile that is logged in':
     '{1t!}跳转到了{2}，它不在脚本的 @match 范围内。如果那是登录页，请选用已登录的浏览器身份再运行'
   'it is a download, not a page. SellerFeeds.fetch can read it':
     '这是下载文件，不是网页。可以用 SellerFeeds.fetch 读取'
@@ -97,8 +97,8 @@ messages:
     '找不到这个域名，请检查网址和本机的 DNS'
   'nothing listens at that address':
     '该地址拒绝连接'
-  'its certificate is not trusted. For a test server, --insecure accepts it':
-    '网站的证书不受信任。如果是测试服务器，可用 --insecure 跳过检查'
+  'its certificate is not trusted. For a test server, the setting insecure accepts it':
+    '网站的证书不受信任。如果是测试服务器，可用 insecure 设置跳过检查'
   'no secure connection could be made. Check that the port speaks HTTPS':
     '无法建立安全连接，请确认该端口支持 HTTPS'
   'it redirects in a loop, as sites do when a login has expired':
@@ -111,30 +111,30 @@ messages:
     '代理拒绝连接该网站'
   'browsers refuse that port':
     '浏览器禁止访问这个端口'
-  '--cdp-url must look like http://127.0.0.1:9222 or ws://host:9222/devtools/browser/ID':
-    '--cdp-url 须写成 http://127.0.0.1:9222 或 ws://host:9222/devtools/browser/ID 这样的形式'
+  'the setting cdp-url must look like http://127.0.0.1:9222 or ws://host:9222/devtools/browser/ID':
+    'cdp-url 设置须写成 http://127.0.0.1:9222 或 ws://host:9222/devtools/browser/ID 这样的形式'
   '/json/version answered %s, and not as a browser does':
     '/json/version 返回了{1}，不像是浏览器的响应'
-  'cannot use the browser %q: %w. Set --browser to the program of Chrome, Chromium or Edge, or leave it out':
-    '无法使用浏览器{1}：{2m}。请把 --browser 设为 Chrome、Chromium 或 Edge 的程序，或去掉这个选项'
-  '%s cannot show a window. Set --browser to a full Chrome, Chromium or Edge':
-    '{1}无法显示窗口。请把 --browser 设为完整版的 Chrome、Chromium 或 Edge'
-  'found no Chrome, Chromium or Edge. %s, or name yours with --browser':
-    '没有找到 Chrome、Chromium 或 Edge。{1t!}，或用 --browser 指定已有的浏览器'
-  'a browser window needs a display, and neither DISPLAY nor WAYLAND_DISPLAY is set. Leave out --headed, or run under xvfb-run':
-    '显示浏览器窗口需要图形界面，但 DISPLAY 和 WAYLAND_DISPLAY 都没有设置。请去掉 --headed，或通过 xvfb-run 运行'
+  'cannot use the browser %q: %w. Change the setting browser to the program of Chrome, Chromium or Edge, or clear it':
+    '无法使用浏览器{1}：{2m}。请把 browser 设置改为 Chrome、Chromium 或 Edge 的程序，或清除这项设置'
+  '%s cannot show a window. Change the setting browser to a full Chrome, Chromium or Edge':
+    '{1}无法显示窗口。请把 browser 设置改为完整版的 Chrome、Chromium 或 Edge'
+  'found no Chrome, Chromium or Edge. %s, or name yours in the setting browser':
+    '没有找到 Chrome、Chromium 或 Edge。{1t!}，或在 browser 设置中指定已有的浏览器'
+  'a browser window needs a display, and neither DISPLAY nor WAYLAND_DISPLAY is set. Turn the setting headed off, or provide a display, such as Xvfb':
+    '显示浏览器窗口需要图形界面，但 DISPLAY 和 WAYLAND_DISPLAY 都没有设置。请关闭 headed 设置，或提供图形界面（如 Xvfb）'
   'cannot start %s: %w':
     '无法启动{1}：{2m}'
-  'Chrome''s sandbox needs unprivileged user namespaces, or Debian''s chromium-sandbox package. Where neither can be had, FEEDWRIGHT_NO_SANDBOX=true turns it off: then open only sites that you trust.':
-    'Chrome 的沙箱需要非特权用户命名空间，或 Debian 的 chromium-sandbox 软件包。两者都无法满足时，可用 FEEDWRIGHT_NO_SANDBOX=true 关闭沙箱，此后请只打开你信任的网站。'
+  'Chrome''s sandbox needs unprivileged user namespaces, or Debian''s chromium-sandbox package. Where neither can be had, the setting no-sandbox turns it off: then open only sites that you trust.':
+    'Chrome 的沙箱需要非特权用户命名空间，或 Debian 的 chromium-sandbox 软件包。两者都无法满足时，可用 no-sandbox 设置 关闭沙箱，此后请只打开你信任的网站。'
   'Install the library that it names, or a browser from your distribution''s packages.':
     '请安装上面提到的库，或改用系统软件源中的浏览器。'
-  'A window needs a working display: leave out --headed, or run under xvfb-run.':
-    '显示窗口需要可用的图形界面：请去掉 --headed，或通过 xvfb-run 运行。'
-  'A policy of this machine (RemoteDebuggingAllowed) forbids automation: ask its administrator, or name another browser with --browser.':
-    '本机的策略（RemoteDebuggingAllowed）禁止自动化操作：请联系管理员，或用 --browser 指定其他浏览器。'
-  'Check that this program is Chrome, Chromium or Edge and starts by hand, or name another with --browser.':
-    '请确认这个程序是 Chrome、Chromium 或 Edge，且能手动启动；也可以用 --browser 指定其他浏览器。'
+  'A window needs a working display: turn the setting headed off, or provide one, such as Xvfb.':
+    '显示窗口需要可用的图形界面：请关闭 headed 设置，或提供图形界面（如 Xvfb）。'
+  'A policy of this machine (RemoteDebuggingAllowed) forbids automation: ask its administrator, or name another one in the setting browser.':
+    '本机的策略（RemoteDebuggingAllowed）禁止自动化操作：请联系管理员，或在 browser 设置中指定其他浏览器。'
+  'Check that this program is Chrome, Chromium or Edge and starts by hand, or name another in the setting browser.':
+    '请确认这个程序是 Chrome、Chromium 或 Edge，且能手动启动；也可以在 browser 设置中指定其他浏览器。'
   'cannot make the browser''s temporary folder: %w. Point TMPDIR at a folder that can be written':
     '无法创建浏览器的临时文件夹：{1m}。请把 TMPDIR 指向可写入的文件夹'
   'preparing the browser''s temporary folder: %w':
@@ -149,8 +149,8 @@ messages:
     '没有跟随跳转：{1m}'
   '%s redirects in a loop: gave up after %d redirects':
     '{1}不停地循环跳转，已在{2}次后放弃'
-  'the certificate of %s is not trusted (for a test server, --insecure accepts it): %w':
-    '{1}的证书不受信任（如果是测试服务器，可用 --insecure 跳过检查）：{2m}'
+  'the certificate of %s is not trusted (for a test server, the setting insecure accepts it): %w':
+    '{1}的证书不受信任（如果是测试服务器，可用 insecure 设置跳过检查）：{2m}'
   'cannot reach %s: %w':
     '无法连接{1w}：{2m}'
   'cannot reach %s: the proxy refused its user name and password':
@@ -203,8 +203,8 @@ messages:
     '已按设置关闭 Chrome 的沙箱：请只打开你信任的网站'
   'Chrome''s sandbox is off, since Chrome refuses it to root: run as another user to have it':
     'Chrome 不允许 root 用户使用沙箱，沙箱已关闭：如需启用，请换一个用户运行'
-  '--insecure: TLS certificates are not checked':
-    '--insecure：不检查 TLS 证书'
+  'TLS certificates are not checked, since the setting insecure is on':
+    '已开启 insecure 设置，不检查 TLS 证书'
   'the task is offline, and nothing answered the request':
     '任务处于离线模式，这个请求没有对应的响应'
   'profile %q: %v':

@@ -11,7 +11,7 @@ complaints:
     '必须是 JSON 对象，例如 {"type":"object"}'
   'is not valid JSON Schema: %s':
     '不是有效的 JSON Schema：{1m}'
-  'is not valid JSON Schema: mend this: %s':
+  'is not valid JSON Schema: fix this: %s':
     '不是有效的 JSON Schema，请修正：{1}'
   'refers to %s, which is outside it: copy that part under "$defs", and name only a standard draft in "$schema"':
     '引用了外部的{1}：请把那部分复制到 "$defs" 下，"$schema" 中只能写标准草案'

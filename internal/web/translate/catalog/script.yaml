@@ -11,12 +11,12 @@ messages:
     '入口网址中的{1}不会被替换：占位符请写成 {input.字段名}'
   'the entry URL is not a whole address: start it with https:// or http://, or make it one placeholder alone':
     '入口网址不完整：请以 https:// 或 http:// 开头，或者只写一个占位符'
-  'the script may not run at its own entry URL: mend the address, or add a @match that covers it':
+  'the script may not run at its own entry URL: fix the address, or add a @match that covers it':
     '脚本不能在自己的入口网址上运行：请修改网址，或添加能匹配它的 @match'
-  'the script runs offscreen and opens no page: leave out --url':
-    '这个脚本以离屏模式运行，不会打开页面：请不要指定入口网址（--url）'
-  'the script''s patterns name no one site to open: give the page with --url, or add @%s':
-    '无法从脚本的匹配规则确定要打开哪个网站：请指定入口网址（--url），或在脚本中添加 @{1}'
+  'the script runs offscreen and opens no page: give it no address':
+    '这个脚本以离屏模式运行，不会打开页面：请不要指定入口网址'
+  'the script''s patterns name no one site to open: give the address of the page, or add @%s':
+    '无法从脚本的匹配规则确定要打开哪个网站：请指定入口网址，或在脚本中添加 @{1}'
   'the entry URL %.200q is not a valid address: give a whole one, such as https://shop.example/':
     '入口网址{1}无效：请填写完整的网址，例如 https://shop.example/'
   'the entry URL %.500s is excluded by the script: open another page, or change its @exclude':
@@ -37,11 +37,11 @@ messages:
     '脚本不完整：请补全所有括号、注释和模板字符串'
   'a userscript is not a module: remove import and export, and load libraries with @require':
     '用户脚本不是模块：请去掉 import 和 export，改用 @require 加载依赖库'
-  '%s: mend the JavaScript here or just above':
+  '%s: fix the JavaScript here or just above':
     '{1m}：请修正此处或上方不远处的 JavaScript 代码'
   'give it a pattern, such as https://shop.example/*':
     '请填写匹配规则，例如 https://shop.example/*'
-  'mend the regular expression (%w)':
+  'fix the regular expression (%w)':
     '请修正正则表达式（{1m}）'
   'write it as SCHEME://HOST/PATH, such as https://shop.example/*':
     '请写成“协议://主机/路径”，例如 https://shop.example/*'
@@ -159,7 +159,7 @@ messages:
     '{1}://{2}不在脚本可访问的网站中：如需允许，请添加 // @connect {3}'
   'the script has no tool %q, since it declares none: leave out the tool''s name':
     '脚本没有声明任何工具，因此没有{1}：请不要指定工具名'
-  'the script has several tools: choose one of %s with --tool':
+  'the script has several tools: choose one of %s':
     '脚本有多个工具，请选择其中一个：{1}'
   'the script has no tool %q: choose from %s':
     '脚本没有工具{1}，可选的有：{2}'
