@@ -20,8 +20,8 @@ var examples = []struct{ english, chinese string }{
 		"连续 5 行失败，最后一次的错误是 network_error：无法打开 http://a.example/：该地址拒绝连接（net::ERR_CONNECTION_REFUSED）",
 	},
 	{
-		"the task reached its limit of 1m30s while its handler was running: raise --timeout if it needs longer",
-		"任务达到了 1 分 30 秒的时限，当时脚本还在运行：如需更长时间，请延长任务时限（--timeout）",
+		"the task reached its limit of 1m30s while its handler was running: raise its time limit if it needs longer",
+		"任务达到了 1 分 30 秒的时限，当时脚本还在运行：如需更长时间，请延长任务时限",
 	},
 	{`Feedwright.click("a: b"): gave up after 500 ms: <a> is covered by <div>`, `Feedwright.click("a: b")：等待 500 毫秒后放弃：<a> 被 <div> 挡住了`},
 	{

@@ -213,4 +213,6 @@ terms:
   'not an http or https URL': '不是 http 或 https 网址'
 
 unchanged:
+  - 'exceeded max depth'
+  - 'unexpected end'
   - 'async function f(){%s'
