@@ -24,7 +24,8 @@ func (b *batcher) drive(ctx context.Context, a *app.App, batch *runner.Batch, ou
 	meter := meter{printer: b.stderr, began: time.Now(), before: batch.Done(), total: batch.Total}
 	meter.draw("")
 	var noBrowser *task.Report
-	batch, err := a.Batches.Drive(ctx, batch.ID, runner.BatchWatcher{
+	id := batch.ID
+	batch, err := a.Batches.Drive(ctx, id, runner.BatchWatcher{
 		Watcher: runner.Watcher{Folder: func(r *task.Report) string {
 			if out == "" {
 				return task.DefaultFolder(r.TaskID)
@@ -47,14 +48,12 @@ func (b *batcher) drive(ctx context.Context, a *app.App, batch *runner.Batch, ou
 	})
 	b.stderr.EndProgress()
 	if err != nil {
+		b.exportIfAsked(ctx, a, id) // the rows that ran are worth having, if they can still be read
 		return err
 	}
 	b.printTally(batch, !b.noHistory)
-	if b.export != "" {
-		if err := b.exportBatch(context.WithoutCancel(ctx), a, batch.ID, b.export); err != nil {
-			b.stderr.Printf("%s %s\n", term.Red("error:"), err)
-			return exitFailed
-		}
+	if !b.exportIfAsked(ctx, a, id) {
+		return exitFailed
 	}
 	switch {
 	case ctx.Err() != nil && batch.Succeeded < batch.Total:
@@ -65,6 +64,18 @@ func (b *batcher) drive(ctx context.Context, a *app.App, batch *runner.Batch, ou
 		return exitFailed
 	}
 	return nil
+}
+
+// exportIfAsked prints why an export failed, and then reports false.
+func (b *batcher) exportIfAsked(ctx context.Context, a *app.App, id string) bool {
+	if b.export == "" {
+		return true
+	}
+	err := b.exportBatch(context.WithoutCancel(ctx), a, id, b.export)
+	if err != nil {
+		b.stderr.Printf("%s %s\n", term.Red("error:"), err)
+	}
+	return err == nil
 }
 
 // printRow fails once stdout is closed, so that `feedwright batch ... | head` does not work on unseen.

@@ -54,7 +54,7 @@ func (r *runCommand) addFlagsTo(cmd *cobra.Command) {
 }
 
 func (r *runCommand) run(ctx context.Context, cfg config.Config, name string) error {
-	terms, w, err := r.read(ctx, r.cli, cfg, name)
+	params, w, err := r.read(ctx, r.cli, cfg, name)
 	if err != nil {
 		return err
 	}
@@ -62,7 +62,7 @@ func (r *runCommand) run(ctx context.Context, cfg config.Config, name string) er
 		w.executor.IdleTimeout = watchIdleTimeout
 	}
 	return r.wire(ctx, w, func(a *app.App) error {
-		once := func() error { return r.runOnce(ctx, a, name, terms, cfg.Out) }
+		once := func() error { return r.runOnce(ctx, a, name, params, cfg.Out) }
 		if r.watch {
 			return r.watchFile(ctx, name, once)
 		}
@@ -70,15 +70,15 @@ func (r *runCommand) run(ctx context.Context, cfg config.Config, name string) er
 	})
 }
 
-func (r *runCommand) runOnce(ctx context.Context, a *app.App, name string, terms task.Params, out string) error {
+func (r *runCommand) runOnce(ctx context.Context, a *app.App, name string, params task.Params, out string) error {
 	program, err := r.program(ctx, r.cli, a, name)
 	if err != nil {
 		return err
 	}
-	if terms.Input, err = r.assign(program.Script, terms.Input); err != nil {
+	if params.Input, err = r.assign(program.Script, params.Input); err != nil {
 		return r.explain(program.Script, err)
 	}
-	err = r.runAndPrint(ctx, a, runner.Request{Program: program, Params: terms, Source: task.Manual, Notify: r.notify}, out)
+	err = r.runAndPrint(ctx, a, runner.Request{Program: program, Params: params, Source: task.Manual, Notify: r.notify}, out)
 	if refused, ok := errors.AsType[*script.Error](err); ok && len(refused.Fields) > 0 {
 		return r.explain(program.Script, err)
 	}

@@ -53,6 +53,8 @@ type Service struct {
 	stop context.CancelCauseFunc
 	done chan struct{}
 	err  error
+	// unwritable is what the last beat found.
+	unwritable bool
 
 	// contactSince is when the database last came within reach, and tickedAt when it last was, in Unix milliseconds.
 	contactSince, tickedAt atomic.Int64
@@ -72,13 +74,10 @@ func StartService(ctx context.Context, a *App, config ServiceConfig) (*Service, 
 	}
 	ctx, s.stop = context.WithCancelCause(ctx)
 	s.id = a.Runner.Register()
-	s.contactSince.Store(time.Now().UnixMilli())
-	s.tickedAt.Store(time.Now().UnixMilli())
+	s.contactSince.Store(s.now().UnixMilli())
+	s.tickedAt.Store(s.now().UnixMilli())
 	a.Runner.UseQueue(s.queue, config.SiteLimit)
-	var drained func()
-	if err = s.heartbeat(ctx); err == nil {
-		drained, err = s.queue.Start(ctx)
-	}
+	drained, err := s.start(ctx)
 	if err != nil {
 		a.Runner.UseQueue(nil, 0)
 		s.stop(err)
@@ -89,15 +88,20 @@ func StartService(ctx context.Context, a *App, config ServiceConfig) (*Service, 
 	return s, nil
 }
 
+func (s *Service) start(ctx context.Context) (drained func(), err error) {
+	if err := s.heartbeat(ctx); err != nil {
+		return nil, err
+	}
+	return s.queue.Start(ctx)
+}
+
 func (s *Service) run(ctx context.Context, drained func()) {
 	defer close(s.done)
 	detached, stopBeating := context.WithCancel(context.WithoutCancel(ctx))
 	var chores sync.WaitGroup
 	chores.Go(func() { repeat.Every(ctx, tickInterval, s.tick) })
 	chores.Go(func() { repeat.Every(ctx, time.Minute, s.app.Runner.PruneIfDue) })
-	chores.Go(func() {
-		repeat.Every(detached, runner.RenewInterval, func(ctx context.Context) { _ = s.heartbeat(ctx) })
-	}) // tick reports outages
+	chores.Go(func() { repeat.Every(detached, runner.RenewInterval, s.beat) })
 
 	<-ctx.Done()
 	s.stopping.Store(true)
@@ -110,10 +114,14 @@ func (s *Service) run(ctx context.Context, drained func()) {
 	chores.Wait()
 	s.queue.Close()
 
-	leaving, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
+	leaving, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*time.Second)
 	defer cancel()
 	_ = s.app.store.RemoveWorker(leaving, s.id) // else it is listed as silent for an hour
 }
+
+func (s *Service) now() time.Time { return s.app.store.Now() }
+
+func (s *Service) since(unixMilli int64) time.Duration { return s.now().Sub(time.UnixMilli(unixMilli)) }
 
 // Wait returns when the service has stopped, with the reason if it stopped by itself.
 func (s *Service) Wait() error {
@@ -126,10 +134,23 @@ func (s *Service) Ready() error {
 	if s.stopping.Load() {
 		return errors.New("it is stopping")
 	}
-	if s.contactSince.Load() == 0 || time.Since(time.UnixMilli(s.tickedAt.Load())) > store.Lease {
+	if s.contactSince.Load() == 0 || s.since(s.tickedAt.Load()) > store.Lease {
 		return errors.New("the database does not answer")
 	}
+	if s.app.store.Unwritable() != nil { // the log has the cause; anyone may ask this
+		return errors.New("the database cannot be written to: its disk may be full")
+	}
 	return nil
+}
+
+// beat logs a disk that takes no writes. An outage is for tick to report.
+func (s *Service) beat(ctx context.Context) {
+	_ = s.heartbeat(ctx)
+	err := s.app.store.Unwritable()
+	if err != nil && !s.unwritable {
+		s.config.Log.Error("the database cannot be written to: its disk may be full", "error", err)
+	}
+	s.unwritable = err != nil
 }
 
 func (s *Service) heartbeat(ctx context.Context) error {
@@ -158,15 +179,17 @@ func (s *Service) tick(ctx context.Context) {
 		return
 	}
 	// A long gap means that this process, or the whole machine, was asleep.
-	if last := s.tickedAt.Swap(time.Now().UnixMilli()); s.contactSince.Load() == 0 || time.Since(time.UnixMilli(last)) > store.Lease/2 {
-		s.contactSince.Store(time.Now().UnixMilli())
+	if last := s.tickedAt.Swap(s.now().UnixMilli()); s.contactSince.Load() == 0 || s.since(last) > store.Lease/2 {
+		s.contactSince.Store(s.now().UnixMilli())
 		s.config.Log.Info("the database answers again")
 	}
 	for _, chore := range []func(context.Context) error{
 		s.reap,
-		func(ctx context.Context) error { return a.Schedules.FireDue(ctx, task.Now()) },
+		func(ctx context.Context) error {
+			return a.Schedules.FireDue(ctx, s.now().UTC().Truncate(time.Millisecond))
+		},
 		a.Batches.AdvanceAll,
-		a.store.ForgetLostJobs,
+		s.queue.ForgetLostJobs,
 		a.Runner.DispatchAll,
 		a.store.RecoverDeliveries,
 		func(ctx context.Context) error { return a.Channels.Dispatch(ctx, s.queue) },
@@ -187,7 +210,7 @@ func (s *Service) reap(ctx context.Context) error {
 // trustsLeases reports whether a lease that has run out means a dead process, and not an outage.
 func (s *Service) trustsLeases() bool {
 	since := s.contactSince.Load()
-	return since != 0 && time.Since(time.UnixMilli(since)) > outageGrace && time.Since(time.UnixMilli(s.tickedAt.Load())) < outageGrace
+	return since != 0 && s.since(since) > outageGrace && s.since(s.tickedAt.Load()) < outageGrace
 }
 
 // givesBack reports whether a task that never began is better left to another process.

@@ -10,6 +10,8 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -58,27 +60,40 @@ func (deliveryArgs) Kind() string { return "delivery" }
 type Queue struct {
 	client   *river.Client[*sql.Tx]
 	listener *pgxpool.Pool
+	store    *store.Store
+	jobs     Jobs
+	// working counts the jobs that run in this process.
+	working atomic.Int64
+
+	// forgetting guards lost and orphans.
+	forgetting    sync.Mutex
+	lost, orphans suspects
 }
 
 // Open makes the queue's tables if it must. The queue takes no job until it is started.
 func Open(ctx context.Context, s *store.Store, jobs Jobs, config Config) (*Queue, error) {
-	q := &Queue{}
-	driver, err := q.driver(ctx, s)
-	if err == nil {
-		err = s.Exclusively(ctx, func() error { return migrate(ctx, driver, config.Log) })
-	}
-	if err == nil {
-		q.client, err = river.NewClient(driver, riverConfig(jobs, config))
-	}
-	if err != nil {
+	q := &Queue{store: s, jobs: jobs}
+	if err := q.connect(ctx, config); err != nil {
 		q.Close()
 		return nil, &store.Fault{Err: fmt.Errorf("cannot open the queue in %s: %w", s, err)}
 	}
 	return q, nil
 }
 
-func (q *Queue) driver(ctx context.Context, s *store.Store) (riverdriver.Driver[*sql.Tx], error) {
-	db, postgres := s.Connection()
+func (q *Queue) connect(ctx context.Context, config Config) error {
+	driver, err := q.driver(ctx)
+	if err != nil {
+		return err
+	}
+	if err := q.store.Exclusively(ctx, func() error { return migrate(ctx, driver, config.Log) }); err != nil {
+		return err
+	}
+	q.client, err = river.NewClient(driver, q.riverConfig(config))
+	return err
+}
+
+func (q *Queue) driver(ctx context.Context) (riverdriver.Driver[*sql.Tx], error) {
+	db, postgres := q.store.Connection()
 	if postgres == nil {
 		return riversqlite.New(db), nil
 	}
@@ -95,16 +110,21 @@ func (q *Queue) driver(ctx context.Context, s *store.Store) (riverdriver.Driver[
 
 func migrate(ctx context.Context, driver riverdriver.Driver[*sql.Tx], log *slog.Logger) error {
 	migrator, err := rivermigrate.New(driver, &rivermigrate.Config{Logger: log})
-	if err == nil {
-		_, err = migrator.Migrate(ctx, rivermigrate.DirectionUp, nil)
+	if err != nil {
+		return err
 	}
+	_, err = migrator.Migrate(ctx, rivermigrate.DirectionUp, nil)
 	return err
 }
 
-func riverConfig(jobs Jobs, config Config) *river.Config {
+func (q *Queue) riverConfig(config Config) *river.Config {
 	workers := river.NewWorkers()
-	river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, job *river.Job[taskArgs]) error { return jobs.RunQueued(ctx, job.Args.ID) }))
-	river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, job *river.Job[deliveryArgs]) error { return jobs.Deliver(ctx, job.Args.ID) }))
+	river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, job *river.Job[taskArgs]) error {
+		return q.work(ctx, q.jobs.RunQueued, job.Args.ID)
+	}))
+	river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, job *river.Job[deliveryArgs]) error {
+		return q.work(ctx, q.jobs.Deliver, job.Args.ID)
+	}))
 	queues := map[string]river.QueueConfig{deliveryQueue: {MaxWorkers: 8}}
 	if config.Concurrency > 0 {
 		queues[taskQueue] = river.QueueConfig{MaxWorkers: config.Concurrency}
@@ -112,11 +132,17 @@ func riverConfig(jobs Jobs, config Config) *river.Config {
 	return &river.Config{
 		Workers: workers, Queues: queues, Logger: config.Log, SoftStopTimeout: config.Drain,
 		FetchCooldown: time.Millisecond, // the default allows 80 jobs a second
-		// Time limits and repeats are the rows' business.
+		// Time limits and repeats are the rows' business. Without a limit River rescues no job, so ForgetLostJobs does.
 		JobTimeout: -1, MaxAttempts: 1,
 		CompletedJobRetentionPeriod: time.Minute, DiscardedJobRetentionPeriod: time.Hour,
 		ReindexerSchedule: river.NeverSchedule(),
 	}
+}
+
+func (q *Queue) work(ctx context.Context, do func(context.Context, string) error, id string) error {
+	q.working.Add(1)
+	defer q.working.Add(-1)
+	return do(ctx, id)
 }
 
 // AddTask adds a job, and returns its id. Urgent ones go first.
@@ -141,17 +167,41 @@ func (q *Queue) add(ctx context.Context, tx *store.Tx, args river.JobArgs, optio
 	return added.Job.ID, nil
 }
 
-// Start takes jobs until ctx ends. Wait then returns once the running ones have ended.
+// Start takes jobs until ctx ends. Call wait after that: it returns once the running ones have ended.
 func (q *Queue) Start(ctx context.Context) (wait func(), err error) {
 	if err := q.client.Start(ctx); err != nil && !errors.Is(err, context.Canceled) {
 		return nil, &store.Fault{Err: fmt.Errorf("cannot start the queue: %w", err)}
 	}
-	return func() { <-q.client.Stopped() }, nil
+	return q.wait, nil
+}
+
+// wait gives up on River a few seconds after the last job, since a database that hangs can keep it from stopping.
+func (q *Queue) wait() {
+	const step, patience = 100 * time.Millisecond, 3 * time.Second
+	for idle := time.Duration(0); idle < patience; idle += step {
+		select {
+		case <-q.client.Stopped():
+			return
+		case <-time.After(step):
+		}
+		if q.working.Load() > 0 {
+			idle = 0
+		}
+	}
 }
 
 // Close needs the queue to have stopped.
 func (q *Queue) Close() {
-	if q.listener != nil {
+	if q.listener == nil {
+		return
+	}
+	closed := make(chan struct{})
+	go func() {
 		q.listener.Close()
+		close(closed)
+	}()
+	select {
+	case <-closed:
+	case <-time.After(time.Second): // the pool waits for its connection, which may hang
 	}
 }

@@ -63,9 +63,10 @@ func (tx *Tx) AddBatch(ctx context.Context, b Batch, plan Plan, secret bool) err
 	}
 	_, err = tx.exec(ctx, `INSERT INTO batches (`+batchColumns+`) VALUES ($1, $2, $3, $4, $5, $6, {now}, {now}, $7, $8, $9, $10, $11, $12, 0, 0, 0)`,
 		b.ID, b.ScriptID, b.Script, b.Code, b.FileName, b.Total, b.State, b.column(), b.Serviced, b.Notify, b.Concurrency, b.Delay)
-	if err == nil {
-		_, err = tx.exec(ctx, `INSERT INTO batch_plans VALUES ($1, $2)`, b.ID, sealed)
+	if err != nil {
+		return err
 	}
+	_, err = tx.exec(ctx, `INSERT INTO batch_plans VALUES ($1, $2)`, b.ID, sealed)
 	return err
 }
 
@@ -92,9 +93,10 @@ func (tx *Tx) SaveBatch(ctx context.Context, b Batch) error {
 // Plan returns a batch's plan.
 func (q Queries) Plan(ctx context.Context, id string) (plan Plan, err error) {
 	sealed, err := one(ctx, q, "batch", id, itself[[]byte], `SELECT plan FROM batch_plans WHERE batch_id = $1`, id)
-	if err == nil {
-		err = q.unseal(ctx, "batch "+id, sealed, &plan)
+	if err != nil {
+		return plan, err
 	}
+	err = q.unseal(ctx, "batch "+id, sealed, &plan)
 	return plan, err
 }
 

@@ -109,10 +109,9 @@ func (tx *Tx) SetDeliveryJob(ctx context.Context, id string, job int64) error {
 	return err
 }
 
-// RecoverDeliveries lets deliveries have a new job if theirs was lost, or their sender died.
+// RecoverDeliveries lets deliveries have a new job if their sender died.
 func (q Queries) RecoverDeliveries(ctx context.Context) error {
-	const lost = `job_id <> 0 AND next_at < {now} - 5000
-		AND NOT EXISTS (SELECT 1 FROM river_job WHERE river_job.id = job_id AND river_job.state = 'available')`
+	const lost = `job_id <> 0 AND job_id < 0 AND next_at < {now} - 5000`
 	found, err := scalar[bool](ctx, q, `SELECT EXISTS (SELECT 1 FROM deliveries WHERE `+lost+`)`)
 	if found {
 		_, err = q.exec(ctx, `UPDATE deliveries SET state = 'pending', job_id = 0 WHERE `+lost)

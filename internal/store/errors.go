@@ -6,7 +6,6 @@ import (
 	"fmt"
 
 	"github.com/feedwright/feedwright/internal/kit/refusal"
-	"github.com/feedwright/feedwright/internal/kit/vault"
 	"github.com/feedwright/feedwright/internal/task"
 	"github.com/feedwright/feedwright/script"
 )
@@ -27,7 +26,15 @@ func IsFault(err error) bool {
 }
 
 // IsTemporary reports whether err is a fault that may pass by itself. A wrong key does not.
-func IsTemporary(err error) bool { return IsFault(err) && !errors.Is(err, vault.ErrUnreadable) }
+func IsTemporary(err error) bool {
+	_, badKey := errors.AsType[keyError](err)
+	return IsFault(err) && !badKey
+}
+
+// keyError marks a key that is missing, or does not open what is stored.
+type keyError struct{ error }
+
+func (e keyError) Unwrap() error { return e.error }
 
 func fault(ctx context.Context, err error) error {
 	var known *Fault

@@ -28,9 +28,9 @@ type TaskFilter struct {
 	Status    task.Status
 	Source    task.Source
 	ErrorCode script.Code
-	// Script is a script's name.
-	Script, Tool, Profile, BatchID, ScheduleID string
-	Since                                      time.Time
+	// Script is a script's name, which several may share.
+	Script, ScriptID, Tool, Profile, BatchID, ScheduleID string
+	Since                                                time.Time
 	// Before is the id of the last task on the previous page.
 	Before string
 	Limit  int
@@ -41,7 +41,7 @@ func (q Queries) Tasks(ctx context.Context, f TaskFilter) ([]task.Summary, error
 	conditions, args := []string{"TRUE"}, []any{f.Limit}
 	for _, c := range [][2]string{
 		{"status =", string(f.Status)}, {"source =", string(f.Source)}, {"error_code =", string(f.ErrorCode)},
-		{"script_name =", f.Script}, {"tool =", f.Tool}, {"profile =", f.Profile},
+		{"script_name =", f.Script}, {"script_id =", f.ScriptID}, {"tool =", f.Tool}, {"profile =", f.Profile},
 		{"batch_id <> '' AND batch_id =", f.BatchID}, {"schedule_id <> '' AND schedule_id =", f.ScheduleID},
 		{"id >=", task.FirstID(f.Since)}, {"id <", f.Before},
 	} {

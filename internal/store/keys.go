@@ -57,7 +57,7 @@ func (q Queries) Vault(ctx context.Context) (*vault.Vault, error) {
 	first := stored == ""
 	v, err := k.load(first)
 	if err != nil {
-		return nil, &Fault{err}
+		return nil, &Fault{keyError{err}}
 	}
 	check := hex.EncodeToString(v.Sign(keyCheck))
 	if first {
@@ -71,7 +71,7 @@ func (q Queries) Vault(ctx context.Context) (*vault.Vault, error) {
 		if k.secret == "" {
 			from = k.file()
 		}
-		return nil, &Fault{fmt.Errorf("%s is the wrong key for this database's secrets: set FEEDWRIGHT_SECRET_KEY to the key that they were stored with. Nothing was changed", from)}
+		return nil, &Fault{keyError{fmt.Errorf("%s is the wrong key for this database's secrets: set FEEDWRIGHT_SECRET_KEY to the key that they were stored with. Nothing was changed", from)}}
 	}
 	if _, inTx := q.write.(interface{ Rollback() error }); !inTx { // a transaction may yet take the check back
 		k.verified.Store(v)
@@ -100,7 +100,7 @@ func (q Queries) unseal(ctx context.Context, label string, stored []byte, into a
 			return err
 		}
 		if encoded, err = v.Open(label, stored); err != nil {
-			return &Fault{fmt.Errorf("cannot read the %s: %w", label, err)}
+			return &Fault{keyError{fmt.Errorf("cannot read the %s: %w", label, err)}}
 		}
 	}
 	return q.failed(ctx, json.Unmarshal(encoded, into))

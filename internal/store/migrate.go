@@ -41,9 +41,10 @@ func (s *Store) migrate(ctx context.Context) error {
 			}
 		}
 		provider, err := goose.NewProvider(dialect, s.writer, files, goose.WithTableName(formatTable))
-		if err == nil {
-			_, err = provider.Up(ctx)
+		if err != nil {
+			return err
 		}
+		_, err = provider.Up(ctx)
 		return err
 	})
 }

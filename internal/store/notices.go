@@ -29,12 +29,18 @@ type Notice struct {
 // Announce adds a delivery for each channel that wants the notice, in the transaction that caused it.
 func (tx *Tx) Announce(ctx context.Context, n Notice) error {
 	channels, err := tx.Channels(ctx)
-	for i := 0; i < len(channels) && err == nil; i++ {
-		if n.concerns(channels[i]) {
-			err = tx.AddDelivery(ctx, Delivery{ID: task.NewID(), Channel: channels[i].Name, Event: string(n.Kind), Subject: n.Subject, Detail: n.Text})
+	if err != nil {
+		return err
+	}
+	for _, c := range channels {
+		if !n.concerns(c) {
+			continue
+		}
+		if err := tx.AddDelivery(ctx, Delivery{ID: task.NewID(), Channel: c.Name, Event: string(n.Kind), Subject: n.Subject, Detail: n.Text}); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
 func (n Notice) concerns(c Channel) bool {

@@ -30,18 +30,20 @@ func (q Queries) Presets(ctx context.Context) ([]Preset, error) {
 // Preset returns the preset with a name.
 func (q Queries) Preset(ctx context.Context, name string) (Preset, error) {
 	p, err := one(ctx, q, "preset", name, presetFields, `SELECT name, updated_at, sealed FROM presets WHERE name = $1`, name)
-	if err == nil {
-		err = q.unseal(ctx, "preset "+p.Name, p.sealed, &p.Values)
+	if err != nil {
+		return p, err
 	}
+	err = q.unseal(ctx, "preset "+p.Name, p.sealed, &p.Values)
 	return p, err
 }
 
 // PutPreset adds or replaces a preset.
 func (q Queries) PutPreset(ctx context.Context, name string, values json.RawMessage) error {
 	sealed, err := q.seal(ctx, "preset "+name, values, true)
-	if err == nil {
-		_, err = q.exec(ctx, `INSERT INTO presets VALUES ($1, {now}, $2) ON CONFLICT (name) DO UPDATE SET updated_at = {now}, sealed = $2`, name, sealed)
+	if err != nil {
+		return err
 	}
+	_, err = q.exec(ctx, `INSERT INTO presets VALUES ($1, {now}, $2) ON CONFLICT (name) DO UPDATE SET updated_at = {now}, sealed = $2`, name, sealed)
 	return err
 }
 

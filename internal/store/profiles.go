@@ -39,9 +39,10 @@ func (q Queries) Profiles(ctx context.Context) ([]Profile, error) {
 // Profile returns the profile with a name.
 func (q Queries) Profile(ctx context.Context, name string) (Profile, error) {
 	p, err := one(ctx, q, "profile", name, profileFields, selectProfiles+`WHERE name = $1`, name)
-	if err == nil {
-		err = q.unseal(ctx, "profile "+p.Name, p.sealed, &p.Settings)
+	if err != nil {
+		return p, err
 	}
+	err = q.unseal(ctx, "profile "+p.Name, p.sealed, &p.Settings)
 	return p, err
 }
 

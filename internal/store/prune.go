@@ -39,9 +39,10 @@ func (s *Store) Prune(ctx context.Context, before time.Time, size int64) (remove
 	if err = s.pruneDeliveries(ctx, limit); err != nil {
 		return removed, err
 	}
-	if err = s.pruneSources(ctx); err == nil && s.file != "" {
-		_, err = all(ctx, s.Queries, func(*struct{}) []any { return nil }, `PRAGMA incremental_vacuum`) // it frees a page for each row that is read
+	if err = s.pruneSources(ctx); err != nil || s.file == "" {
+		return removed, err
 	}
+	_, err = all(ctx, s.Queries, func(*struct{}) []any { return nil }, `PRAGMA incremental_vacuum`) // it frees a page for each row that is read
 	return removed, err
 }
 

@@ -26,6 +26,9 @@ func (q Queries) prepare(query string, args []any) (string, []any) {
 	if q.store.postgres != nil {
 		now = `CAST(extract(epoch FROM statement_timestamp()) * 1000 AS BIGINT)`
 	}
+	if ahead := q.store.clockAhead; ahead != nil {
+		now = fmt.Sprintf("(%s + %d)", now, ahead().Milliseconds())
+	}
 	values := make([]any, len(args))
 	for i, arg := range args {
 		switch arg := arg.(type) {
@@ -66,7 +69,11 @@ func (q Queries) failed(ctx context.Context, err error) error {
 	if err == nil {
 		return nil
 	}
-	return fault(ctx, fmt.Errorf("%s: %w", q.store, err))
+	err = fmt.Errorf("%s: %w", q.store, err)
+	if IsUnwritable(err) {
+		q.store.refusedWrite.Store(&refusedWrite{err, q.store.Now()})
+	}
+	return fault(ctx, err)
 }
 
 // all returns every row. fields lists where a row's columns go. A statement other than SELECT may write.

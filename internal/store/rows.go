@@ -54,10 +54,15 @@ func (q Queries) Rows(ctx context.Context, batchID string, state task.Status, af
 	}
 	rows, err := all(ctx, q, func(r *Row) []any { return []any{&r.Number, &r.State, &r.TaskID, &r.sealed} },
 		`SELECT number, state, task_id, cells FROM batch_rows WHERE batch_id = $1 AND number > $2 `+condition+` ORDER BY number LIMIT $3`, args...)
-	for i := 0; i < len(rows) && err == nil; i++ {
-		err = q.unseal(ctx, "batch "+batchID, rows[i].sealed, &rows[i].Cells)
+	if err != nil {
+		return nil, err
 	}
-	return rows, err
+	for i := range rows {
+		if err := q.unseal(ctx, "batch "+batchID, rows[i].sealed, &rows[i].Cells); err != nil {
+			return nil, err
+		}
+	}
+	return rows, nil
 }
 
 // Unfinished returns how many of a batch's rows have a task that has not ended, and whether any have none.

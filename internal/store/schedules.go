@@ -71,9 +71,10 @@ func (q Queries) Schedule(ctx context.Context, idOrName string) (Schedule, error
 // ScheduleParams returns what a schedule's tasks are given.
 func (q Queries) ScheduleParams(ctx context.Context, id string) (terms task.Params, err error) {
 	sealed, err := one(ctx, q, "schedule", id, itself[[]byte], `SELECT terms FROM schedules WHERE id = $1`, id)
-	if err == nil {
-		err = q.unseal(ctx, "schedule "+id, sealed, &terms)
+	if err != nil {
+		return terms, err
 	}
+	err = q.unseal(ctx, "schedule "+id, sealed, &terms)
 	return terms, err
 }
 

@@ -53,8 +53,9 @@ func (q Queries) Library(ctx context.Context, address string) ([]byte, error) {
 // KeepLibrary remembers a download for as long as a script or a task uses it.
 func (q Queries) KeepLibrary(ctx context.Context, address string, source []byte) error {
 	hash, err := q.KeepSources(ctx, [][]byte{source})
-	if err == nil {
-		_, err = q.exec(ctx, `INSERT INTO downloads VALUES ($1, $2) ON CONFLICT (address) DO UPDATE SET hash = excluded.hash`, address, hash)
+	if err != nil {
+		return err
 	}
+	_, err = q.exec(ctx, `INSERT INTO downloads VALUES ($1, $2) ON CONFLICT (address) DO UPDATE SET hash = excluded.hash`, address, hash)
 	return err
 }

@@ -1,7 +1,8 @@
-// Package store holds all SQL. The same statements run on SQLite and PostgreSQL.
+// Package store holds all SQL but that of the queue's tables. The same statements run on SQLite and PostgreSQL.
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -10,12 +11,15 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/stdlib"
 	_ "modernc.org/sqlite" // registers the driver
+
+	"github.com/feedwright/feedwright/internal/kit/linger"
 )
 
 // Config says where the database and its key are.
@@ -26,6 +30,8 @@ type Config struct {
 	Database string
 	// SecretKey, if empty, is read from the data folder, and made there on first use.
 	SecretKey string
+	// ClockAhead, if set, is added to the clock of the database and of [Store.Now], so that tests can skip time.
+	ClockAhead func() time.Duration
 }
 
 // Store is a database. It is safe for concurrent use, by several processes too.
@@ -37,11 +43,14 @@ type Store struct {
 	postgres   *pgx.ConnConfig
 	keys       keys
 	statements *statements
+	clockAhead func() time.Duration
+	// refusedWrite is the latest write that the disk did not take.
+	refusedWrite atomic.Pointer[refusedWrite]
 }
 
 // Open opens a database, and creates or upgrades its tables. An error is a [*Fault].
 func Open(ctx context.Context, config Config) (*Store, error) {
-	s := &Store{keys: keys{secret: config.SecretKey, home: config.Home}}
+	s := &Store{keys: keys{secret: config.SecretKey, home: config.Home}, clockAhead: config.ClockAhead}
 	var err error
 	if config.Database == "" {
 		err = s.openSQLite(config.Home)
@@ -77,10 +86,8 @@ func (s *Store) openSQLite(home string) (err error) {
 	if home == "" {
 		return settingError("home", "this account has no data directory")
 	}
-	if s.file, err = filepath.Abs(filepath.Join(home, "feedwright.db")); err == nil {
-		err = os.MkdirAll(home, 0o700)
-	}
-	if err != nil {
+	s.file, err = filepath.Abs(filepath.Join(home, "feedwright.db"))
+	if err = cmp.Or(err, os.MkdirAll(home, 0o700)); err != nil {
 		return settingError("home", fmt.Sprintf("cannot use the data folder: %v", err))
 	}
 	// FULL, or after a power cut a row that had begun could look as if it never had.
@@ -135,6 +142,14 @@ func (s *Store) String() string {
 // Connection lends the database to the queue, which has tables of its own. The second result is nil for SQLite.
 func (s *Store) Connection() (*sql.DB, *pgx.ConnConfig) { return s.writer, s.postgres }
 
+// Now is this machine's time, by which the chores go.
+func (s *Store) Now() time.Time {
+	if s.clockAhead == nil {
+		return time.Now()
+	}
+	return time.Now().Add(s.clockAhead())
+}
+
 // Close closes the database.
 func (s *Store) Close() error { return errors.Join(s.reader.Close(), s.writer.Close()) }
 
@@ -159,22 +174,35 @@ func (s *Store) Update(ctx context.Context, change func(*Tx) error) (err error) 
 	return err
 }
 
+// commitGrace is how long a transaction outlives its context. If it ended at once, a caller could
+// often not tell whether its commit had happened. If it never did, a server that hangs would block a stop.
+const commitGrace = 2 * time.Second
+
 func (s *Store) updateOnce(ctx context.Context, change func(*Tx) error) error {
-	// Were ctx to end the transaction itself, a caller could not tell whether its commit had happened.
-	tx, err := s.writer.BeginTx(context.WithoutCancel(ctx), nil)
+	detached := context.WithoutCancel(ctx)
+	lasting, cancel := linger.After(ctx, commitGrace)
+	defer cancel()
+	if s.postgres == nil {
+		lasting = detached // SQLite limits its own waits, and a database in memory would end with its connection
+	}
+	tx, err := s.writer.BeginTx(lasting, nil)
 	if err != nil {
-		return fault(ctx, err)
+		return s.failed(ctx, cmp.Or(ctx.Err(), err))
 	}
 	var db connection = tx
 	if s.postgres == nil {
 		db = compiledTx{tx, s.statements}
-		defer s.statements.compileDue(context.WithoutCancel(ctx), s.writer)
+		defer s.statements.compileDue(detached, s.writer)
 	}
 	defer tx.Rollback() //nolint:errcheck // it fails only after a commit, or with the connection
 	if err := change(&Tx{Queries{store: s, read: db, write: db}, tx}); err != nil {
 		return err
 	}
-	return fault(context.WithoutCancel(ctx), tx.Commit())
+	err = tx.Commit()
+	if err != nil && lasting.Err() != nil {
+		err = context.DeadlineExceeded // not Canceled, which would say that nothing was changed
+	}
+	return s.failed(detached, err)
 }
 
 // Lock keeps other transactions from taking the same name until this one ends. SQLite's are alone anyway.

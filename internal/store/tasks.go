@@ -24,7 +24,7 @@ type Task struct {
 
 // AddTask adds a task: a running one if it has an owner, else a queued one.
 func (tx *Tx) AddTask(ctx context.Context, t *Task, owner string) error {
-	terms, err := tx.seal(ctx, "task "+t.TaskID, t.Params, t.Secret)
+	params, err := tx.seal(ctx, "task "+t.TaskID, t.Params, t.Secret)
 	if err != nil {
 		return err
 	}
@@ -32,23 +32,24 @@ func (tx *Tx) AddTask(ctx context.Context, t *Task, owner string) error {
 			schedule_id, owner, lease_until, size, created_at, started_at, notify, job_id)
 		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, {now} + $14, $15, $16, $17, $18, CASE $13 WHEN '' THEN 0 ELSE -1 END)`,
 		t.TaskID, t.Status, t.Source, t.ScriptID, t.Script, t.Code, t.Tool, t.Profile, t.Site, t.BatchID, t.Row,
-		t.ScheduleID, owner, Lease.Milliseconds(), len(terms)+len(t.MaskedInput), t.CreatedAt, t.StartedAt, t.Notify)
-	if err == nil {
-		_, err = tx.exec(ctx, `INSERT INTO task_orders VALUES ($1, $2, $3)`, t.TaskID, t.MaskedInput, terms)
+		t.ScheduleID, owner, Lease.Milliseconds(), len(params)+len(t.MaskedInput), t.CreatedAt, t.StartedAt, t.Notify)
+	if err != nil {
+		return err
 	}
+	_, err = tx.exec(ctx, `INSERT INTO task_orders VALUES ($1, $2, $3)`, t.TaskID, t.MaskedInput, params)
 	return err
 }
 
 // Task returns what a task was made from.
 func (q Queries) Task(ctx context.Context, id string) (*Task, error) {
-	var terms []byte
+	var params []byte
 	t, err := one(ctx, q, "task", id, func(t *Task) []any {
-		return append(summaryFields(&t.Summary), &t.Code, asRaw(&t.MaskedInput), &terms)
+		return append(summaryFields(&t.Summary), &t.Code, asRaw(&t.MaskedInput), &params)
 	}, `SELECT `+summaryColumns+`, code, input, terms FROM tasks JOIN task_orders ON task_id = id WHERE id = $1`, id)
 	if err != nil {
 		return nil, err
 	}
-	return &t, q.unseal(ctx, "task "+id, terms, &t.Params)
+	return &t, q.unseal(ctx, "task "+id, params, &t.Params)
 }
 
 // FinishTask records how a running task ended. It reports false, and changes nothing, if the
@@ -73,12 +74,15 @@ func (tx *Tx) FinishTask(ctx context.Context, report *task.Report, owner string)
 	}
 	_, err = tx.exec(ctx, `INSERT INTO task_results VALUES ($1, $2, $3) ON CONFLICT (task_id) DO UPDATE SET outcome = excluded.outcome, data = excluded.data`,
 		report.TaskID, encoded, report.Data)
+	if err != nil {
+		return false, err
+	}
 	for i, f := range report.Attachments() {
-		if err == nil {
-			_, err = tx.exec(ctx, `INSERT INTO task_files VALUES ($1, $2, $3)`, report.TaskID, i, append([]byte{}, f.Content...))
+		if _, err := tx.exec(ctx, `INSERT INTO task_files VALUES ($1, $2, $3)`, report.TaskID, i, append([]byte{}, f.Content...)); err != nil {
+			return false, err
 		}
 	}
-	return err == nil, err
+	return true, nil
 }
 
 // ShowProgress lets other processes see a running task's latest logs and progress.

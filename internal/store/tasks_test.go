@@ -2,6 +2,7 @@ package store_test
 
 import (
 	"encoding/json"
+	"slices"
 	"testing"
 	"time"
 
@@ -61,7 +62,7 @@ func TestAReportComesBackWhole(t *testing.T) {
 			t.Error(diff)
 		}
 		if stored, err := s.Task(t.Context(), want.TaskID); err != nil || string(stored.Params.Variables) != `{"a":1}` {
-			t.Errorf("terms %+v, %v", stored, err)
+			t.Errorf("params %+v, %v", stored, err)
 		}
 	})
 }
@@ -76,11 +77,11 @@ func TestAVerdictOfLostIsFinal(t *testing.T) {
 		}))
 		raw(t, config, `UPDATE tasks SET lease_until = lease_until - 31000`)
 		must(t, s.RenewLease(t.Context(), renewed.TaskID, "frozen"))
-		if holders, err := s.Holders(t.Context()); err != nil || !cmp.Equal(holders, []store.Holder{{Owner: "frozen", Late: true}}) {
+		if holders, err := s.Holders(t.Context(), store.Scope{}); err != nil || !cmp.Equal(holders, []store.Holder{{Owner: "frozen", Late: true}}) {
 			t.Fatalf("holders %v, %v", holders, err)
 		}
 		must(t, s.Update(t.Context(), func(tx *store.Tx) error {
-			_, err := tx.LoseTasks(t.Context(), "frozen", false)
+			_, err := tx.LoseTasks(t.Context(), store.Scope{}, "frozen", false)
 			return err
 		}))
 		if finish(t, s, late, "frozen") || !finish(t, s, renewed, "frozen") {
@@ -138,6 +139,49 @@ func TestListingAndPruning(t *testing.T) {
 		_, unusedErr := s.Sources(t.Context(), unused)
 		if _, usedErr := s.Sources(t.Context(), used); !store.IsNotFound(fileErr) || unusedErr == nil || refusal.Is(unusedErr) || !refusal.Is(fileErr) || usedErr != nil {
 			t.Errorf("the file: %v; unused code: %v; used code: %v", fileErr, unusedErr, usedErr)
+		}
+	})
+}
+
+func TestOnlyItsOwnerReturnsATaskThatIsStillWanted(t *testing.T) {
+	t.Parallel()
+	storetest.Each(t, func(t *testing.T, config store.Config) {
+		s := storetest.Open(t, config)
+		wanted, cancelled, ended := begin(t, s, "me", "a"), begin(t, s, "me", "a"), begin(t, s, "me", "a")
+		must(t, s.AskToCancel(t.Context(), cancelled.TaskID))
+		finish(t, s, ended, "me")
+		returns := func(report *task.Report, owner string) bool {
+			returned, err := s.ReturnTask(t.Context(), report.TaskID, owner)
+			must(t, err)
+			return returned
+		}
+		if returns(cancelled, "me") || returns(ended, "me") || returns(wanted, "another") || !returns(wanted, "me") || returns(wanted, "me") {
+			t.Error("the wrong task was returned")
+		}
+		must(t, s.Update(t.Context(), func(tx *store.Tx) error {
+			next, err := tx.NextInLane(t.Context(), store.Lane{}, 5)
+			if len(next) != 1 || next[0].TaskID != wanted.TaskID || next[0].Status != task.Queued || !next[0].StartedAt.IsZero() {
+				t.Errorf("the lane holds %+v", next)
+			}
+			return err
+		}))
+	})
+}
+
+func TestEveryLaneWithAWaitingTaskIsOpen(t *testing.T) {
+	t.Parallel()
+	storetest.Each(t, func(t *testing.T, config store.Config) {
+		s := storetest.Open(t, config)
+		want := []store.Lane{{}, {Profile: "p"}, {Site: "a"}, {Site: "a", Profile: "p"}, {Site: "a", Profile: "店"}, {Site: "b", Profile: "p"}}
+		for _, lane := range slices.Concat(want, want) {
+			added := &store.Task{MaskedInput: []byte("{}")}
+			added.TaskID, added.Status, added.Site, added.Profile = task.NewID(), task.Queued, lane.Site, lane.Profile
+			must(t, s.Update(t.Context(), func(tx *store.Tx) error { return tx.AddTask(t.Context(), added, "") }))
+		}
+		got, err := s.OpenLanes(t.Context(), 1)
+		must(t, err)
+		if diff := cmp.Diff(want, got, cmpopts.SortSlices(func(a, b store.Lane) bool { return a.Site+" "+a.Profile < b.Site+" "+b.Profile })); diff != "" {
+			t.Error(diff)
 		}
 	})
 }

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"syscall"
 	"testing"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -17,6 +16,18 @@ import (
 	"github.com/feedwright/feedwright/test/cluster"
 )
 
+// skipLease makes it as if a lease's time had passed since a process last wrote. A real process has no clock to replace.
+func (r *rig) skipLease(database string, p *cluster.Process) {
+	r.t.Helper()
+	conn, err := pgx.Connect(r.ctx, database)
+	r.must(err)
+	defer conn.Close(r.ctx)
+	changed, err := conn.Exec(r.ctx, `WITH silent AS (UPDATE workers SET seen_at = seen_at - $2 WHERE pid = $1 RETURNING id)
+		UPDATE tasks SET lease_until = lease_until - $2 WHERE status = 'running' AND owner IN (SELECT id FROM silent)`, p.Pid, store.Lease.Milliseconds())
+	r.must(err)
+	expect(r.t, "the number of its leases", changed.RowsAffected(), 1)
+}
+
 func TestAKilledWorkersTaskIsLostAndNotRunAgain(t *testing.T) {
 	t.Parallel()
 	database := storetest.Postgres(t)
@@ -24,23 +35,13 @@ func TestAKilledWorkersTaskIsLostAndNotRunAgain(t *testing.T) {
 	doomed := r.worker(1)
 	id := r.hold()
 	r.must(doomed.Kill())
-	killed := time.Now()
+	r.skipLease(database, doomed)
 	r.worker(1)
 	r.Site.Release()
 
 	r.ends(id, "worker_lost")
 	r.works()
 	expect(t, "the number of starts", r.Site.Visits().Begun["A1"], 1)
-
-	// The verdict's own time, which does not depend on how soon this test got to ask.
-	conn, err := pgx.Connect(r.ctx, database)
-	r.must(err)
-	defer conn.Close(r.ctx)
-	var endedAt int64
-	r.must(conn.QueryRow(r.ctx, `SELECT ended_at FROM tasks WHERE id = $1`, id).Scan(&endedAt))
-	if took := time.UnixMilli(endedAt).Sub(killed); took > 45*time.Second {
-		t.Errorf("the verdict came %s after the kill", took)
-	}
 
 	r.until("only the dead worker is listed as silent", func() bool {
 		workers := r.workers()
@@ -50,11 +51,13 @@ func TestAKilledWorkersTaskIsLostAndNotRunAgain(t *testing.T) {
 
 func TestAFrozenWorkerCannotChangeTheVerdict(t *testing.T) {
 	t.Parallel()
-	r := setup(t, storetest.Postgres(t))
+	database := storetest.Postgres(t)
+	r := setup(t, database)
 	sleeper := r.worker(1)
 	id := r.hold()
 	r.must(sleeper.Signal(syscall.SIGSTOP))
 	t.Cleanup(func() { _ = sleeper.Signal(syscall.SIGCONT) })
+	r.skipLease(database, sleeper)
 	r.Site.Release()
 	r.ends(id, "worker_lost")
 
@@ -79,18 +82,17 @@ func TestAResultOutlastsAnOutageLongerThanItsLease(t *testing.T) {
 	waiting := r.submit(cluster.Input{Name: "A2"})
 
 	r.must(database.Crash())
-	leaseOver := time.After(store.Lease)
 	r.Site.Release()
 	r.until("the handler ends", func() bool { return r.Site.Visits().Ended["A1"] > 0 })
 	probe := r.Command(r.ctx, "worker", "health")
 	_ = probe.Run()
 	expect(t, "the probe's exit status", probe.ProcessState.ExitCode(), 3)
-	<-leaseOver
 
 	// The worker is the last to find the database again. Neither the server nor a command may take it for dead.
 	r.must(worker.Signal(syscall.SIGSTOP))
 	t.Cleanup(func() { _ = worker.Signal(syscall.SIGCONT) })
 	r.must(database.Start(r.ctx))
+	r.skipLease(database.URL, worker)
 	r.run("task", "list")
 	expect(t, "the status", r.report(id).Verdict(), "running")
 	r.must(worker.Signal(syscall.SIGCONT))

@@ -30,7 +30,7 @@ func TestMain(m *testing.M) {
 	if output, err := exec.CommandContext(context.Background(), "go", "build", "-o", program, "../../cmd/feedwright").CombinedOutput(); err != nil {
 		panic(fmt.Sprintf("%v\n%s", err, output))
 	}
-	// These tests mostly wait for a lease to run out, so they need not take turns for the cores.
+	// These tests mostly wait for other processes, so they need not take turns for the cores.
 	if err := flag.Set("test.parallel", "16"); err != nil {
 		panic(err)
 	}

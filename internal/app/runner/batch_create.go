@@ -74,10 +74,10 @@ func (m *Batches) Preview(ctx context.Context, req BatchRequest) (*Preview, erro
 
 func (m *Batches) draftBatch(ctx context.Context, req BatchRequest) (*draft, error) {
 	tool, err := req.Program.Tool(req.Tool)
-	if err == nil {
-		err = m.runner.resolve(ctx, &req.Params)
-	}
 	if err != nil {
+		return nil, err
+	}
+	if err := m.runner.resolve(ctx, &req.Params); err != nil {
 		return nil, err
 	}
 	table, fields, err := newColumnFinder(tool).read(req.File)
@@ -150,14 +150,10 @@ func (m *Batches) Create(ctx context.Context, req BatchRequest) (*Batch, error) 
 	}
 	b.Total = d.Total
 	key, err := m.runner.onceKey(ctx, req.Key, []any{p.ID, req.Params, d.Header, d.rows})
-	if err == nil {
-		err = m.storeRows(ctx, b, d)
+	if err != nil {
+		return nil, err
 	}
-	var earlier string
-	if err == nil {
-		b.State, b.Stop = store.BatchRunning, store.Stop{}
-		earlier, err = key.update(ctx, m.history, store.Submission{BatchID: b.ID}, func(tx *store.Tx) error { return tx.SaveBatch(ctx, b) })
-	}
+	earlier, err := m.storeBatch(ctx, b, d, key)
 	if err != nil || earlier != "" {
 		_ = m.history.RemoveBatch(context.WithoutCancel(ctx), b.ID) // else it stays, as one that cannot be resumed
 	}
@@ -167,6 +163,15 @@ func (m *Batches) Create(ctx context.Context, req BatchRequest) (*Batch, error) 
 	return m.Get(ctx, cmp.Or(earlier, b.ID))
 }
 
+// storeBatch starts the batch once all its rows are stored, unless the key has made one earlier.
+func (m *Batches) storeBatch(ctx context.Context, b store.Batch, d *draft, key onceKey) (earlier string, err error) {
+	if err := m.storeRows(ctx, b, d); err != nil {
+		return "", err
+	}
+	b.State, b.Stop = store.BatchRunning, store.Stop{}
+	return key.update(ctx, m.history, store.Submission{BatchID: b.ID}, func(tx *store.Tx) error { return tx.SaveBatch(ctx, b) })
+}
+
 // storeRows takes many short transactions, since one long one would hold up every other task on SQLite.
 func (m *Batches) storeRows(ctx context.Context, b store.Batch, d *draft) error {
 	if d.secret {
@@ -174,11 +179,13 @@ func (m *Batches) storeRows(ctx context.Context, b store.Batch, d *draft) error 
 			return err
 		}
 	}
-	err := m.history.Update(ctx, func(tx *store.Tx) error { return tx.AddBatch(ctx, b, d.plan, d.secret) })
+	if err := m.history.Update(ctx, func(tx *store.Tx) error { return tx.AddBatch(ctx, b, d.plan, d.secret) }); err != nil {
+		return err
+	}
 	for rows := range slices.Chunk(d.rows, 2000) {
-		if err == nil {
-			err = m.history.Update(ctx, func(tx *store.Tx) error { return tx.AddRows(ctx, b.ID, rows, d.secret) })
+		if err := m.history.Update(ctx, func(tx *store.Tx) error { return tx.AddRows(ctx, b.ID, rows, d.secret) }); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }

@@ -2,6 +2,7 @@ package runner
 
 import (
 	"context"
+	"fmt"
 	"sync"
 	"time"
 
@@ -51,54 +52,75 @@ func (m *Batches) Drive(ctx context.Context, id string, w BatchWatcher) (*Batch,
 	if d.recipe, err = m.runner.recipeOf(ctx, b); err != nil {
 		return nil, err
 	}
-	detached := context.WithoutCancel(ctx)
-	tasks, cancelTasks := context.WithCancel(detached)
+	err = d.run(ctx)
+	if store.IsTemporary(err) {
+		return nil, fmt.Errorf("batch %s stopped because its database failed. Resume it when that is fixed: %w", id, err)
+	} else if err != nil {
+		return nil, err
+	}
+	var ended *Batch
+	err = m.runner.throughOutage(ctx, func(ctx context.Context) (err error) {
+		ended, err = m.Get(ctx, id)
+		return err
+	})
+	return ended, err
+}
+
+// run returns when the tasks that it began have ended. The end of ctx is no error.
+func (d *driver) run(ctx context.Context) error {
+	r := d.batches.runner
+	tasks, cancelTasks := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancelTasks()
 	var performing sync.WaitGroup
+	err := d.loop(ctx, func(pending *PendingTask) {
+		performing.Go(func() { d.ended <- r.perform(tasks, pending, d.watcher.Watcher) })
+	})
 
-	err = d.show(detached, nil, false)
-	if err == nil {
-		err = d.loop(ctx, func(pending *PendingTask) {
-			performing.Go(func() { d.ended <- m.runner.perform(tasks, pending, w.Watcher) })
-		})
-	}
+	ending, hurry := context.WithCancel(ctx)
+	defer hurry()
 	if err != nil {
-		why := interrupted
-		if ctx.Err() == nil {
-			why = stoppedBy(err)
+		why := stoppedBy(err)
+		if ctx.Err() != nil {
+			why = interrupted
 		}
-		_ = m.stop(detached, id, why) // unmarked, it counts as stopped all the same
+		hurry() // the database has had its time
+		// A batch that cannot be marked counts as stopped all the same.
+		_ = r.throughOutage(ending, func(ctx context.Context) error { return d.batches.stop(ctx, d.id, why) })
 		defer time.AfterFunc(interruptGrace, cancelTasks).Stop()
 	}
 	for len(d.running) > 0 {
 		d.note(<-d.ended)
 	}
 	performing.Wait()
-	if showErr := d.show(detached, nil, true); err == nil || ctx.Err() != nil {
-		err = showErr
+	if showErr := d.show(ending, nil, true); err == nil || ctx.Err() != nil {
+		return showErr
 	}
-	if err != nil {
-		return nil, err
-	}
-	return m.Get(detached, id)
+	return err
 }
 
 func (d *driver) loop(ctx context.Context, start func(*PendingTask)) error {
-	detached := context.WithoutCancel(ctx)
+	if err := d.show(ctx, nil, false); err != nil {
+		return err
+	}
+	r := d.batches.runner
 	var last *task.Report
 	for ctx.Err() == nil {
-		b, pending, started, err := d.nextRow(detached)
+		b, pending, err := d.nextRow(ctx)
+		if err != nil {
+			return err
+		}
+		started := pending != nil
 		if started {
 			d.running[pending.Stored.TaskID] = true
 			start(pending)
 		}
-		if err == nil {
-			err = d.show(detached, last, false) // after the start, so that printing costs the browser no time
+		if err := d.show(ctx, last, false); err != nil { // after the start, so that printing costs the browser no time
+			return err
 		}
 		last = nil
 		switch {
-		case err != nil || b.State != store.BatchRunning || b.Serviced:
-			return err
+		case b.State != store.BatchRunning || b.Serviced:
+			return nil
 		case started && len(d.running) < b.Concurrency:
 			continue
 		}
@@ -109,7 +131,7 @@ func (d *driver) loop(ctx context.Context, start func(*PendingTask)) error {
 			d.watcher.OnWait(b.NextAt)
 		} else if len(d.running) == 0 {
 			wait /= 10
-			if err := d.batches.runner.ReapSilent(detached); err != nil {
+			if err := r.throughOutage(ctx, func(ctx context.Context) error { return r.reapExpired(ctx, store.Scope{BatchID: d.id}) }); err != nil {
 				return err
 			}
 		}
@@ -123,15 +145,34 @@ func (d *driver) loop(ctx context.Context, start func(*PendingTask)) error {
 	return ctx.Err()
 }
 
-func (d *driver) nextRow(ctx context.Context) (b store.Batch, pending *PendingTask, started bool, err error) {
-	owner := d.batches.runner.leases.register()
-	err = d.batches.history.Update(ctx, func(tx *store.Tx) error {
-		if b, err = tx.LockBatch(ctx, d.id); err == nil && !b.Serviced && len(d.running) < MaxConcurrency {
-			pending, started, err = startRow(ctx, tx, &b, d.recipe, owner)
+// nextRow returns the batch as it stands, and the task of its next row if that may start now.
+func (d *driver) nextRow(ctx context.Context) (b store.Batch, pending *PendingTask, err error) {
+	r := d.batches.runner
+	owner := r.leases.register()
+	start := func(ctx context.Context, tx *store.Tx) (err error) {
+		if b, err = tx.LockBatch(ctx, d.id); err != nil {
+			return err
 		}
+		if pending != nil { // an earlier try may have been committed, though its answer was lost
+			stored, err := tx.TaskSummary(ctx, pending.Stored.TaskID)
+			if err != nil && !store.IsNotFound(err) {
+				return err
+			}
+			if stored.Status == task.Running {
+				return tx.RenewLease(ctx, stored.TaskID, owner)
+			}
+			pending = nil
+		}
+		if b.Serviced || len(d.running) >= MaxConcurrency {
+			return nil
+		}
+		pending, _, err = startRow(ctx, tx, &b, d.recipe, owner)
 		return err
+	}
+	err = r.throughOutage(ctx, func(ctx context.Context) error {
+		return r.history.Update(ctx, func(tx *store.Tx) error { return start(ctx, tx) })
 	})
-	return b, pending, started && err == nil, err
+	return b, pending, err
 }
 
 func (d *driver) note(report *task.Report) {
@@ -145,7 +186,11 @@ func (d *driver) note(report *task.Report) {
 // show passes on the ended rows up to the first that has not ended or, at the end, all. fresh may be one of them.
 func (d *driver) show(ctx context.Context, fresh *task.Report, final bool) error {
 	for page := 2; ; page = 200 {
-		rows, err := d.batches.history.Rows(ctx, d.id, "", d.shown, page)
+		var rows []store.Row
+		err := d.batches.runner.throughOutage(ctx, func(ctx context.Context) (err error) {
+			rows, err = d.batches.history.Rows(ctx, d.id, "", d.shown, page)
+			return err
+		})
 		if err != nil || len(rows) == 0 {
 			return err
 		}
@@ -163,9 +208,13 @@ func (d *driver) show(ctx context.Context, fresh *task.Report, final bool) error
 	}
 }
 
-func (d *driver) showRow(ctx context.Context, row store.Row, report *task.Report) (err error) {
+func (d *driver) showRow(ctx context.Context, row store.Row, report *task.Report) error {
 	if report == nil || report.TaskID != row.TaskID {
-		if report, err = d.batches.history.Report(ctx, row.TaskID); err != nil {
+		err := d.batches.runner.throughOutage(ctx, func(ctx context.Context) (err error) {
+			report, err = d.batches.history.Report(ctx, row.TaskID)
+			return err
+		})
+		if err != nil {
 			return store.MustExist(err)
 		}
 	}

@@ -31,7 +31,7 @@ func (m *Batches) feedBatch(ctx context.Context, tx *store.Tx, b *store.Batch, r
 	return nil
 }
 
-// Advance is [Batches.feedBatch] in a transaction of its own.
+// Advance queues the next rows of a batch that workers run, or stops the batch if it cannot go on.
 func (m *Batches) Advance(ctx context.Context, id string) error {
 	b, err := m.store.Batch(ctx, id)
 	if err != nil || !b.Serviced || b.State != store.BatchRunning || task.Now().Before(b.NextAt) {
@@ -40,19 +40,26 @@ func (m *Batches) Advance(ctx context.Context, id string) error {
 	if active, pending, err := m.store.Unfinished(ctx, id); err != nil || active >= b.Concurrency || !pending {
 		return err
 	}
-	r, err := m.runner.recipeOf(ctx, b)
-	if err == nil {
-		_, err = m.runner.scripts.StillInstalled(ctx, b.ScriptID, b.Script)
-	}
-	if store.IsFault(err) || ctx.Err() != nil {
+	err = m.queueRows(ctx, b)
+	if err == nil || store.IsTemporary(err) || ctx.Err() != nil {
 		return err
-	} else if err != nil {
-		return m.stop(ctx, id, stoppedBy(err))
+	}
+	return m.stop(ctx, id, stoppedBy(err)) // each later try would fail in the same way
+}
+
+func (m *Batches) queueRows(ctx context.Context, b store.Batch) error {
+	r, err := m.runner.recipeOf(ctx, b)
+	if err != nil {
+		return err
+	}
+	if _, err := m.runner.scripts.StillInstalled(ctx, b.ScriptID, b.Script); err != nil {
+		return err
 	}
 	return m.store.Update(ctx, func(tx *store.Tx) error {
-		if b, err = tx.LockBatch(ctx, id); err != nil || b.Code != r.program.Code {
+		locked, err := tx.LockBatch(ctx, b.ID)
+		if err != nil || locked.Code != r.program.Code {
 			return err
 		}
-		return m.feedBatch(ctx, tx, &b, r)
+		return m.feedBatch(ctx, tx, &locked, r)
 	})
 }

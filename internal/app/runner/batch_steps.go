@@ -19,7 +19,7 @@ const (
 	maxFailuresInARow = 5
 	minSlowdown       = time.Second
 	maxSlowdown       = time.Minute
-	// maxRetryAfter is the longest wait that a batch sits out. It stops for a longer one.
+	// maxRetryAfter is the longest wait that a batch accepts. It stops for a longer one.
 	maxRetryAfter = 15 * time.Minute
 )
 
@@ -60,18 +60,23 @@ func startRow(ctx context.Context, tx *store.Tx, b *store.Batch, made recipe, ow
 	if owner != "" {
 		pending.Stored.Status, pending.Stored.StartedAt = task.Running, task.Now()
 	}
-	if err = tx.AddTask(ctx, pending.Stored, owner); err == nil {
-		err = tx.MarkRow(ctx, store.RowActive, pending.Stored.Summary)
+	if err := tx.AddTask(ctx, pending.Stored, owner); err != nil {
+		return nil, false, err
 	}
-	if err == nil && b.Delay+b.Slowdown > 0 {
-		pause(b, 0)
-		err = tx.SaveBatch(ctx, *b)
+	if err := tx.MarkRow(ctx, store.RowActive, pending.Stored.Summary); err != nil {
+		return nil, false, err
 	}
-	return pending, err == nil, err
+	if b.Delay+b.Slowdown > 0 {
+		delayNextRow(b, 0)
+		if err := tx.SaveBatch(ctx, *b); err != nil {
+			return nil, false, err
+		}
+	}
+	return pending, true, nil
 }
 
-// pause puts off the next row by the batch's delay, with jitter, and by at least atLeast.
-func pause(b *store.Batch, atLeast time.Duration) {
+// delayNextRow puts off the next row by the batch's delay, with jitter, and by at least atLeast.
+func delayNextRow(b *store.Batch, atLeast time.Duration) {
 	delay := b.Delay + b.Slowdown
 	delay += rand.N(delay/4 + 1)
 	if at := time.Now().Add(max(delay, atLeast)); delay+atLeast > 0 && at.After(b.NextAt) {
@@ -94,7 +99,7 @@ func (r *Runner) settleRow(ctx context.Context, tx *store.Tx, e ending) error {
 	if err != nil {
 		return err
 	}
-	learn(&b, e)
+	adjustPace(&b, e)
 	return r.saveBatch(ctx, tx, b)
 }
 
@@ -110,18 +115,18 @@ func (r *Runner) saveBatch(ctx context.Context, tx *store.Tx, b store.Batch) err
 	if active == 0 && b.State != store.BatchRunning && b.Notify {
 		b.Notify = false // until a resume asks again
 		view, err := describeBatch(ctx, tx.Queries, b)
-		if err == nil {
-			err = tx.Announce(ctx, store.Notice{Kind: store.BatchEnded, Subject: b.ID, ScriptID: b.ScriptID, Failed: view.Succeeded < b.Total})
-		}
 		if err != nil {
+			return err
+		}
+		if err := tx.Announce(ctx, store.Notice{Kind: store.BatchEnded, Subject: b.ID, ScriptID: b.ScriptID, Failed: view.Succeeded < b.Total}); err != nil {
 			return err
 		}
 	}
 	return tx.SaveBatch(ctx, b)
 }
 
-// learn slows a batch down, speeds it up again or stops it, by how a row ended.
-func learn(b *store.Batch, e ending) {
+// adjustPace slows a batch down, speeds it up again or stops it, by how a row ended.
+func adjustPace(b *store.Batch, e ending) {
 	stop := func(cause StopCause, format string, args ...any) {
 		if b.State == store.BatchRunning {
 			b.State, b.Stop = store.BatchStopped, store.Stop{Cause: cause, Reason: fmt.Sprintf(format, args...)}
@@ -146,6 +151,6 @@ func learn(b *store.Batch, e ending) {
 	if e.retryAfter > maxRetryAfter {
 		stop(store.StopRateLimited, "the site asked for a wait of %s (rate_limited): resume after that", e.retryAfter)
 	} else {
-		pause(b, e.retryAfter)
+		delayNextRow(b, e.retryAfter)
 	}
 }

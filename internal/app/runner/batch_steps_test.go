@@ -21,19 +21,19 @@ func TestABatchSlowsDownAndRecovers(t *testing.T) {
 	b := &store.Batch{State: store.BatchRunning}
 	for _, want := range []time.Duration{time.Second, 2 * time.Second, 4 * time.Second} {
 		before := time.Now()
-		if learn(b, endedWith(script.CodeRateLimited)); b.Slowdown != want || b.NextAt.Before(before.Add(want)) {
+		if adjustPace(b, endedWith(script.CodeRateLimited)); b.Slowdown != want || b.NextAt.Before(before.Add(want)) {
 			t.Fatalf("slowdown %s until %s, want %s", b.Slowdown, b.NextAt, want)
 		}
 	}
 	for range 15 {
-		learn(b, endedWith(""))
+		adjustPace(b, endedWith(""))
 	}
 	if b.Slowdown != 0 || b.Failures != 0 || b.State != store.BatchRunning {
 		t.Errorf("after successes: %+v", b)
 	}
 	long := endedWith(script.CodeRateLimited)
 	long.retryAfter = time.Hour
-	if learn(b, long); b.State != store.BatchStopped {
+	if adjustPace(b, long); b.State != store.BatchStopped {
 		t.Error("the batch would sit out an hour")
 	}
 }
@@ -41,7 +41,7 @@ func TestABatchSlowsDownAndRecovers(t *testing.T) {
 func TestLostRowsDoNotStopABatch(t *testing.T) {
 	b := &store.Batch{State: store.BatchRunning}
 	for range 2 * maxFailuresInARow {
-		learn(b, endedWith(script.CodeWorkerLost))
+		adjustPace(b, endedWith(script.CodeWorkerLost))
 	}
 	if b.State != store.BatchRunning {
 		t.Error(b.Reason)

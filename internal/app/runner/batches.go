@@ -3,7 +3,6 @@ package runner
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
@@ -71,11 +70,16 @@ func (m *Batches) Flags(ctx context.Context, id string) (map[string][]string, er
 // List lists one page of batches, the newest first. before is the last id of the previous page.
 func (m *Batches) List(ctx context.Context, before string, limit int) ([]*Batch, error) {
 	stored, err := m.history.Batches(ctx, before, min(max(cmp.Or(limit, 20), 1), store.MaxPage))
-	batches := make([]*Batch, len(stored))
-	for i := 0; i < len(stored) && err == nil; i++ {
-		batches[i], err = describeBatch(ctx, m.history.Queries, stored[i])
+	if err != nil {
+		return nil, err
 	}
-	return batches, err
+	batches := make([]*Batch, len(stored))
+	for i, b := range stored {
+		if batches[i], err = describeBatch(ctx, m.history.Queries, b); err != nil {
+			return nil, err
+		}
+	}
+	return batches, nil
 }
 
 func describeBatch(ctx context.Context, q store.Queries, b store.Batch) (*Batch, error) {
@@ -132,15 +136,23 @@ func (m *Batches) stop(ctx context.Context, id string, why store.Stop) error {
 
 func (m *Batches) withdrawQueuedRows(ctx context.Context, id string) error {
 	queued, err := m.history.Tasks(ctx, store.TaskFilter{BatchID: id, Status: task.Queued, Limit: MaxConcurrency})
-	for i := 0; i < len(queued) && err == nil; i++ {
-		err = m.runner.cancelIfQueued(ctx, queued[i].TaskID)
+	if err != nil {
+		return err
 	}
-	return err
+	for _, t := range queued {
+		if err := m.runner.cancelIfQueued(ctx, t.TaskID); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Resume lets the rows that never began run; with retryFailed, also those that failed or
 // were cancelled. An installed script and a preset are taken as they are now.
 func (m *Batches) Resume(ctx context.Context, id string, retryFailed bool, pace Pace) (*Batch, error) {
+	if err := m.runner.reapExpired(ctx, store.Scope{BatchID: id}); err != nil {
+		return nil, err
+	}
 	b, err := m.history.Batch(ctx, id)
 	if err != nil {
 		return nil, err
@@ -163,44 +175,53 @@ func (m *Batches) Resume(ctx context.Context, id string, retryFailed bool, pace 
 		}
 	}
 	r, err := m.latestRecipe(ctx, b)
-	if err == nil && pace.Serviced && r.plan.Flags["host-map"] != nil {
-		err = errMapped
-	}
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("the batch cannot go on: %w", err)
 	}
-	err = m.history.Update(ctx, func(tx *store.Tx) error {
-		if b, err = tx.LockBatch(ctx, id); err == nil {
-			err = errors.Join(pace.applyTo(&b), tx.PinBatch(ctx, id, r.program.Code))
-		}
-		if err == nil && r.plan.Preset != "" {
-			err = tx.SavePlan(ctx, id, r.plan)
-		}
-		if err == nil && retryFailed {
-			err = tx.ReopenRows(ctx, id)
-		}
-		if err != nil {
-			return err
-		}
-		b.State, b.Stop, b.Failures = store.BatchRunning, store.Stop{}, 0
-		return m.runner.saveBatch(ctx, tx, b)
-	})
-	if err != nil {
+	if pace.Serviced && r.plan.Flags["host-map"] != nil {
+		return nil, errMapped
+	}
+	if err := m.history.Update(ctx, func(tx *store.Tx) error { return m.restart(ctx, tx, id, r, retryFailed, pace) }); err != nil {
 		return nil, err
 	}
 	return m.Get(ctx, id)
 }
 
+func (m *Batches) restart(ctx context.Context, tx *store.Tx, id string, r recipe, retryFailed bool, pace Pace) error {
+	b, err := tx.LockBatch(ctx, id)
+	if err != nil {
+		return err
+	}
+	if err := pace.applyTo(&b); err != nil {
+		return err
+	}
+	if err := tx.PinBatch(ctx, id, r.program.Code); err != nil {
+		return err
+	}
+	if r.plan.Preset != "" {
+		if err := tx.SavePlan(ctx, id, r.plan); err != nil {
+			return err
+		}
+	}
+	if retryFailed {
+		if err := tx.ReopenRows(ctx, id); err != nil {
+			return err
+		}
+	}
+	b.State, b.Stop, b.Failures = store.BatchRunning, store.Stop{}, 0
+	return m.runner.saveBatch(ctx, tx, b)
+}
+
 func (m *Batches) latestRecipe(ctx context.Context, b store.Batch) (recipe, error) {
 	r, err := m.runner.recipeOf(ctx, b)
-	if err == nil && b.ScriptID != "" {
-		r.program, err = m.runner.scripts.StillInstalled(ctx, b.ScriptID, b.Script)
-	}
-	if err == nil {
-		err = m.runner.resolve(ctx, &r.plan.Params)
-	}
 	if err != nil {
-		return r, fmt.Errorf("the batch cannot go on: %w", err)
+		return r, err
 	}
-	return r, nil
+	if b.ScriptID != "" {
+		if r.program, err = m.runner.scripts.StillInstalled(ctx, b.ScriptID, b.Script); err != nil {
+			return r, err
+		}
+	}
+	err = m.runner.resolve(ctx, &r.plan.Params)
+	return r, err
 }

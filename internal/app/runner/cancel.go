@@ -14,6 +14,9 @@ func (r *Runner) Cancel(ctx context.Context, id string) (*task.Report, error) {
 	if err := r.cancelIfQueued(ctx, id); err != nil {
 		return nil, err
 	}
+	if err := r.reapExpired(ctx, store.Scope{TaskID: id}); err != nil {
+		return nil, err
+	}
 	if err := r.history.AskToCancel(ctx, id); err != nil {
 		return nil, err
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/feedwright/feedwright/internal/kit/linger"
 	"github.com/feedwright/feedwright/internal/kit/vault"
 	"github.com/feedwright/feedwright/internal/queue"
 	"github.com/feedwright/feedwright/internal/store"
@@ -66,10 +67,14 @@ func (r *Runner) dispatch(ctx context.Context, tx *store.Tx, lane store.Lane) er
 	return nil
 }
 
-// RunQueued runs a task, if it is still queued and no other process claims it first; else the report is nil.
+// RunQueued runs a task, if it is still queued, has a job, and no other process claims it first; else the report is nil.
 // giveBack, if set, says whether a task that never began should go back to the queue, for another process.
 func (r *Runner) RunQueued(ctx context.Context, id string, giveBack func(*task.Report) bool) (*task.Report, error) {
-	// All that can fail for a passing reason comes before the claim.
+	return r.claimAndRun(ctx, id, true, giveBack)
+}
+
+func (r *Runner) claimAndRun(ctx context.Context, id string, needsJob bool, giveBack func(*task.Report) bool) (*task.Report, error) {
+	// All that can fail for a temporary reason comes before the claim.
 	pending, err := r.loadTask(ctx, id)
 	if store.IsNotFound(err) || (err == nil && pending.Stored.Status != task.Queued) {
 		return nil, nil //nolint:nilnil // a job that comes twice is no error
@@ -77,7 +82,9 @@ func (r *Runner) RunQueued(ctx context.Context, id string, giveBack func(*task.R
 		return nil, err
 	}
 	pending.Stored.Status, pending.Stored.StartedAt = task.Running, task.Now()
-	if claimed, err := r.store.ClaimTask(context.WithoutCancel(ctx), id, r.leases.register(), pending.Stored.StartedAt); !claimed {
+	claiming, cancel := linger.After(ctx, stopPatience) // a claim that is cut short may have been made all the same
+	defer cancel()
+	if claimed, err := r.store.ClaimTask(claiming, id, r.leases.register(), pending.Stored.StartedAt, needsJob); !claimed {
 		return nil, err
 	}
 	pending.fromQueue, pending.giveBack = true, giveBack

@@ -24,7 +24,9 @@ func (r *Runner) Tasks(ctx context.Context, filter store.TaskFilter) ([]task.Sum
 		return nil, refusal.Errorf("%q is no source: choose manual, batch, scheduled or mcp", filter.Source)
 	}
 	if installed, err := r.store.Script(ctx, filter.Script); err == nil {
-		filter.Script = installed.Name
+		filter.Script, filter.ScriptID = installed.Name, installed.ID // only the name has an index
+	} else if !store.IsNotFound(err) {
+		return nil, err
 	}
 	tasks, err := r.history.Tasks(ctx, filter)
 	for i, t := range tasks {

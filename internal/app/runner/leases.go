@@ -22,7 +22,7 @@ const (
 	liveLines = 100
 )
 
-// leases is this process's hold on its running tasks. It renews their leases, shows their
+// leases keeps this process's running tasks. It renews their leases, shows their
 // progress to other processes, and ends those that are no longer wanted.
 type leases struct {
 	store    *store.Store
@@ -75,17 +75,17 @@ func (l *leases) close() bool {
 	return l.stop != nil
 }
 
-// hold returns a context that ends if the task is cancelled or taken away.
-func (l *leases) hold(ctx context.Context, id string) (context.Context, *hold) {
+// take returns a context that ends if the task is cancelled or taken away.
+func (l *leases) take(ctx context.Context, id string) (context.Context, *hold) {
 	ctx, cancel := context.WithCancel(ctx)
-	h := &hold{leases: l, id: id, cancel: cancel, renewedAt: time.Now()}
+	h := &hold{leases: l, id: id, cancel: cancel, renewedAt: l.store.Now()}
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.held[id] = h
 	return ctx, h
 }
 
-func (h *hold) release() {
+func (h *hold) end() {
 	h.cancel()
 	h.leases.mu.Lock()
 	defer h.leases.mu.Unlock()
@@ -141,8 +141,8 @@ func (l *leases) beat(ctx context.Context) {
 
 func (h *hold) refresh(ctx context.Context) {
 	l := h.leases
-	if time.Since(h.renewedAt) >= RenewInterval && l.store.RenewLease(ctx, h.id, l.owner) == nil {
-		h.renewedAt = time.Now() // only beats touch it
+	if l.store.Now().Sub(h.renewedAt) >= RenewInterval && l.store.RenewLease(ctx, h.id, l.owner) == nil {
+		h.renewedAt = l.store.Now() // only beats touch it
 	}
 	l.mu.Lock()
 	latest, news := h.latest, h.news

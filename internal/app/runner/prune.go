@@ -15,7 +15,7 @@ func (r *Runner) Prune(ctx context.Context) (removed int, err error) {
 	}
 	var before time.Time
 	if age := r.config.KeepFor; age > 0 {
-		before = time.Now().Add(-age)
+		before = r.history.Now().Add(-age)
 	}
 	return r.history.Prune(ctx, before, r.config.KeepSize)
 }
@@ -25,8 +25,10 @@ func (r *Runner) PruneIfDue(ctx context.Context) {
 	const setting = "pruned_in"
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
-	hour := time.Now().UTC().Format("2006-01-02T15")
-	last, err := r.history.Setting(ctx, setting)
+	hour := r.history.Now().UTC().Format("2006-01-02T15")
+	brief, cancelBrief := context.WithTimeout(ctx, 2*time.Second) // a database that hangs must not hold up an exit
+	defer cancelBrief()
+	last, err := r.history.Setting(brief, setting)
 	if err != nil || last == hour {
 		return
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/feedwright/feedwright/internal/kit/refusal"
+	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/task"
 )
 
@@ -22,6 +23,9 @@ var errMapped = refusal.New("it was run with a host map, which the service would
 // Again returns a request for a new task like an ended one. An installed script and a preset
 // are taken as they are now, since fixing one of them is the usual reason to try again.
 func (r *Runner) Again(ctx context.Context, id string) (Request, error) {
+	if err := r.reapExpired(ctx, store.Scope{TaskID: id}); err != nil {
+		return Request{}, err
+	}
 	old, err := r.history.Task(ctx, id)
 	if err != nil {
 		return Request{}, err

@@ -41,8 +41,8 @@ func (r *Runner) Run(ctx context.Context, req Request, w Watcher) (*task.Report,
 
 // perform takes a task that this process holds to its recorded end.
 func (r *Runner) perform(ctx context.Context, pending *PendingTask, w Watcher) *task.Report {
-	running, held := r.leases.hold(ctx, pending.Stored.TaskID)
-	defer held.release()
+	running, held := r.leases.take(ctx, pending.Stored.TaskID)
+	defer held.end()
 
 	report := pending.Report()
 	began := time.Now()
@@ -69,7 +69,7 @@ func (r *Runner) perform(ctx context.Context, pending *PendingTask, w Watcher) *
 	}
 	defer r.endSignal.send(pending.Stored.TaskID)
 	// The work cannot be repeated, so its result waits for the database.
-	if err := throughOutage(ctx, func(ctx context.Context) error { return r.record(ctx, report, pending) }); err != nil {
+	if err := r.repeatWhile(ctx, pending.worthWaiting, func(ctx context.Context) error { return r.record(ctx, report, pending) }); err != nil {
 		err = fmt.Errorf("the result of task %s is not in the history: %w", report.TaskID, err)
 		report.Warnings = append(report.Warnings, err.Error())
 		r.config.OnTrouble(err)
@@ -112,7 +112,7 @@ func (r *Runner) executeThroughSetbacks(ctx context.Context, pending *PendingTas
 
 // returnToQueue reports false for a task that has been cancelled or given up meanwhile.
 func (r *Runner) returnToQueue(ctx context.Context, id string) (returned bool) {
-	_ = throughOutage(ctx, func(ctx context.Context) (err error) { // the task then ends, and says why
+	_ = r.throughOutage(ctx, func(ctx context.Context) (err error) { // the task then ends, and says why
 		returned, err = r.store.ReturnTask(ctx, id, r.leases.owner)
 		return err
 	})
@@ -170,17 +170,10 @@ func save(report *task.Report, dir string) {
 
 var errGivenUp = errors.New("the task had been given up as worker_lost, and a verdict is never changed")
 
-// throughOutage repeats a write until the database takes it, for a while after ctx has ended too.
-func throughOutage(ctx context.Context, write func(context.Context) error) error {
-	const patience, patienceWhenStopping = 10 * time.Minute, 10 * time.Second
-	for began := time.Now(); ; time.Sleep(500 * time.Millisecond) {
-		once, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Minute)
-		err := write(once)
-		cancel()
-		if waited := time.Since(began); !store.IsFault(err) || waited > patience || (ctx.Err() != nil && waited > patienceWhenStopping) {
-			return err
-		}
-	}
+// worthWaiting reports whether the task's result should wait for the database after err. The caller
+// of [Runner.Run] gets the result anyway, and so is not kept waiting by a full disk.
+func (pending *PendingTask) worthWaiting(err error) bool {
+	return store.IsTemporary(err) && (pending.fromQueue || pending.Stored.BatchID != "" || !store.IsUnwritable(err))
 }
 
 func (r *Runner) record(ctx context.Context, report *task.Report, pending *PendingTask) error {

@@ -48,7 +48,9 @@ type Runner struct {
 	leases         *leases
 	backlog        backlog
 	endSignal      endSignal
-	dispatcher     atomic.Pointer[dispatcher]
+	// toldOfOutage is when the user was last told that work waits for the database, in Unix seconds.
+	toldOfOutage atomic.Int64
+	dispatcher   atomic.Pointer[dispatcher]
 }
 
 // New returns a runner, which must be closed.

@@ -20,8 +20,10 @@ type ending struct {
 // settle does all that follows from a task's end, in the transaction that ends it: so exactly once.
 func (r *Runner) settle(ctx context.Context, tx *store.Tx, e ending) error {
 	err := r.countBlocks(ctx, tx, e)
+	if err != nil {
+		return err
+	}
 	switch {
-	case err != nil:
 	case e.BatchID != "":
 		err = r.settleRow(ctx, tx, e)
 	case e.Notify:

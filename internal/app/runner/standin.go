@@ -65,17 +65,17 @@ func (r *Runner) StartStandIn(ctx context.Context, concurrency int) *StandIn {
 	return s
 }
 
-// Take puts a task that this process has queued in the stand-in's care.
+// Take makes the stand-in watch a task that this process has queued.
 func (s *StandIn) Take(id string) { s.add(&watchedTask{id: id}) }
 
 // Adopt does so for a task that may be another's, whose process may have been killed.
 func (s *StandIn) Adopt(id string) { s.add(&watchedTask{id: id, adopted: true}) }
 
-func (s *StandIn) add(c *watchedTask) {
+func (s *StandIn) add(w *watchedTask) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if !slices.ContainsFunc(s.watched, func(known *watchedTask) bool { return known.id == c.id }) {
-		s.watched = append(s.watched, c)
+	if !slices.ContainsFunc(s.watched, func(known *watchedTask) bool { return known.id == w.id }) {
+		s.watched = append(s.watched, w)
 		s.nudge()
 	}
 }
@@ -87,13 +87,13 @@ func (s *StandIn) nudge() {
 	}
 }
 
-// idle lists the watched that do not run here, and says for how many more there is room.
+// idle lists the watched tasks that do not run here, and says for how many more there is room.
 func (s *StandIn) idle() (watched []*watchedTask, room int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, c := range s.watched {
-		if !c.running && time.Now().After(c.retryAt) {
-			watched = append(watched, c)
+	for _, w := range s.watched {
+		if !w.running && time.Now().After(w.retryAt) {
+			watched = append(watched, w)
 		}
 	}
 	return watched, s.concurrency - s.running
@@ -102,7 +102,7 @@ func (s *StandIn) idle() (watched []*watchedTask, room int) {
 func (s *StandIn) forget(ended *watchedTask) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.watched = slices.DeleteFunc(s.watched, func(c *watchedTask) bool { return c == ended })
+	s.watched = slices.DeleteFunc(s.watched, func(w *watchedTask) bool { return w == ended })
 }
 
 func (s *StandIn) dispatch(ctx, tasks context.Context) error {
@@ -113,39 +113,42 @@ func (s *StandIn) dispatch(ctx, tasks context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, standInTimeout)
 	defer cancel()
 	served, err := s.runner.hasWorker(ctx)
-	if err == nil && !served {
-		err = s.runner.ReapSilent(ctx) // a worker may have died with one of them
-	}
 	if err != nil {
 		return err
 	}
-	for _, c := range watched {
-		t, err := s.runner.history.TaskSummary(ctx, c.id)
+	for _, w := range watched {
+		t, err := s.runner.history.TaskSummary(ctx, w.id)
 		switch {
 		case store.IsNotFound(err), err == nil && t.Status.Ended():
-			s.forget(c)
-		case err != nil, served, room <= 0:
+			s.forget(w)
+		case err != nil, served:
 			return err
+		case t.Status == task.Running: // a worker may have died with it
+			if err := s.runner.reapExpired(ctx, store.Scope{TaskID: w.id}); err != nil {
+				return err
+			}
+		case room <= 0:
+			return nil
 		case t.Status == task.Queued && !s.runner.isPaused(ctx, t.Profile):
 			room--
-			s.run(tasks, c)
+			s.run(tasks, w)
 		}
 	}
 	return nil
 }
 
-func (s *StandIn) run(ctx context.Context, c *watchedTask) {
+func (s *StandIn) run(ctx context.Context, w *watchedTask) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	c.running = true
+	w.running = true
 	s.running++
 	s.runs.Go(func() {
-		if _, err := s.runner.RunQueued(ctx, c.id, nil); err != nil && ctx.Err() == nil {
-			s.runner.config.OnTrouble(fmt.Errorf("starting task %s: %w", c.id, err))
+		if _, err := s.runner.claimAndRun(ctx, w.id, false, nil); err != nil && ctx.Err() == nil {
+			s.runner.config.OnTrouble(fmt.Errorf("starting task %s: %w", w.id, err))
 		}
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		c.running, c.retryAt = false, time.Now().Add(time.Second) // it may still be queued
+		w.running, w.retryAt = false, time.Now().Add(time.Second) // it may still be queued
 		s.running--
 		s.nudge()
 	})
@@ -165,7 +168,7 @@ func (s *StandIn) Leave(ctx context.Context) error {
 
 func (s *StandIn) cancelQueued(ctx context.Context) error {
 	s.mu.Lock()
-	own := slices.DeleteFunc(slices.Clone(s.watched), func(c *watchedTask) bool { return c.adopted || c.running })
+	own := slices.DeleteFunc(slices.Clone(s.watched), func(w *watchedTask) bool { return w.adopted || w.running })
 	s.mu.Unlock()
 	if len(own) == 0 {
 		return nil
@@ -175,13 +178,16 @@ func (s *StandIn) cancelQueued(ctx context.Context) error {
 	if served, err := s.runner.hasWorker(ctx); served || err != nil {
 		return err
 	}
-	for _, c := range own {
-		if err := s.runner.cancelIfQueued(ctx, c.id); err != nil {
-			return fmt.Errorf("task %s may still be queued, and can be cancelled by hand: %w", c.id, err)
+	for _, w := range own {
+		if err := s.runner.cancelIfQueued(ctx, w.id); err != nil {
+			return fmt.Errorf("task %s may still be queued, and can be cancelled by hand: %w", w.id, err)
 		}
-		s.forget(c)
+		if err := s.runner.reapExpired(ctx, store.Scope{TaskID: w.id}); err != nil {
+			return err
+		}
+		s.forget(w)
 	}
-	return s.runner.ReapSilent(ctx)
+	return nil
 }
 
 func (r *Runner) hasWorker(ctx context.Context) (bool, error) {

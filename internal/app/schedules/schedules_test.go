@@ -111,7 +111,7 @@ func TestAScheduleReadsItsPresetWhenItFiresAndNeverOverlaps(t *testing.T) {
 			t.Errorf("the task is %+v with %s", queued.Summary, input)
 		}
 		p.tick(2*time.Hour, 1)
-		if claimed, err := p.store.ClaimTask(t.Context(), queued.TaskID, "elsewhere", task.Now()); !claimed {
+		if claimed, err := p.store.ClaimTask(t.Context(), queued.TaskID, "elsewhere", task.Now(), false); !claimed {
 			t.Fatal("the task was not claimed", err)
 		}
 		if s := p.tick(3*time.Hour, 1); s.Skipped != 2 || s.Missed != 0 || !s.SkippedAt.Equal(plannedAt.Add(3*time.Hour)) {

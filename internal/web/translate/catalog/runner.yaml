@@ -1,4 +1,10 @@
 messages:
+  'batch %s stopped because its database failed. Resume it when that is fixed: %w':
+    '批量任务{1}因数据库故障而停止，请在修复后继续运行：{2m}'
+  'the database cannot be written to: its disk may be full':
+    '数据库无法写入：磁盘可能已满'
+  'waiting up to ten minutes for the database, which is away or full: %w':
+    '数据库无法连接或磁盘已满，最多等待十分钟：{1m}'
   'a strict run allows no warnings: %s':
     '严格模式不允许出现警告：{1m}'
   'the concurrency must be from 1 to %d':
