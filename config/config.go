@@ -14,6 +14,8 @@ import (
 
 	"github.com/spf13/pflag"
 	"github.com/spf13/viper"
+
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 )
 
 // Config holds the value of every setting. [Settings] describes each.
@@ -72,7 +74,7 @@ func Load(flags *pflag.FlagSet) (Config, error) {
 	fileHosts := map[string]string{}
 	for _, file := range findFiles(flags, c.Home) {
 		if err := file.layOver(v, fileHosts); err != nil {
-			return Config{}, fmt.Errorf("%s: %w", file.name, err)
+			return Config{}, refusal.Errorf("%s: %w", file.name, err)
 		}
 		c.BaseFile, c.File = c.File, file.name
 		if err := c.read(v, flags); err != nil {
@@ -92,7 +94,7 @@ func (c *Config) read(v *viper.Viper, flags *pflag.FlagSet) error {
 	if c.Home == "" {
 		c.Home = defaultHome()
 	}
-	return errors.Join(errs...)
+	return refusal.Mark(errors.Join(errs...))
 }
 
 func (c *Config) origin(s Setting, flags *pflag.FlagSet) string {

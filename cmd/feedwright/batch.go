@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -15,6 +14,7 @@ import (
 	"github.com/feedwright/feedwright/config"
 	"github.com/feedwright/feedwright/internal/app"
 	"github.com/feedwright/feedwright/internal/app/runner"
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/task"
 	"github.com/feedwright/feedwright/internal/term"
 )
@@ -36,7 +36,7 @@ func newBatchCommand(c *cli) *cobra.Command {
 		Use:   "batch SCRIPT FILE",
 		Short: "Run a script for each row of a spreadsheet",
 		Long: `Run a script once for each row of FILE: an xlsx, CSV, TSV or JSON Lines file, or - for stdin.
-A column whose heading is a field's name or title gives that field; other columns ride along into
+A column whose heading is a field's name or title gives that field; other columns are copied to
 the export. With --field, FILE is a plain list with one value a line.
 
 All rows are checked before any runs. However the batch is interrupted, no finished row is lost,
@@ -48,7 +48,7 @@ and --resume runs only the rows that never began.`,
 			if b.resume == "" {
 				return takes(2, 2)(cmd, args)
 			} else if len(args) > 0 {
-				return errors.New("--resume takes neither a script nor a file: the batch has its own")
+				return refusal.New("--resume takes neither a script nor a file: the batch has its own")
 			}
 			return nil
 		},
@@ -90,7 +90,7 @@ func (b *batcher) run(cmd *cobra.Command, args []string) error {
 	if err := b.check(cmd, args[1]); err != nil {
 		return err
 	}
-	terms, w, err := b.read(ctx, b.cli, cfg, args[0])
+	params, w, err := b.read(ctx, b.cli, cfg, args[0])
 	if err != nil {
 		return err
 	}
@@ -101,7 +101,7 @@ func (b *batcher) run(cmd *cobra.Command, args []string) error {
 		if b.resume != "" {
 			batch, err = a.Batches.Resume(ctx, b.resume, b.retryFailed, b.pace)
 		} else {
-			batch, err = b.create(ctx, a, args[0], args[1], terms)
+			batch, err = b.create(ctx, a, args[0], args[1], params)
 		}
 		if err != nil {
 			return err
@@ -119,11 +119,11 @@ func (b *batcher) check(cmd *cobra.Command, file string) error {
 	}
 	switch {
 	case b.retryFailed && b.resume == "":
-		return errors.New("--retry-failed needs --resume BATCH_ID: 'feedwright batch list' shows the ids")
+		return refusal.New("--retry-failed needs --resume BATCH_ID: 'feedwright batch list' shows the ids")
 	case file == "-" && (b.input == "-" || b.variables == "-"):
-		return errors.New("only one thing can be read from stdin: give the other as a file")
+		return refusal.New("only one thing can be read from stdin: give the other as a file")
 	case b.pace.Concurrency < 1:
-		return fmt.Errorf("--concurrency must be from 1 to %d", runner.MaxConcurrency)
+		return refusal.Errorf("--concurrency must be from 1 to %d", runner.MaxConcurrency)
 	case !cmd.Flags().Changed("concurrency"):
 		b.pace.Concurrency = 0
 	}
@@ -132,25 +132,25 @@ func (b *batcher) check(cmd *cobra.Command, file string) error {
 	}
 	in, inErr := os.Stat(file)
 	if out, err := os.Stat(b.export); err == nil && inErr == nil && os.SameFile(in, out) {
-		return errors.New("--export names the input file, whose other sheets and formatting would be lost: name a new file")
+		return refusal.New("--export names the input file, whose other sheets and formatting would be lost: name a new file")
 	}
 	return checkExport(b.export)
 }
 
-func (b *batcher) create(ctx context.Context, a *app.App, name, file string, terms task.Params) (*runner.Batch, error) {
+func (b *batcher) create(ctx context.Context, a *app.App, name, file string, params task.Params) (*runner.Batch, error) {
 	program, err := b.program(ctx, b.cli, a, name)
 	if err != nil {
 		return nil, err
 	}
-	if terms.Input, err = b.assign(program.Script, terms.Input); err != nil {
+	if params.Input, err = b.assign(program.Script, params.Input); err != nil {
 		return nil, b.explain(program.Script, err)
 	}
-	request := runner.BatchRequest{Program: program, Params: terms, File: b.file, Pace: b.pace}
+	request := runner.BatchRequest{Program: program, Params: params, File: b.file, Pace: b.pace}
 	request.File.Name, request.File.Content = "stdin", interruptibleReader{ctx, b.stdin}
 	if file != "-" {
 		f, err := os.Open(file)
 		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-			return nil, fmt.Errorf("cannot read %s: %w", file, pathErr.Err)
+			return nil, refusal.Errorf("cannot read %s: %w", file, pathErr.Err)
 		}
 		defer f.Close()
 		request.File.Name, request.File.Content = filepath.Base(file), f

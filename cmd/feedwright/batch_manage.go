@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/sheet"
-	"github.com/feedwright/feedwright/internal/task"
 )
 
 func newBatchListCommand(c *cli) *cobra.Command {
@@ -78,10 +78,10 @@ func newBatchExportCommand(c *cli) *cobra.Command {
 func checkExport(file string) error {
 	_, err := sheet.FormatOf(file)
 	if info, statErr := os.Stat(file); statErr == nil && info.IsDir() {
-		err = fmt.Errorf("%s is a folder", file)
+		err = refusal.Errorf("%s is a folder", file)
 	}
 	if err == nil {
-		err = task.CheckFolder(filepath.Dir(file))
+		err = checkFolder(filepath.Dir(file))
 	}
 	if err != nil {
 		return fmt.Errorf("cannot export: %w", err)
@@ -100,7 +100,7 @@ func (c *cli) exportBatch(ctx context.Context, a *app.App, id, file string) erro
 	}
 	f, err := os.Create(fmt.Sprintf("%s.%d.part", file, os.Getpid()))
 	if err != nil {
-		return err
+		return refusal.MarkPath(err)
 	}
 	defer os.Remove(f.Name())
 	notes, err := a.Batches.Export(ctx, id, format, f)
@@ -108,7 +108,7 @@ func (c *cli) exportBatch(ctx context.Context, a *app.App, id, file string) erro
 		return fmt.Errorf("cannot export the batch: %w", err)
 	}
 	if err := os.Rename(f.Name(), file); err != nil {
-		return fmt.Errorf("cannot replace %s (%w). If it is open in Excel, close it; then run: feedwright batch export %s %s", file, errors.Unwrap(err), id, shellWord(file))
+		return fmt.Errorf("cannot replace %s (%w). If it is open in Excel, close it; then run: feedwright batch export %s %s", file, refusal.MarkPath(errors.Unwrap(err)), id, shellWord(file))
 	}
 	for _, note := range notes {
 		c.warn(note)

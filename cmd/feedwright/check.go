@@ -33,7 +33,11 @@ SCRIPT is a file, or an installed script's id or name.`,
 			var entries []checkEntry
 			var status error
 			for _, file := range expandPatterns(args) {
-				entry := checkScript(c.anyScript(cmd), file, urls)
+				s, err := c.anyScript(cmd)(file) // a mistake in the script is among its problems
+				if err != nil && task.IsFault(task.Failure(err).Code) {
+					return err
+				}
+				entry := checkScript(s, file, urls)
 				entries = append(entries, entry)
 				if !entry.valid {
 					status = exitFailed
@@ -95,8 +99,7 @@ func expandPatterns(args []string) []string {
 	return files
 }
 
-func checkScript(load scriptLoader, file string, urls []string) checkEntry {
-	s, _ := load(file) // the cause of an error is among its problems
+func checkScript(s *script.Script, file string, urls []string) checkEntry {
 	problems := s.Problems
 	if namesFile(file) { // an installed script has its libraries with it
 		problems = slices.Concat(problems, library.Check(s, filepath.Dir(file)))

@@ -2,11 +2,11 @@ package main
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/term"
 )
 
@@ -33,7 +33,7 @@ own tools and fields. Add the line for your shell to its start-up file.`,
 			case "powershell":
 				return root.GenPowerShellCompletionWithDesc(out)
 			default:
-				return fmt.Errorf("no completion for %q: choose %s", args[0], strings.Join(cmd.ValidArgs, ", "))
+				return refusal.Errorf("no completion for %q: choose %s", args[0], strings.Join(cmd.ValidArgs, ", "))
 			}
 		},
 	}

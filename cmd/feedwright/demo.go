@@ -2,8 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -14,6 +12,7 @@ import (
 	"github.com/feedwright/feedwright/config"
 	"github.com/feedwright/feedwright/examples"
 	"github.com/feedwright/feedwright/internal/demoshop"
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/term"
 	"github.com/feedwright/feedwright/script"
 )
@@ -38,7 +37,7 @@ or your own script's file for http://` + demoshop.Host + `/.
 		ValidArgsFunction: cobra.FixedCompletions(exampleNames(), cobra.ShellCompDirectiveNoFileComp),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if serve && len(args) > 0 {
-				return errors.New("--serve runs no example: leave out one or the other")
+				return refusal.New("--serve runs no example: leave out one or the other")
 			}
 			cfg, err := config.Load(cmd.Flags())
 			if err != nil {
@@ -46,7 +45,7 @@ or your own script's file for http://` + demoshop.Host + `/.
 			}
 			shop, err := demoshop.Start(demoshop.Config{Listen: listen})
 			if err != nil {
-				return fmt.Errorf("%w; name a free address with --listen, such as 127.0.0.1:8421", err)
+				return refusal.Errorf("%w; name a free address with --listen, such as 127.0.0.1:8421", err)
 			}
 			defer shop.Close()
 
@@ -124,7 +123,7 @@ func loadExample(name string) (*script.Script, error) {
 	}
 	source, err := examples.FS.ReadFile(scriptFileOf(name))
 	if err != nil {
-		return unreadable(fmt.Errorf("no example or script's file is named %q: the examples are %s", name, strings.Join(exampleNames(), ", ")))
+		return unreadable(refusal.Errorf("no example or script's file is named %q: the examples are %s", name, strings.Join(exampleNames(), ", ")))
 	}
 	return script.Parse(source)
 }

@@ -91,7 +91,7 @@ func examineHome(home string) finding {
 func examineBrowser(ctx context.Context, ex *executor.Executor, cfg config.Config) []finding {
 	browser, err := ex.Start(ctx)
 	if err != nil {
-		return []finding{{"browser", broken, err.Error()}}
+		return []finding{{"browser", broken, failureOf(err).Message}}
 	}
 	var findings []finding
 	if cfg.CDPURL != "" {
@@ -170,6 +170,6 @@ func (d diagnosis) print(p *term.Printer) {
 	if d.OK {
 		p.Printf("This machine can run scripts.\n")
 	} else {
-		p.Printf("This machine is not ready: mend each error above.\n")
+		p.Printf("This machine is not ready: fix each error above.\n")
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/task"
 	"github.com/feedwright/feedwright/internal/term"
 	"github.com/feedwright/feedwright/script"
@@ -28,10 +29,10 @@ const (
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
 func exitStatusOf(code script.Code) exitStatus {
-	switch code {
-	case script.CodeInvalidScript, script.CodeInvalidInput:
+	switch {
+	case code == script.CodeInvalidScript, code == script.CodeInvalidInput:
 		return exitRefused
-	case script.CodeBrowserUnavailable, task.CodeDatabaseUnavailable:
+	case task.IsFault(code):
 		return exitMachine
 	default:
 		return exitFailed
@@ -50,8 +51,8 @@ func outcome(report *task.Report) error {
 	}
 }
 
-// refusal is what --json prints when no task ran.
-type refusal struct {
+// earlyEnd is what --json prints when no task ran.
+type earlyEnd struct {
 	Status task.Status   `json:"status"`
 	Error  *script.Error `json:"error,omitempty"`
 }
@@ -65,20 +66,20 @@ func (c *cli) conclude(err error) exitStatus {
 		return status
 	}
 	if errors.Is(err, context.Canceled) {
-		c.printRefusal(refusal{Status: task.Cancelled})
+		c.printEarlyEnd(earlyEnd{Status: task.Cancelled})
 		return exitInterrupted
 	}
 
-	failure := task.Failure(err)
+	failure := failureOf(err)
 	c.stderr.Printf("%s %s\n", term.Red("error:"), hang(failure.Message))
 	if hinted, ok := errors.AsType[hintedError](err); ok {
 		hinted.hint(c.stderr)
 	}
-	c.printRefusal(refusal{Status: task.Failed, Error: failure})
+	c.printEarlyEnd(earlyEnd{Status: task.Failed, Error: failure})
 	return exitStatusOf(failure.Code)
 }
 
-func (c *cli) printRefusal(r refusal) {
+func (c *cli) printEarlyEnd(r earlyEnd) {
 	if c.json {
 		_ = c.stdout.JSON(r) // strings always encode
 	}
@@ -101,13 +102,13 @@ func takes(least, most int) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
 		switch {
 		case len(args) < least:
-			return fmt.Errorf("an argument is missing: %s", cmd.UseLine())
+			return refusal.Errorf("an argument is missing: %s", cmd.UseLine())
 		case most < 0 || len(args) <= most:
 			return nil
 		}
 		if field, _, ok := strings.Cut(args[most], "="); ok && cmd.Flags().ShorthandLookup("i") != nil {
-			return fmt.Errorf("each field needs its own -i: write -i %s=VALUE", field)
+			return refusal.Errorf("each field needs its own -i: write -i %s=VALUE", field)
 		}
-		return fmt.Errorf("too many arguments (put quotes around a value with spaces): %s", cmd.UseLine())
+		return refusal.Errorf("too many arguments (put quotes around a value with spaces): %s", cmd.UseLine())
 	}
 }

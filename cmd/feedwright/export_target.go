@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 
 	"github.com/spf13/cobra"
+
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 )
 
 // exportTarget is the file, if any, that an export goes to.
@@ -25,9 +27,9 @@ func (t *exportTarget) addTo(cmd *cobra.Command) {
 func (t *exportTarget) save(content []byte) error {
 	switch info, err := os.Lstat(t.file); {
 	case err == nil && !info.Mode().IsRegular():
-		return fmt.Errorf("%s is not an ordinary file: give --out a file's name", t.file)
+		return refusal.Errorf("%s is not an ordinary file: give --out a file's name", t.file)
 	case err == nil && !t.force:
-		return fmt.Errorf("%s exists: add --force to overwrite it", t.file)
+		return refusal.Errorf("%s exists: add --force to overwrite it", t.file)
 	}
 	f, err := os.CreateTemp(filepath.Dir(t.file), ".feedwright-*")
 	if err == nil {
@@ -38,7 +40,7 @@ func (t *exportTarget) save(content []byte) error {
 		}
 	}
 	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", t.file, errors.Unwrap(err))
+		return fmt.Errorf("cannot write %s: %w", t.file, refusal.MarkPath(errors.Unwrap(err)))
 	}
 	return nil
 }

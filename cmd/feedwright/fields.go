@@ -22,7 +22,7 @@ func showFieldsInHelp(cmd *cobra.Command, load scriptLoader, tool *string) {
 		}
 		s, err := load(cmd.Flags().Arg(0))
 		if err != nil {
-			term.NewPrinter(cmd.ErrOrStderr()).Printf("%s %s\n\n", term.Yellow("warning:"), err)
+			term.NewPrinter(cmd.ErrOrStderr()).Printf("%s %s\n\n", term.Yellow("warning:"), failureOf(err).Message)
 			general(cmd, args)
 			return
 		}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/task"
 	"github.com/feedwright/feedwright/internal/term"
 	"github.com/feedwright/feedwright/script"
@@ -41,22 +42,22 @@ func (f *inputFlags) addTo(cmd *cobra.Command, load scriptLoader) {
 	showFieldsInHelp(cmd, load, &f.tool)
 }
 
-// read returns the terms that the flags set, but for -i, which needs the script.
-func (f *inputFlags) read(ctx context.Context, c *cli) (terms task.Params, err error) {
+// read returns the params that the flags set, but for -i, which needs the script.
+func (f *inputFlags) read(ctx context.Context, c *cli) (params task.Params, err error) {
 	if f.input == "-" && f.variables == "-" {
-		return terms, errors.New("--input and --variables cannot both read stdin: give one as @FILE")
+		return params, refusal.New("--input and --variables cannot both read stdin: give one as @FILE")
 	}
 	if err := checkRepeatedFields(f.fields); err != nil {
-		return terms, fmt.Errorf("-i: %w", err)
+		return params, fmt.Errorf("-i: %w", err)
 	}
-	terms = task.Params{Tool: f.tool, Preset: f.preset, Profile: f.profile, URL: f.url}
-	if terms.Input, err = c.readJSON(ctx, f.input); err != nil {
-		return terms, fmt.Errorf("--input: %w", err)
+	params = task.Params{Tool: f.tool, Preset: f.preset, Profile: f.profile, URL: f.url}
+	if params.Input, err = c.readJSON(ctx, f.input); err != nil {
+		return params, fmt.Errorf("--input: %w", err)
 	}
-	if terms.Variables, err = c.readJSON(ctx, f.variables); err != nil {
-		return terms, fmt.Errorf("--variables: %w", err)
+	if params.Variables, err = c.readJSON(ctx, f.variables); err != nil {
+		return params, fmt.Errorf("--variables: %w", err)
 	}
-	return terms, nil
+	return params, nil
 }
 
 // assign returns input with each -i applied to it.
@@ -69,7 +70,7 @@ func (f *inputFlags) assign(s *script.Script, input json.RawMessage) (json.RawMe
 		path, text, ok := strings.Cut(field, "=")
 		if !ok || path == "" {
 			// The text is not quoted back: it may be a password that lacks its name.
-			return nil, errors.New("-i takes FIELD=VALUE, such as -i productId=A1")
+			return nil, refusal.New("-i takes FIELD=VALUE, such as -i productId=A1")
 		}
 		if input, err = tool.Assign(input, path, text); err != nil {
 			return nil, err
@@ -104,9 +105,9 @@ func (c *cli) readJSON(ctx context.Context, argument string) (json.RawMessage, e
 	case isFile:
 		return nil, fmt.Errorf("%s: %w", file, err)
 	case strings.HasSuffix(strings.ToLower(argument), ".json"):
-		return nil, fmt.Errorf("to read a file, write @%s", argument)
+		return nil, refusal.Errorf("to read a file, write @%s", argument)
 	case strings.Contains(argument, ":") && !strings.Contains(argument, `"`):
-		return nil, fmt.Errorf("%w; if the shell removed the double quotes, as Windows shells do, use @FILE or -i FIELD=VALUE", err)
+		return nil, refusal.Errorf("%w; if the shell removed the double quotes, as Windows shells do, use @FILE or -i FIELD=VALUE", err)
 	default:
 		return nil, err
 	}
@@ -118,11 +119,11 @@ func parseJSON(text []byte) (json.RawMessage, error) { return parseJSONUpTo(text
 func parseJSONUpTo(text []byte, limit int) (json.RawMessage, error) {
 	switch {
 	case len(text) > limit:
-		return nil, fmt.Errorf("larger than the limit of %d MiB", limit>>20)
+		return nil, refusal.Errorf("larger than the limit of %d MiB", limit>>20)
 	case !utf8.Valid(text):
-		return nil, errors.New("not UTF-8 text: save it again with the encoding UTF-8")
+		return nil, refusal.New("not UTF-8 text: save it again with the encoding UTF-8")
 	case len(bytes.TrimSpace(text)) == 0:
-		return nil, errors.New("empty: write a JSON object, such as {}")
+		return nil, refusal.New("empty: write a JSON object, such as {}")
 	}
 	var value json.RawMessage
 	err := json.Unmarshal(text, &value)
@@ -130,7 +131,7 @@ func parseJSONUpTo(text []byte, limit int) (json.RawMessage, error) {
 		before := text[:syntax.Offset]
 		line := bytes.Count(before, []byte("\n")) + 1
 		column := utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:])
-		return nil, fmt.Errorf("not valid JSON at line %d, column %d: %s", line, column, jsonMistake(text, syntax))
+		return nil, refusal.Errorf("not valid JSON at line %d, column %d: %s", line, column, jsonMistake(text, syntax))
 	}
 	return value, err
 }

@@ -7,8 +7,6 @@ import (
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
-
-	"github.com/feedwright/feedwright/internal/app/publishing"
 )
 
 const publishableTool = `@sellerfeeds-tool {"name":"probe","description":"Probes.","inputSchema":{"type":"object"}}`
@@ -27,8 +25,9 @@ func TestPublishSaysWhyAToolIsNotListed(t *testing.T) {
 	w.run(exitOK, "script", "publish", "Test", "--preset", "").stdout.has(t, "probe is listed")
 
 	w.run(exitOK, "script", "unpublish", "Test")
-	expect(t, "listed", decoded[[]listedScript](w.run(exitOK, "script", "list", "--json"))[0].MCP.Tools[0].Listed, false)
-	expect(t, "enabled", decoded[publishing.MCPStatus](w.run(exitOK, "mcp", "disable", "--json")).Enabled, false)
+	w.run(exitOK, "script", "list", "--json").stdout.has(t, `"reasons":["the script is not published"]`, `"name":"probe","listed":false`)
+	w.run(exitOK, "script", "show", "Test").stdout.has(t, "feedwright script publish ")
+	w.run(exitOK, "mcp", "disable", "--json").stdout.has(t, `"enabled":false`)
 }
 
 func TestMCPServeRunsItsOwnTasks(t *testing.T) {

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"embed"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -18,6 +17,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/feedwright/feedwright/internal/demoshop"
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/term"
 	"github.com/feedwright/feedwright/script"
 )
@@ -39,7 +39,7 @@ makes requests and parses the replies.`,
 		Args: takes(1, 1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			if _, name := filepath.Split(args[0]); strings.Trim(name, ". ") == "" {
-				return fmt.Errorf("%q names no file: write one such as my.user.js", args[0])
+				return refusal.Errorf("%q names no file: write one such as my.user.js", args[0])
 			}
 			file := scriptFileOf(args[0])
 			source, err := starterScript(file, script.Mode(mode), site)
@@ -47,7 +47,7 @@ makes requests and parses the replies.`,
 				return err
 			}
 			if err := createFile(file, source); err != nil {
-				return err
+				return refusal.MarkPath(err)
 			}
 			if c.json {
 				return c.stdout.JSON(map[string]string{"file": file, "mode": mode})
@@ -73,11 +73,11 @@ makes requests and parses the replies.`,
 
 func starterScript(file string, mode script.Mode, site string) ([]byte, error) {
 	if mode != script.ModePage && mode != script.ModeOffscreen {
-		return nil, fmt.Errorf("--mode is page or offscreen, not %q", mode)
+		return nil, refusal.Errorf("--mode is page or offscreen, not %q", mode)
 	}
 	u, err := whatwg.Parse(site)
 	if err != nil || (u.Scheme() != "http" && u.Scheme() != "https") || u.Username()+u.Password() != "" {
-		return nil, errors.New("--url takes a whole web address with no login in it, such as https://shop.example/")
+		return nil, refusal.New("--url takes a whole web address with no login in it, such as https://shop.example/")
 	}
 	name := cmp.Or(term.Line(strings.TrimSuffix(strings.TrimSuffix(filepath.Base(file), ".js"), ".user")), "My script")
 
@@ -90,7 +90,7 @@ func starterScript(file string, mode script.Mode, site string) ([]byte, error) {
 		return nil, err
 	}
 	if _, err := script.Parse(source.Bytes()); err != nil {
-		return nil, fmt.Errorf("--url does not suit a script: %s", err.Error())
+		return nil, refusal.Errorf("--url does not suit a script: %s", err.Error())
 	}
 	return source.Bytes(), nil
 }
@@ -110,7 +110,7 @@ func createFile(name string, content []byte) error {
 	}
 	f, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if errors.Is(err, fs.ErrExist) {
-		return fmt.Errorf("%s already exists, and is left as it is: choose another name", name)
+		return refusal.Errorf("%s already exists, and is left as it is: choose another name", name)
 	}
 	if err != nil {
 		return err

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 
 	"github.com/feedwright/feedwright/internal/app"
 	"github.com/feedwright/feedwright/internal/app/channels"
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 )
 
 func newNotifyCommand(c *cli) *cobra.Command {
@@ -32,7 +32,7 @@ func newNotifyAddCommand(c *cli) *cobra.Command {
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: c.withApp(func(ctx context.Context, a *app.App, args []string) error {
 			if request.Name = args[0]; request.Kind == "" || request.URL == "" {
-				return errors.New("a channel needs --kind (webhook, feishu, dingtalk, wecom, slack or email) and --url")
+				return refusal.New("a channel needs --kind (webhook, feishu, dingtalk, wecom, slack or email) and --url")
 			}
 			channel, err := a.Channels.Add(ctx, request)
 			if err != nil {

@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"slices"
 	"strings"
 
 	"github.com/feedwright/feedwright/internal/app"
 	"github.com/feedwright/feedwright/internal/app/presets"
 	"github.com/feedwright/feedwright/internal/kit/redact"
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/term"
 	"github.com/feedwright/feedwright/script"
@@ -43,7 +43,7 @@ func (c *cli) offerTemplate(ctx context.Context, a *app.App, template *script.Te
 func (c *cli) fillForm(ctx context.Context, a *app.App, name string, form presets.Form) (presets.PresetChange, error) {
 	change := presets.PresetChange{Form: form}
 	if !c.stderr.CanAsk(c.stdin) {
-		return change, errors.New("a form can be asked only on a terminal: give its values as KEY=VALUE")
+		return change, refusal.New("a form can be asked only on a terminal: give its values as KEY=VALUE")
 	}
 	if err := presets.CheckPresetName(name); err != nil {
 		return change, err

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/feedwright/feedwright/internal/app"
 	"github.com/feedwright/feedwright/internal/app/presets"
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/script"
 )
 
@@ -60,7 +60,7 @@ func (s *presetSetter) change(ctx context.Context, a *app.App, name string, pair
 		path, text, ok := strings.Cut(pair, "=")
 		if !ok {
 			// The text is not quoted back: it may be a password that lacks its name.
-			return change, errors.New("after the preset's name come only KEY=VALUE, such as shopId=007: put quotes around one with spaces")
+			return change, refusal.New("after the preset's name come only KEY=VALUE, such as shopId=007: put quotes around one with spaces")
 		}
 		change.Set = append(change.Set, presets.Assignment{Path: path, Text: text})
 	}
@@ -74,11 +74,11 @@ func (s *presetSetter) change(ctx context.Context, a *app.App, name string, pair
 	given := change.Values != nil || len(change.Set)+len(change.Unset) > 0
 	switch {
 	case strings.Contains(name, "="):
-		return change, errors.New("the preset's name comes first, and has no =: feedwright preset set NAME KEY=VALUE")
+		return change, refusal.New("the preset's name comes first, and has no =: feedwright preset set NAME KEY=VALUE")
 	case s.template == "" && s.form != "":
-		return change, errors.New("--form needs --template SCRIPT")
+		return change, refusal.New("--form needs --template SCRIPT")
 	case s.template == "" && !given:
-		return change, errors.New("there is nothing to set: give KEY=VALUE, --values JSON or --template SCRIPT")
+		return change, refusal.New("there is nothing to set: give KEY=VALUE, --values JSON or --template SCRIPT")
 	case s.template == "":
 		return change, nil
 	}
@@ -105,7 +105,7 @@ func chooseForm(s *script.Script, choice string) (presets.Form, error) {
 	}
 	switch number, _ := strconv.Atoi(choice); {
 	case len(forms) == 0:
-		return nil, fmt.Errorf("%q declares no template and no tool: leave out --template", s.Name)
+		return nil, refusal.Errorf("%q declares no template and no tool: leave out --template", s.Name)
 	case choice == "" && (len(s.Templates) == 1 || len(forms) == 1):
 		return forms[0], nil
 	case number >= 1 && number <= len(forms):
@@ -116,7 +116,7 @@ func chooseForm(s *script.Script, choice string) (presets.Form, error) {
 	for i, title := range titles {
 		menu = append(menu, fmt.Sprintf("--form %d (%s)", i+1, title))
 	}
-	return nil, fmt.Errorf("choose a form of %q: %s", s.Name, strings.Join(menu, ", "))
+	return nil, refusal.Errorf("choose a form of %q: %s", s.Name, strings.Join(menu, ", "))
 }
 
 func (c *cli) savePreset(ctx context.Context, a *app.App, name string, change presets.PresetChange) error {

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"github.com/feedwright/feedwright/config"
 	"github.com/feedwright/feedwright/internal/app"
 	"github.com/feedwright/feedwright/internal/app/logins/cookiefile"
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/term"
 )
 
@@ -60,7 +60,7 @@ func (c *cli) readCookieFile(ctx context.Context, file string) ([]byte, error) {
 	}
 	content, err := readTextFile(file, cookiefile.MaxSize)
 	if err != nil && strings.ContainsAny(file, "={") { // the error would quote the cookies
-		return nil, errors.New("FILE is no file that can be read: save the cookies in one, or give - and paste them")
+		return nil, refusal.New("FILE is no file that can be read: save the cookies in one, or give - and paste them")
 	}
 	return content, err
 }
@@ -84,7 +84,7 @@ func newProfileExportCommand(c *cli) *cobra.Command {
 			case format == "":
 				format = cookiefile.Playwright
 			case c.json && to.file == "" && (format == cookiefile.Netscape || format == cookiefile.Header):
-				return fmt.Errorf("the format %s is not JSON: leave out --json, or add --out FILE", format)
+				return refusal.Errorf("the format %s is not JSON: leave out --json, or add --out FILE", format)
 			}
 			export, err := a.Logins.Export(ctx, args[0], format, domain)
 			if err != nil {

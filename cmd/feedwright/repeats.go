@@ -1,13 +1,13 @@
 package main
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/feedwright/feedwright/internal/kit/redact"
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 )
 
 // checkRepeatedFlags refuses a flag that takes one value and was given two. It reads args
@@ -37,9 +37,9 @@ func checkRepeatedFlags(cmd *cobra.Command, args []string) error {
 func errRepeatedFlag(flag *pflag.Flag, first, second string) error {
 	// JSON may hold a secret, and so may an address: a database's, a proxy's, a webhook's.
 	if takes, _ := pflag.UnquoteUsage(flag); takes == "JSON" || takes == "URL" || redact.IsSecretName(flag.Name) {
-		return fmt.Errorf("--%s takes one value, and is given twice with different ones: keep one", flag.Name)
+		return refusal.Errorf("--%s takes one value, and is given twice with different ones: keep one", flag.Name)
 	}
-	return fmt.Errorf("--%s takes one value, and is given twice, as %q and as %q: keep one", flag.Name, first, second)
+	return refusal.Errorf("--%s takes one value, and is given twice, as %q and as %q: keep one", flag.Name, first, second)
 }
 
 // checkRepeatedFields refuses NAME=VALUE arguments that give one name two values. It quotes neither, since they may be secret.
@@ -48,7 +48,7 @@ func checkRepeatedFields(pairs []string) error {
 	for _, pair := range pairs {
 		name, value, _ := strings.Cut(pair, "=")
 		if earlier, twice := given[name]; twice && earlier != value {
-			return fmt.Errorf(`%s is given twice with different values: keep one, or write a list as JSON, such as ["a","b"]`, name)
+			return refusal.Errorf(`%s is given twice with different values: keep one, or write a list as JSON, such as ["a","b"]`, name)
 		}
 		given[name] = value
 	}

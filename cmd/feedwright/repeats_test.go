@@ -12,7 +12,7 @@ func TestAFlagWithTwoValuesIsRefused(t *testing.T) {
 	file := w.script("https://shop.example", "() => {}")
 	refused := w.run(exitRefused, "run", file, "--profile", "us", "--json", "--profile=jp")
 	refused.stderr.has(t, `--profile takes one value, and is given twice, as "us" and as "jp"`)
-	expect(t, "the status", decoded[refusal](refused).Status, task.Failed)
+	expect(t, "the status", decoded[earlyEnd](refused).Status, task.Failed)
 	w.run(exitRefused, "task", "list", "--home", w.path("other")).stderr.has(t, "--home takes one value")
 	w.run(exitRefused, "batch", file, "rows.csv", "--strict", "--strict=false").stderr.has(t, "--strict takes one value")
 

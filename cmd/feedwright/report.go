@@ -28,6 +28,7 @@ func (c *cli) printEvent(event executor.Event) {
 
 // printReport puts a task's result on stdout, and how it ended on stderr.
 func (c *cli) printReport(report *task.Report) error {
+	report = reportWithRemedy(report)
 	if c.json {
 		if report.Error != nil {
 			c.printFailure(report)

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/feedwright/feedwright/config"
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/term"
 )
 
@@ -39,7 +40,7 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 	if err != nil && !parsed {
 		// Parsing may have stopped before it reached --json.
 		c.json = c.json || slices.Contains(args, "--json")
-		err = withHint(err, func(p *term.Printer) {
+		err = withHint(refusal.Mark(err), func(p *term.Printer) {
 			if cmd == root && strings.HasSuffix(args[0], ".js") {
 				p.Printf("To run that script: feedwright run %s\n", shellWord(args[0]))
 			}
@@ -49,7 +50,7 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 	status := c.conclude(err)
 	if err := c.stdout.Err(); err != nil && !errors.Is(err, syscall.EPIPE) {
 		c.stderr.Printf("%s the output is incomplete: %s\n", term.Red("error:"), err)
-		status = max(status, exitFailed)
+		status = max(status, exitMachine)
 	}
 	return int(status)
 }
@@ -61,7 +62,7 @@ func newRootCommand(c *cli) *cobra.Command {
 		Long: `Feedwright runs SellerFeeds userscripts in Chrome, with no extension.
 
 Exit status: 0 success; 1 a task failed, or check found an error; 2 refused
-before any task ran; 3 the machine is at fault; 130 interrupted.`,
+before any task ran; 3 the machine or Feedwright is at fault; 130 interrupted.`,
 		Example: `  feedwright demo
   feedwright new my.user.js
   feedwright run product.user.js -i productId=A1`,

@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/feedwright/feedwright/internal/app"
 	"github.com/feedwright/feedwright/internal/app/schedules"
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/script"
 )
@@ -64,7 +64,7 @@ func (c *cli) addSchedule(ctx context.Context, a *app.App, req schedules.Schedul
 	}
 	program, err := a.Scripts.Installed(ctx, req.Script)
 	if store.IsNotFound(err) && namesFile(req.Script) {
-		return fmt.Errorf("a schedule runs only an installed script: run 'feedwright script install %s', and then give the script's name", shellWord(req.Script))
+		return refusal.Errorf("a schedule runs only an installed script: run 'feedwright script install %s', and then give the script's name", shellWord(req.Script))
 	} else if err != nil {
 		return err
 	}

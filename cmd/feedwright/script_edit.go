@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,6 +14,7 @@ import (
 
 	"github.com/feedwright/feedwright/internal/app"
 	"github.com/feedwright/feedwright/internal/app/scripts"
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/term"
 	"github.com/feedwright/feedwright/script"
 )
@@ -76,13 +76,13 @@ func (in *installer) editUntilValid(ctx context.Context, a *app.App, s *scripts.
 		cmd := exec.CommandContext(context.WithoutCancel(ctx), editor[0], append(editor[1:], draft)...)
 		cmd.Stdin, cmd.Stdout, cmd.Stderr = in.stdin, os.Stderr, os.Stderr // stdout is for the result
 		if err := cmd.Run(); err != nil {
-			return fmt.Errorf("the editor %s failed: %w. Name another in the variable VISUAL or EDITOR", editor[0], err)
+			return refusal.Errorf("the editor %s failed: %w. Name another in the variable VISUAL or EDITOR", editor[0], err)
 		}
 		err := in.saveEdit(ctx, a, s, draft)
 		if err == nil || errors.Is(err, context.Canceled) || errors.Is(err, scripts.ErrScriptChanged) || !in.stderr.CanAsk(in.stdin) {
 			return err
 		}
-		in.stderr.Printf("%s %s\n", term.Red("error:"), hang(err.Error()))
+		in.stderr.Printf("%s %s\n", term.Red("error:"), hang(failureOf(err).Message))
 		if err := in.askTo(ctx, "edit it again", "", false); err != nil {
 			return err
 		}
@@ -96,13 +96,13 @@ func (in *installer) editor() ([]string, error) {
 	case err == nil: // a path may have spaces and no quotes
 		return []string{command}, nil
 	case command == "" && !in.stderr.CanAsk(in.stdin):
-		return nil, errors.New("there is no terminal for an editor: give the new source with --from FILE")
+		return nil, refusal.New("there is no terminal for an editor: give the new source with --from FILE")
 	case command == "" && runtime.GOOS == "windows":
 		return []string{"notepad"}, nil
 	}
 	words, err := shlex.Split(filepath.ToSlash(cmp.Or(command, "vi")))
 	if err != nil || len(words) == 0 {
-		return nil, fmt.Errorf(`the editor %q is not a command: set VISUAL or EDITOR to one, such as "code --wait"`, command)
+		return nil, refusal.Errorf(`the editor %q is not a command: set VISUAL or EDITOR to one, such as "code --wait"`, command)
 	}
 	return words, nil
 }

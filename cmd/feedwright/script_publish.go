@@ -81,7 +81,7 @@ func (c *cli) printPublication(p publishing.Publication) {
 		line("calls use the preset " + p.Preset)
 	}
 	for _, reason := range p.Reasons {
-		line("no tool is listed, since " + reason)
+		line("no tool is listed, since " + describeReason(reason, p.ID))
 	}
 	for _, tool := range p.Tools {
 		if tool.Listed {

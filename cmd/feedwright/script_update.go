@@ -70,7 +70,7 @@ func (in *installer) updateAll(ctx context.Context, a *app.App) error {
 			update.Status = "skipped"
 			in.tell("%s has no address to update from.", s.Name)
 		case err != nil:
-			update.Status, update.Error = "failed", task.Failure(err)
+			update.Status, update.Error = "failed", failureOf(err)
 			status = max(status, exitStatusOf(update.Error.Code))
 			in.stderr.Printf("%s %s was not updated: %s\n", term.Red("error:"), term.Line(s.Name), hang(update.Error.Message))
 		}

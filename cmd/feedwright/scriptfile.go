@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/task"
 	"github.com/feedwright/feedwright/script"
 )
 
@@ -42,8 +43,12 @@ func loadScript(file string) (*script.Script, error) {
 }
 
 func unreadable(cause error) (*script.Script, error) {
-	s := &script.Script{Problems: []script.Problem{{Severity: "error", Message: cause.Error()}}}
-	return s, &script.Error{Code: script.CodeInvalidScript, Message: cause.Error()}
+	failure := failureOf(cause)
+	s := &script.Script{Problems: []script.Problem{{Severity: "error", Message: failure.Message}}}
+	if task.IsFault(failure.Code) {
+		return s, cause
+	}
+	return s, &script.Error{Code: script.CodeInvalidScript, Message: failure.Message}
 }
 
 // position is FILE:LINE, as editors and CI logs link it.

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"log/slog"
 	"net"
@@ -24,6 +23,7 @@ import (
 	"github.com/feedwright/feedwright/internal/app"
 	"github.com/feedwright/feedwright/internal/console"
 	"github.com/feedwright/feedwright/internal/demoshop"
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/kit/vault"
 	"github.com/feedwright/feedwright/internal/mcpserver"
 )
@@ -72,7 +72,7 @@ func (c *cli) serve(cmd *cobra.Command, s server) error {
 		if s.open && openRunning(ctx, w.cfg, settings.Log) {
 			return nil
 		}
-		return fmt.Errorf("cannot serve HTTP (%w): stop what uses that address, or name another with --listen ADDRESS:PORT", err)
+		return refusal.Errorf("cannot serve HTTP (%w): stop what uses that address, or name another with --listen ADDRESS:PORT", err)
 	}
 	defer s.listener.Close()
 	address, _ := s.listener.Addr().(*net.TCPAddr)
@@ -166,7 +166,7 @@ func (c *cli) tryBrowserMeanwhile(ctx context.Context, w wiring, log *slog.Logge
 			known.Store(&product)
 			log.Info("the browser works", "browser", product)
 		} else if ctx.Err() == nil {
-			log.Error("tasks will fail until there is a browser", "error", err)
+			log.Error("tasks will fail until there is a browser", "error", failureOf(err).Message)
 		}
 	})
 	return func() string { return *known.Load() }, func() { cancel(); trying.Wait() }
@@ -179,7 +179,7 @@ func apiToken(cfg config.Config, log *slog.Logger) (string, error) {
 		return token, nil
 	}
 	if cfg.Home == "" {
-		return "", errors.New("there is no data folder in which to keep an API token: set FEEDWRIGHT_TOKEN, or --home")
+		return "", refusal.New("there is no data folder in which to keep an API token: set FEEDWRIGHT_TOKEN, or --home")
 	}
 	file := filepath.Join(cfg.Home, "api.token")
 	token, err := vault.EnsureSecret(file)
@@ -195,7 +195,7 @@ func publicURL(configured string, listening *net.TCPAddr) (string, error) {
 	if configured != "" {
 		u, err := url.Parse(configured)
 		if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" || strings.ContainsAny(configured, "?#") {
-			return "", errors.New("public-url must be an address such as https://feedwright.example.com")
+			return "", refusal.New("public-url must be an address such as https://feedwright.example.com")
 		}
 		return strings.TrimRight(configured, "/"), nil
 	}

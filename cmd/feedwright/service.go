@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"log/slog"
 
 	"github.com/spf13/cobra"
@@ -10,6 +9,7 @@ import (
 	"github.com/feedwright/feedwright/config"
 	"github.com/feedwright/feedwright/executor"
 	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 )
 
 // addServiceFlags adds the settings that serve and worker share.
@@ -30,7 +30,7 @@ func (c *cli) logger(cmd *cobra.Command) *slog.Logger {
 func (c *cli) serviceWiring(cmd *cobra.Command) (wiring, app.ServiceConfig, error) {
 	cfg, err := config.Load(cmd.Flags())
 	if err == nil && (cfg.SiteConcurrency == 0 || cfg.Concurrency > 1000) {
-		err = errors.New("site-concurrency must be at least 1, and concurrency at most 1000")
+		err = refusal.New("site-concurrency must be at least 1, and concurrency at most 1000")
 	}
 	log := c.logger(cmd)
 	w := wiring{cfg: cfg, executor: c.executorConfig(cfg), onTrouble: func(err error) { log.Error(err.Error()) }}

@@ -11,6 +11,7 @@ import (
 	"github.com/feedwright/feedwright/config"
 	"github.com/feedwright/feedwright/executor"
 	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/task"
 	"github.com/feedwright/feedwright/internal/term"
@@ -68,7 +69,7 @@ func parseSince(text string) (time.Time, error) {
 			return at, nil
 		}
 	}
-	return time.Time{}, fmt.Errorf("--since: %q is no time: write a length such as 7d, or a date with its year first, such as 2026-01-31", text)
+	return time.Time{}, refusal.Errorf("--since: %q is no time: write a length such as 7d, or a date with its year first, such as 2026-01-31", text)
 }
 
 func (c *cli) printTasks(tasks []task.Summary, limit int) error {
@@ -95,16 +96,14 @@ func newTaskShowCommand(c *cli) *cobra.Command {
 		Args:  takes(1, 1),
 		RunE: c.withApp(func(ctx context.Context, a *app.App, args []string) error {
 			report, err := a.Runner.Report(ctx, args[0])
-			if err == nil && out != "" {
-				if err = a.Runner.LoadAttachments(ctx, report); err == nil {
-					err = report.Save(out)
-				}
-			}
 			if err != nil {
 				return err
 			}
+			if err := saveAttachments(ctx, a, report, out); err != nil {
+				return err
+			}
 			if c.json {
-				return c.stdout.JSON(report)
+				return c.stdout.JSON(reportWithRemedy(report))
 			}
 			c.stderr.Printf("%s %s\n", term.Bold(term.Line(report.Script)), term.Dim(fmt.Sprintf("%s, %s, input %s", localTime(report.CreatedAt), report.Source, report.Input)))
 			for _, line := range report.Logs {
@@ -115,6 +114,17 @@ func newTaskShowCommand(c *cli) *cobra.Command {
 	}
 	cmd.Flags().StringVar(&out, "out", "", "save the task's files and evidence in `DIR`")
 	return cmd
+}
+
+// saveAttachments does nothing if dir is empty.
+func saveAttachments(ctx context.Context, a *app.App, report *task.Report, dir string) error {
+	if dir == "" {
+		return nil
+	}
+	if err := a.Runner.LoadAttachments(ctx, report); err != nil {
+		return err
+	}
+	return refusal.MarkPath(report.Save(dir))
 }
 
 func newTaskCancelCommand(c *cli) *cobra.Command {
@@ -130,7 +140,7 @@ func newTaskCancelCommand(c *cli) *cobra.Command {
 			case report.Status == task.Running:
 				return c.printDone(report, "Task %s has been asked to stop, and has not yet.", report.TaskID)
 			case report.Status != task.Cancelled:
-				return fmt.Errorf("task %s had already ended: it %s", report.TaskID, report.Status)
+				return refusal.Errorf("task %s had already ended: it %s", report.TaskID, report.Status)
 			}
 			return c.printDone(report, "Cancelled task %s.", report.TaskID)
 		}),

@@ -2,13 +2,16 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/feedwright/feedwright/config"
 	"github.com/feedwright/feedwright/internal/app"
 	"github.com/feedwright/feedwright/internal/app/scripts"
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/task"
 	"github.com/feedwright/feedwright/internal/term"
 	"github.com/feedwright/feedwright/script"
@@ -39,15 +42,15 @@ func (f *taskFlags) addTo(cmd *cobra.Command) {
 
 // read checks all that can be checked without the script called name.
 func (f *taskFlags) read(ctx context.Context, c *cli, cfg config.Config, name string) (task.Params, wiring, error) {
-	terms, err := f.inputFlags.read(ctx, c)
+	params, err := f.inputFlags.read(ctx, c)
 	if err == nil {
 		err = checkOut(cfg.Out)
 	}
 	if err == nil {
-		terms.Flags, err = lastingFlags(f.cmd.Flags())
+		params.Flags, err = lastingFlags(f.cmd.Flags())
 	}
-	terms.Strict, terms.Trace = f.strict, f.trace
-	return terms, wiring{
+	params.Strict, params.Trace = f.strict, f.trace
+	return params, wiring{
 		cfg: cfg, executor: c.executorConfig(cfg), noHistory: f.noHistory,
 		noDatabase: f.noHistory && f.isFile(name) && f.preset == "" && f.profile == "",
 	}, err
@@ -57,10 +60,19 @@ func checkOut(dir string) error {
 	if dir == "" {
 		return nil
 	}
-	if err := task.CheckFolder(dir); err != nil {
+	if err := checkFolder(dir); err != nil {
 		return fmt.Errorf("--out: %w", err)
 	}
 	return nil
+}
+
+// checkFolder refuses a folder that the user named, unless the disk is to blame.
+func checkFolder(dir string) error {
+	err := task.CheckFolder(dir)
+	if _, fromSystem := errors.AsType[syscall.Errno](err); fromSystem {
+		return refusal.MarkPath(err)
+	}
+	return refusal.Mark(err)
 }
 
 // program returns the script called name, ready to run.

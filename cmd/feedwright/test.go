@@ -15,8 +15,8 @@ import (
 	"github.com/feedwright/feedwright/config"
 	"github.com/feedwright/feedwright/internal/app"
 	"github.com/feedwright/feedwright/internal/app/runner"
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/suite"
-	"github.com/feedwright/feedwright/internal/task"
 )
 
 // tester runs suites as the flags of test say.
@@ -100,11 +100,11 @@ func (t *tester) run(ctx context.Context, cfg config.Config, paths []string) err
 func (t *tester) checkFlags() error {
 	switch {
 	case t.options.Concurrency < 1 || t.options.Concurrency > runner.MaxConcurrency:
-		return fmt.Errorf("--concurrency must be from 1 to %d", runner.MaxConcurrency)
+		return refusal.Errorf("--concurrency must be from 1 to %d", runner.MaxConcurrency)
 	case t.options.Retries < 0 || t.options.Retries > suite.MaxRetries:
-		return fmt.Errorf("--retries must be from 0 to %d", suite.MaxRetries)
+		return refusal.Errorf("--retries must be from 0 to %d", suite.MaxRetries)
 	case t.junit != "" && filepath.Clean(t.junit) == filepath.Clean(t.html):
-		return errors.New("--junit and --html name the same file")
+		return refusal.New("--junit and --html name the same file")
 	}
 	return errors.Join(checkReportFile("--junit", t.junit), checkReportFile("--html", t.html))
 }
@@ -114,13 +114,13 @@ func checkReportFile(flag, file string) error {
 		return nil
 	}
 	if info, err := os.Stat(file); err == nil && info.IsDir() {
-		return fmt.Errorf("%s: %s is a folder: name a file", flag, file)
+		return refusal.Errorf("%s: %s is a folder: name a file", flag, file)
 	}
 	// After a flag that lacks its value, a shell's *.test.yaml would give it a suite to overwrite.
 	if extension := filepath.Ext(file); extension == ".yaml" || extension == ".yml" || extension == ".js" {
-		return fmt.Errorf("%s takes the name of the report to write, and %s looks like a suite or a script", flag, file)
+		return refusal.Errorf("%s takes the name of the report to write, and %s looks like a suite or a script", flag, file)
 	}
-	if err := task.CheckFolder(filepath.Dir(file)); err != nil {
+	if err := checkFolder(filepath.Dir(file)); err != nil {
 		return fmt.Errorf("%s: %w", flag, err)
 	}
 	return nil

@@ -15,7 +15,7 @@ func newTaskToTestCommand(c *cli) *cobra.Command {
 		Use:   "to-test ID DIR",
 		Short: "Turn a traced task into a test that replays offline",
 		Long: `Write the script of a task that ran with --trace, a case with its input, and its recording
-into DIR. Secrets become ${NAME}. The case expects success: mend the script until it passes.`,
+into DIR. Secrets become ${NAME}. The case expects success: fix the script until it passes.`,
 		Example: `  feedwright task to-test 019b79f0-… broken
   feedwright test broken --replay`,
 		Args: takes(2, 2),

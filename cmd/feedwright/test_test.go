@@ -137,14 +137,14 @@ func TestTracedTaskBecomesATest(t *testing.T) {
 	expect(t, "the console's line", strings.Contains(w.read(w.path("out/console.log")), "warning old"), true)
 	site.Close()
 
-	made := decoded[suite.Exported](w.run(exitOK, "task", "to-test", report.TaskID, w.path("mend"), "--json"))
+	made := decoded[suite.Exported](w.run(exitOK, "task", "to-test", report.TaskID, w.path("fix"), "--json"))
 	expect(t, "the secret's stand-in", strings.Contains(w.read(made.Suite), "${API_TOKEN}"), true)
-	for _, pattern := range []string{"out/*", "mend/*.yaml", "mend/*/*.har"} {
+	for _, pattern := range []string{"out/*", "fix/*.yaml", "fix/*/*.har"} {
 		w.holdsNone(pattern, "s3cr3t")
 	}
-	w.run(exitRefused, "task", "to-test", report.TaskID, w.path("mend")).stderr.has(t, "already there")
+	w.run(exitRefused, "task", "to-test", report.TaskID, w.path("fix")).stderr.has(t, "already there")
 	w.run(exitFailed, "test", made.Suite, "--replay").stdout.has(t, "textContent")
-	w.write("mend/test.user.js", strings.Replace(w.read(made.Script), "'h2'", "'h1'", 1))
+	w.write("fix/test.user.js", strings.Replace(w.read(made.Script), "'h2'", "'h1'", 1))
 	w.run(exitOK, "test", made.Suite, "--replay")
 }
 

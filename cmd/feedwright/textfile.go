@@ -2,13 +2,14 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 )
 
 // readText reads UTF-8, or the UTF-16 that PowerShell and Notepad write.
@@ -25,7 +26,7 @@ func readTextFile(name string, limit int) (text []byte, err error) {
 		text, err = readText(f, limit)
 	}
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return nil, fmt.Errorf("cannot read %s: %w", name, pathErr.Err)
+		return nil, refusal.Errorf("cannot read %s: %w", name, pathErr.Err)
 	}
 	return text, err
 }

@@ -2,11 +2,11 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"runtime/debug"
 	"time"
 
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/term"
 )
 
@@ -20,7 +20,7 @@ const watchIdleTimeout = 24 * time.Hour
 // A save during a run waits for that run, since a script may be halfway through writing somewhere.
 func (c *cli) watchFile(ctx context.Context, file string, run func() error) error {
 	for seen := stampOf(file); seen != (stamp{}); seen = nextSave(ctx, file, seen) {
-		_ = c.conclude(run()) // the next save may mend it
+		_ = c.conclude(run()) // the next save may fix it
 		if ctx.Err() == nil {
 			c.stderr.Printf("\n%s\n", term.Dim("Watching "+file+" for changes; Ctrl-C stops."))
 			debug.FreeOSMemory() // a process that allocates nothing would keep its garbage for minutes
@@ -29,7 +29,7 @@ func (c *cli) watchFile(ctx context.Context, file string, run func() error) erro
 	if ctx.Err() != nil {
 		return exitInterrupted
 	}
-	return fmt.Errorf("--watch needs a script's file, and %s is none", file)
+	return refusal.Errorf("--watch needs a script's file, and %s is none", file)
 }
 
 // stamp tells one save of a file from another. It is zero while there is no file.

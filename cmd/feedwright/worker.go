@@ -1,11 +1,10 @@
 package main
 
 import (
-	"errors"
-
 	"github.com/spf13/cobra"
 
 	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 )
 
 func newWorkerCommand(c *cli) *cobra.Command {
@@ -24,7 +23,7 @@ browser says so, takes no task, and exits with status 3.`,
 				return err
 			}
 			if settings.Concurrency == 0 {
-				return errors.New("a worker with concurrency 0 would run nothing: set 1 or more")
+				return refusal.New("a worker with concurrency 0 would run nothing: set 1 or more")
 			}
 			browser, err := c.tryBrowser(ctx, w.executor)
 			if err != nil {

@@ -4,12 +4,14 @@ package api
 import (
 	"context"
 	"net/http"
+	"reflect"
 	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
 	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/app/publishing"
 )
 
 const prefix = "/api/v1"
@@ -54,6 +56,7 @@ func New(config Config) *API {
 
 func humaConfig(version string) huma.Config {
 	config := huma.DefaultConfig("Feedwright", version)
+	config.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[publishing.Reason](), reflect.TypeFor[string]())
 	config.DocsPath = "" // that page loads its code from a CDN
 	config.SchemasPath, config.CreateHooks = "", nil
 	config.RejectUnknownQueryParameters = true // a mistyped filter must not pass for none

@@ -2,8 +2,6 @@ package api
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"io"
 	"net/http"
 	"slices"
@@ -13,13 +11,14 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/feedwright/feedwright/internal/app/runner"
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/sheet"
 	"github.com/feedwright/feedwright/internal/web"
 )
 
 const (
-	linesBody  = 16<<20 + termsBody
-	uploadBody = sheet.MaxSize + termsBody
+	linesBody  = 16<<20 + paramsBody
+	uploadBody = sheet.MaxSize + paramsBody
 )
 
 func (a *API) addBatches() {
@@ -57,15 +56,15 @@ func (p Pace) decode() (runner.Pace, error) {
 	return pace, err
 }
 
-func (a *API) batchRequest(ctx context.Context, terms Params, pace Pace, file runner.File) (req runner.BatchRequest, err error) {
+func (a *API) batchRequest(ctx context.Context, params Params, pace Pace, file runner.File) (req runner.BatchRequest, err error) {
 	req.File = file
-	if req.Params, err = terms.decode(); err != nil {
+	if req.Params, err = params.decode(); err != nil {
 		return req, err
 	}
 	if req.Pace, err = pace.decode(); err != nil {
 		return req, err
 	}
-	req.Program, err = a.app.Scripts.Installed(ctx, terms.Script)
+	req.Program, err = a.app.Scripts.Installed(ctx, params.Script)
 	return req, err
 }
 
@@ -85,7 +84,7 @@ func fromLines[O any](a *API, use func(context.Context, runner.BatchRequest) (*O
 	return func(ctx context.Context, in *linesForm) (*O, error) {
 		b := in.Body
 		if i := slices.IndexFunc(b.Lines, func(line string) bool { return strings.ContainsAny(line, "\r\n") }); i >= 0 {
-			return nil, fmt.Errorf("line %d holds a line break, and would become several tasks: upload a table for such values", i+1)
+			return nil, refusal.Errorf("line %d holds a line break, and would become several tasks: upload a table for such values", i+1)
 		}
 		req, err := a.batchRequest(ctx, b.Params, b.Pace, runner.File{Name: "lines", Field: b.Field, Content: strings.NewReader(strings.Join(b.Lines, "\n"))})
 		if err != nil {
@@ -173,9 +172,7 @@ func (a *API) exportBatch(ctx context.Context, in *struct {
 		notes, err = a.app.Batches.Export(ctx, in.ID, in.Format, w)
 		return err
 	})
-	if errors.Is(err, web.ErrNoRoom) {
-		return nil, refuse(http.StatusInternalServerError, err.Error())
-	} else if err != nil {
+	if err != nil {
 		return nil, err
 	}
 	return noting(notes, func(w http.ResponseWriter, r *http.Request) {

@@ -11,21 +11,15 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"github.com/feedwright/feedwright/internal/app/channels"
 	"github.com/feedwright/feedwright/internal/app/presets"
 	"github.com/feedwright/feedwright/internal/app/runner"
-	"github.com/feedwright/feedwright/internal/app/schedules"
-	"github.com/feedwright/feedwright/internal/app/scripts"
-	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/task"
+	"github.com/feedwright/feedwright/internal/web"
 	"github.com/feedwright/feedwright/script"
 )
 
-// statusClientLeft is what logs customarily show for a request that nobody waits for any more.
-const statusClientLeft = 499
-
-// refusal is the body of every error.
-type refusal struct {
+// errorBody is the body of every error.
+type errorBody struct {
 	status int
 	Cause  cause `json:"error"`
 }
@@ -34,92 +28,62 @@ type refusal struct {
 type cause struct {
 	Code    script.Code         `json:"code"`
 	Message string              `json:"message"`
+	Setting string              `json:"setting,omitempty" doc:"The field of the request, or the setting of the server, to change."`
 	Fields  []script.FieldError `json:"fields,omitempty"`
 	Rows    []runner.BadRow     `json:"rows,omitempty" doc:"The first rows that keep a batch from starting."`
 	Presets []string            `json:"presets,omitempty" doc:"The presets that an import would overwrite."`
 }
 
-func (r *refusal) Error() string  { return r.Cause.Message }
-func (r *refusal) GetStatus() int { return r.status }
+func (r *errorBody) Error() string  { return r.Cause.Message }
+func (r *errorBody) GetStatus() int { return r.status }
 
-func (r *refusal) headers() http.Header {
+func (r *errorBody) headers() http.Header {
 	if r.status == http.StatusTooManyRequests || r.status == http.StatusServiceUnavailable {
 		return http.Header{"Retry-After": {"5"}}
 	}
 	return http.Header{}
 }
 
-func (r *refusal) write(w http.ResponseWriter) {
+func (r *errorBody) write(w http.ResponseWriter) {
 	maps.Copy(w.Header(), r.headers())
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(r.status)
 	_ = json.NewEncoder(w).Encode(r) // fails only if the client has left
 }
 
+// codeOfStatus is for the errors of HTTP itself. Those of the app get their codes from [web.Failure].
 var codeOfStatus = map[int]script.Code{
 	http.StatusUnauthorized:          "unauthorized",
 	http.StatusNotFound:              "not_found",
 	http.StatusMethodNotAllowed:      "method_not_allowed",
 	http.StatusRequestTimeout:        "request_timeout",
 	http.StatusRequestEntityTooLarge: "too_large",
-	http.StatusInternalServerError:   "internal_error",
+	http.StatusInternalServerError:   task.CodeInternalError,
 	http.StatusServiceUnavailable:    "not_ready",
-	statusClientLeft:                 "client_left",
 }
 
-func refuse(status int, message string) *refusal {
+func refuse(status int, message string) *errorBody {
 	code, ok := codeOfStatus[status]
 	if !ok {
 		code = script.CodeInvalidInput
 	}
-	return &refusal{status: status, Cause: cause{Code: code, Message: message}}
+	return &errorBody{status: status, Cause: cause{Code: code, Message: message}}
 }
 
-// sentinels are the app's errors on which a client may want to act.
-var sentinels = []struct {
-	err    error
-	status int
-	code   script.Code
-}{
-	{runner.ErrQueueFull, http.StatusTooManyRequests, "queue_full"},
-	{runner.ErrKeyReused, http.StatusUnprocessableEntity, "key_reused"},
-	{scripts.ErrNeedsApproval, http.StatusConflict, "needs_approval"},
-	{scripts.ErrLosesEdits, http.StatusConflict, "loses_edits"},
-	{scripts.ErrScriptChanged, http.StatusConflict, "script_changed"},
-	{scripts.ErrUpToDate, http.StatusConflict, "up_to_date"},
-	{scripts.ErrNoUpdateAddress, http.StatusConflict, "no_update_address"},
-	{schedules.ErrScheduleBusy, http.StatusConflict, "schedule_busy"},
-	{schedules.ErrScheduleExists, http.StatusConflict, "name_taken"},
-}
-
-func refusalFor(err error) *refusal {
-	if r, ok := errors.AsType[*refusal](err); ok {
-		return r
+// errorBodyOf also logs the cause of a fault.
+func errorBodyOf(ctx context.Context, err error) *errorBody {
+	if body, ok := errors.AsType[*errorBody](err); ok {
+		return body
 	}
-	failure := task.Failure(err)
-	r := &refusal{status: http.StatusUnprocessableEntity, Cause: cause{Code: failure.Code, Message: failure.Message, Fields: failure.Fields}}
-	switch {
-	case store.IsNotFound(err):
-		return refuse(http.StatusNotFound, failure.Message)
-	case failure.Code == task.CodeDatabaseUnavailable, failure.Code == script.CodeBrowserUnavailable:
-		r.status = http.StatusServiceUnavailable
-	case failure.Code == channels.CodeDeliveryFailed:
-		r.status = http.StatusBadGateway
-	case errors.Is(err, context.Canceled):
-		return refuse(statusClientLeft, "the request was given up")
-	}
-	for _, known := range sentinels {
-		if errors.Is(err, known.err) {
-			r.status, r.Cause.Code = known.status, known.code
-		}
-	}
+	status, failure := web.Failure(ctx, err)
+	body := &errorBody{status: status, Cause: cause{Code: failure.Code, Message: failure.Message, Setting: failure.Setting, Fields: failure.Fields}}
 	if bad, ok := errors.AsType[*runner.BadRows](err); ok {
-		r.Cause.Rows = bad.First
+		body.Cause.Rows = bad.First
 	}
 	if exist, ok := errors.AsType[*presets.PresetsExistError](err); ok {
-		r.status, r.Cause.Code, r.Cause.Presets = http.StatusConflict, "presets_exist", exist.Names
+		body.Cause.Presets = exist.Names
 	}
-	return r
+	return body
 }
 
 // replaceHumaErrors gives huma's own errors our shape, and drops the values that they echo. A global is its only hook.

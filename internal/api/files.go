@@ -52,14 +52,15 @@ func (a *API) downloadFile(ctx context.Context, in *struct {
 // signedFile serves a notification's link, which is its own credential.
 func (a *API) signedFile(w http.ResponseWriter, r *http.Request) {
 	name, content, err := a.app.Channels.SignedFile(r.Context(), r.PathValue("token"))
-	switch {
-	case err == nil:
+	if err == nil {
 		web.Download(name, bytes.NewReader(content))(w, r)
-	case store.IsNotFound(err):
-		refusalFor(err).write(w)
-	default: // the cause is not for a stranger
-		refuse(http.StatusServiceUnavailable, "the file cannot be read now: try again later").write(w)
+		return
 	}
+	body := errorBodyOf(r.Context(), err)
+	if !store.IsNotFound(err) { // the cause is not for a stranger
+		body.Cause = cause{Code: body.Cause.Code, Message: "the file cannot be read now: try again later"}
+	}
+	body.write(w)
 }
 
 // noting tells what a download leaves out, in headers that are percent-encoded like a URL's path.

@@ -3,14 +3,14 @@ package api
 import (
 	"context"
 	"encoding/base64"
-	"errors"
 	"slices"
 	"strings"
 
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/task"
 )
 
-var errBadCursor = errors.New("the cursor is not one of this list's: give the 'next' of the previous page")
+var errBadCursor = refusal.New("the cursor is not one of this list's: give the 'next' of the previous page")
 
 // Paging asks for one page of a list. It is exported because huma sees no other embedded type.
 type Paging struct {

@@ -14,6 +14,8 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
+
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 )
 
 // smallBody limits a request that holds only names and settings. Larger limits add it as room for those.
@@ -63,8 +65,8 @@ func register[I, O any](a *API, op huma.Operation, handler func(context.Context,
 	huma.Register(a.huma, op, func(ctx context.Context, in *I) (*O, error) {
 		out, err := handler(ctx, in)
 		if err != nil {
-			refused := refusalFor(err)
-			return nil, huma.ErrorWithHeaders(refused, refused.headers())
+			body := errorBodyOf(ctx, err)
+			return nil, huma.ErrorWithHeaders(body, body.headers())
 		}
 		return out, nil
 	})
@@ -130,7 +132,7 @@ func decodeJSON(data []byte, v any) error {
 func parseDuration(field, text string) (time.Duration, error) {
 	d, err := time.ParseDuration(cmp.Or(text, "0"))
 	if err != nil || d < 0 {
-		return 0, fmt.Errorf("%s must be a length of time with its unit, such as 30s or 5m", field)
+		return 0, refusal.Errorf("%s must be a length of time with its unit, such as 30s or 5m", field)
 	}
 	return d, nil
 }

@@ -10,7 +10,7 @@ import (
 func (a *API) addSchedules() {
 	handleList(a, route{id: "listSchedules", at: "GET /schedules", summary: "List the schedules, the oldest first"},
 		a.app.Schedules.List, func(s schedules.Schedule) string { return s.ID })
-	handle(a, route{id: "addSchedule", at: "POST /schedules", summary: "Add a schedule", status: http.StatusCreated, maxBody: termsBody}, a.addSchedule)
+	handle(a, route{id: "addSchedule", at: "POST /schedules", summary: "Add a schedule", status: http.StatusCreated, maxBody: paramsBody}, a.addSchedule)
 	handle(a, route{id: "previewSchedule", at: "POST /schedules/preview", summary: "Show when a rule would fire"}, a.previewSchedule)
 	handleOne(a, route{id: "getSchedule", at: "GET /schedules/{id}", summary: "Get a schedule, by its id or name"}, a.app.Schedules.Get)
 	handleOne(a, route{id: "pauseSchedule", at: "POST /schedules/{id}/pause", summary: "Stop a schedule from firing"}, a.app.Schedules.Pause)
@@ -25,18 +25,18 @@ func (a *API) addSchedules() {
 type newSchedule struct {
 	Params
 	Name     string `json:"name,omitempty"`
-	Cron     string `json:"cron,omitempty" example:"0 9 * * 1-5" doc:"Five-field cron, @daily and its kin, or @every 90s."`
+	Cron     string `json:"cron,omitempty" example:"0 9 * * 1-5" doc:"Five-field cron, @daily and similar, or @every 90s."`
 	At       string `json:"at,omitempty" doc:"In place of cron, one date and time."`
 	Timezone string `json:"timezone,omitempty" example:"Asia/Shanghai" doc:"Default: the server's."`
 }
 
 func (a *API) addSchedule(ctx context.Context, in *struct{ Body newSchedule }) (schedules.Schedule, error) {
 	s := in.Body
-	terms, err := s.decode()
+	params, err := s.decode()
 	if err != nil {
 		return schedules.Schedule{}, err
 	}
-	return a.app.Schedules.Add(ctx, schedules.ScheduleRequest{Script: s.Script, Params: terms, Name: s.Name, Cron: s.Cron, At: s.At, Timezone: s.Timezone})
+	return a.app.Schedules.Add(ctx, schedules.ScheduleRequest{Script: s.Script, Params: params, Name: s.Name, Cron: s.Cron, At: s.At, Timezone: s.Timezone})
 }
 
 type scheduleRule struct {

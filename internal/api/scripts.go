@@ -2,11 +2,11 @@ package api
 
 import (
 	"context"
-	"errors"
 	"net/http"
 	"strings"
 
 	"github.com/feedwright/feedwright/internal/app/scripts"
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/web"
 	"github.com/feedwright/feedwright/script"
 )
@@ -68,7 +68,7 @@ type newScriptInput struct{ Body newScript }
 func (a *API) reviewNew(ctx context.Context, in *newScriptInput) (*scripts.Review, error) {
 	switch {
 	case (in.Body.Source == "") == (in.Body.URL == ""):
-		return nil, errors.New("give either the script's text as 'source', or its HTTPS address as 'url'")
+		return nil, refusal.New("give either the script's text as 'source', or its HTTPS address as 'url'")
 	case in.Body.URL != "":
 		return a.app.Scripts.ReviewAddress(ctx, in.Body.URL)
 	default:

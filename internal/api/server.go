@@ -7,6 +7,8 @@ import (
 	"runtime/debug"
 	"slices"
 	"time"
+
+	"github.com/feedwright/feedwright/internal/web"
 )
 
 const (
@@ -25,6 +27,7 @@ func NewServer(mux *http.ServeMux, log *slog.Logger, metrics *Metrics) *http.Ser
 		ReadHeaderTimeout: headerTimeout, ReadTimeout: readTimeout, IdleTimeout: idleTimeout, MaxHeaderBytes: smallBody,
 		ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn),
 		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			r = r.WithContext(web.WithLog(r.Context(), log))
 			began, out := time.Now(), &response{ResponseWriter: w}
 			w.Header().Set("X-Content-Type-Options", "nosniff")
 			w.Header().Set("Cache-Control", "no-store")

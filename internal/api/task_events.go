@@ -40,7 +40,7 @@ func (a *API) followTask(ctx context.Context, in *struct {
 			var err error
 			if report, err = a.app.Runner.Await(ctx, in.ID, eventInterval); err != nil {
 				if ctx.Err() == nil {
-					events.send("event: error", refusalFor(err))
+					events.send("event: error", errorBodyOf(r.Context(), err))
 				}
 				return
 			}

@@ -3,12 +3,12 @@ package api
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"net/http"
 	"time"
 
 	"github.com/feedwright/feedwright/internal/app/runner"
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/task"
 	"github.com/feedwright/feedwright/script"
@@ -16,12 +16,12 @@ import (
 
 const (
 	longestWait = 5 * time.Minute
-	// termsBody has room for input and variables.
-	termsBody = 2*script.MaxInputSize + smallBody
+	// paramsBody has room for input and variables.
+	paramsBody = 2*script.MaxInputSize + smallBody
 )
 
 func (a *API) addTasks() {
-	handle(a, route{id: "submitTask", at: "POST /tasks", summary: "Queue a task", status: http.StatusAccepted, maxBody: termsBody}, a.submitTask)
+	handle(a, route{id: "submitTask", at: "POST /tasks", summary: "Queue a task", status: http.StatusAccepted, maxBody: paramsBody}, a.submitTask)
 	handle(a, route{id: "listTasks", at: "GET /tasks", summary: "List tasks, the newest first"}, a.listTasks)
 	handle(a, route{id: "getTask", at: "GET /tasks/{id}", summary: "Get a task's report, or wait for it"}, a.getTask)
 	handle(a, route{id: "cancelTask", at: "POST /tasks/{id}/cancel", summary: "Cancel a task"},
@@ -51,7 +51,7 @@ func (t Params) decode() (task.Params, error) {
 			fmt.Sprintf("input and variables each have a limit of %d MiB: split the work into several tasks", script.MaxInputSize>>20))
 	}
 	if t.Preset != "" && unlessNull(t.Variables) != nil {
-		return task.Params{}, errors.New("variables stand in for a preset: give one of the two")
+		return task.Params{}, refusal.New("variables stand in for a preset: give one of the two")
 	}
 	timeout, err := parseDuration("timeout", t.Timeout)
 	return task.Params{
@@ -73,11 +73,11 @@ func (a *API) submitTask(ctx context.Context, in *struct {
 	Body Params
 },
 ) (*task.Report, error) {
-	terms, err := in.Body.decode()
+	params, err := in.Body.decode()
 	if err != nil {
 		return nil, err
 	}
-	return linked(a.app.Runner.Submit(ctx, runner.Submission{Script: in.Body.Script, Params: terms, Source: task.Manual, Key: in.Key}))
+	return linked(a.app.Runner.Submit(ctx, runner.Submission{Script: in.Body.Script, Params: params, Source: task.Manual, Key: in.Key}))
 }
 
 func (a *API) retryTask(ctx context.Context, in *struct {

@@ -2,13 +2,13 @@ package console
 
 import (
 	"encoding/json"
-	"errors"
 	"net/url"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/feedwright/feedwright/internal/kit/redact"
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/script"
 )
 
@@ -104,7 +104,7 @@ func (r *formReader) set(c *control, path []step, value string) error {
 }
 
 func (r *formReader) errMasked(c *control) error {
-	return errors.New(r.t("%s comes from the preset and holds a secret, so it cannot be changed in part here. Change it in the preset.", c.Label()))
+	return refusal.New(r.t("%s comes from the preset and holds a secret, so it cannot be changed in part here. Change it in the preset.", c.Label()))
 }
 
 // resize adds an item to a list or removes one, if a button asked for that.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/feedwright/feedwright/internal/app/scripts"
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/script"
 )
 
@@ -38,6 +39,7 @@ func (c *Console) reviewNew(r *request) (err error) {
 		source, err = r.upload()
 	case from == "example" && c.config.Examples != nil:
 		source, err = fs.ReadFile(c.config.Examples, r.text("example"))
+		err = refusal.Mark(err) // the examples are built in, so only the name can be wrong
 	}
 	if err != nil {
 		return err
@@ -60,7 +62,7 @@ func (r *request) offer(review *scripts.Review, err error) error {
 func (r *request) heldReview() (*scripts.Review, error) {
 	review, held := r.session.review(r.id())
 	if !held {
-		return nil, errors.New(r.t("This review is no longer open. Install or update the script again."))
+		return nil, refusal.New(r.t("This review is no longer open. Install or update the script again."))
 	}
 	return review, nil
 }

@@ -10,6 +10,7 @@ import (
 	"go.yaml.in/yaml/v3"
 	tags "golang.org/x/text/language"
 
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/web/translate"
 )
 
@@ -94,7 +95,7 @@ func (r *request) zone() *time.Location {
 func setPreferences(r *request) error {
 	const year = 365 * 24 * time.Hour
 	if err := r.ParseForm(); err != nil {
-		return err
+		return refusal.Mark(err)
 	}
 	for field, cookie := range map[string]string{"language": languageCookie, "theme": themeCookie} {
 		if r.checked(field) {

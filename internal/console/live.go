@@ -14,6 +14,7 @@ import (
 
 	"github.com/feedwright/feedwright/executor"
 	"github.com/feedwright/feedwright/internal/app/logins"
+	"github.com/feedwright/feedwright/internal/web"
 )
 
 const (
@@ -126,7 +127,8 @@ func (c *Console) liveLogin(r *request) error {
 	case errors.Is(err, errIdle):
 		view.send(liveMessage{Ended: r.t("The view was closed because nothing happened in it. The login so far is saved.")})
 	case err != nil:
-		view.send(liveMessage{Ended: r.explain(err.Error())})
+		_, failure := web.Failure(r.Context(), err)
+		view.send(liveMessage{Ended: r.explain(failure.Message)})
 	default:
 		view.send(liveMessage{Ended: r.t("The page has closed. The login so far is saved.")})
 	}

@@ -38,11 +38,11 @@ func TestAnUpdateShowsItsDiffAndSparesEdits(t *testing.T) {
 	edit("() => {").is(refused, "line")
 	edit("() => 1", "@connect example.com").is(ok, "A new site:")
 	edit("() => eval('2')").is(ok, "Edited here", `class="line risky" id="L6"`)
-	edit("() => 3").is(refused, "changed in the meantime")
+	edit("() => 3").is(http.StatusConflict, "changed in the meantime")
 
 	source.Store(userscript("Probe", "() => 4", "@version 2", "@connect example.com"))
 	review = s.post(page+"/update").is(ok, "1 → 2", "A new site:", `line added" >&#43;// @version 2`, "Overwrite the changes")
-	s.post(review.path).is(refused, "has been edited here")
+	s.post(review.path).is(http.StatusConflict, "has been edited here")
 	s.post(review.path, "overwrite", "on").is(ok, "Saved Probe.").lacks("Edited here")
 	expect(t, "the export", s.get(page+"/source").body, source.Load())
 	s.post(page+"/remove").is(ok, "No scripts yet")
@@ -115,7 +115,7 @@ func TestPastedLinesMakeOneBatchThatStopsAndResumes(t *testing.T) {
 	lines := func(text string) []string {
 		return []string{"mode", "batch", "key", "k", "input/id", "1", "rows", "lines", "field", "count", "lines", text, "delay", "1.5"}
 	}
-	s.post(run+"/preview", lines("1\r\nmany\r\n0")...).is(refused, "Rows to mend or remove: 2", "Row 2:", "Row 3:")
+	s.post(run+"/preview", lines("1\r\nmany\r\n0")...).is(refused, "Rows to fix or remove: 2", "Row 2:", "Row 3:")
 	s.post(run+"/preview", lines("1\r\n\r\n2")...).is(ok, "Rows to run: 2.")
 	page := s.post(run, lines("1\r\n2")...).is(ok, "Running").path
 	expect(t, "the page after a second click", s.post(run, lines("1\r\n2")...).path, page)

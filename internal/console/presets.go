@@ -12,6 +12,7 @@ import (
 	"github.com/feedwright/feedwright/internal/app/presets"
 	"github.com/feedwright/feedwright/internal/app/scripts"
 	"github.com/feedwright/feedwright/internal/kit/plainjson"
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/web"
 	"github.com/feedwright/feedwright/script"
@@ -133,7 +134,7 @@ func (c *Console) savePreset(r *request) error {
 	}
 	name := cmp.Or(p.Name, r.text("new-name"))
 	if _, err := c.app.Presets.Get(r.Context(), name, false); p.Name == "" && !store.IsNotFound(err) {
-		return cmp.Or(err, errors.New(r.t("The name %q is taken. Choose another.", name)))
+		return cmp.Or(err, refusal.New(r.t("The name %q is taken. Choose another.", name)))
 	}
 	if _, err := c.app.Presets.Set(r.Context(), name, presets.PresetChange{Values: f.Typed}); err != nil {
 		return err

@@ -2,11 +2,11 @@ package console
 
 import (
 	"bytes"
-	"errors"
 	"net/url"
 
 	"github.com/feedwright/feedwright/internal/app/logins"
 	"github.com/feedwright/feedwright/internal/app/logins/cookiefile"
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/web"
 )
 
@@ -23,7 +23,7 @@ func (c *Console) listProfiles(r *request) error {
 func (c *Console) addProfile(r *request) error {
 	name := r.text("name")
 	if _, err := c.app.Logins.Get(r.Context(), name); err == nil {
-		return errors.New(r.t("The name %q is taken. Choose another.", name))
+		return refusal.New(r.t("The name %q is taken. Choose another.", name))
 	}
 	if _, err := c.app.Logins.Set(r.Context(), name, logins.ProfileChange{}); err != nil {
 		return err

@@ -2,8 +2,8 @@ package console
 
 import (
 	"errors"
-	"fmt"
 	"io"
+	"io/fs"
 	"mime/multipart"
 	"net/http"
 	"strconv"
@@ -14,8 +14,10 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/feedwright/feedwright/internal/app/runner"
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/task"
+	"github.com/feedwright/feedwright/internal/web"
 	"github.com/feedwright/feedwright/script"
 )
 
@@ -58,10 +60,14 @@ func (c *Console) serve(handle handler, maxBody int64) http.Handler {
 func (r *request) readForm() error {
 	const inMemory, uploadTime = 8 << 20, 10 * time.Minute
 	if !strings.HasPrefix(r.Header.Get("Content-Type"), "multipart/") {
-		return r.ParseForm()
+		return refusal.Mark(r.ParseForm())
 	}
 	_ = http.NewResponseController(r.w).SetReadDeadline(time.Now().Add(uploadTime)) // else the usual one holds
-	return r.ParseMultipartForm(inMemory)
+	err := r.ParseMultipartForm(inMemory)
+	if _, diskFailed := errors.AsType[*fs.PathError](err); diskFailed { // a large upload goes to a temporary file
+		return err
+	}
+	return refusal.Mark(err)
 }
 
 func (r *request) id() string { return r.PathValue("id") }
@@ -79,7 +85,7 @@ func (r *request) number(field string) (float64, error) {
 	}
 	n, err := strconv.ParseFloat(r.text(field), 64)
 	if err != nil {
-		return 0, errors.New(r.t("%q is not a number.", r.text(field)))
+		return 0, refusal.New(r.t("%q is not a number.", r.text(field)))
 	}
 	return n, nil
 }
@@ -88,7 +94,7 @@ func (r *request) number(field string) (float64, error) {
 func (r *request) upload() ([]byte, error) {
 	file, _, err := r.FormFile("file")
 	if err != nil {
-		return nil, errors.New(r.t("Choose a file first."))
+		return nil, refusal.New(r.t("Choose a file first."))
 	}
 	defer file.Close()
 	return io.ReadAll(transform.NewReader(file, unicode.BOMOverride(transform.Nop)))
@@ -128,19 +134,24 @@ type problem struct {
 }
 
 func (r *request) fail(err error) {
-	failure := task.Failure(err)
-	status, p := http.StatusUnprocessableEntity, problem{Message: failure.Message, Fields: failure.Fields}
+	status, failure := web.Failure(r.Context(), err)
+	p := problem{Message: failure.Message, Fields: failure.Fields}
 	p.BadRows, _ = errors.AsType[*runner.BadRows](err)
-	if missing, ok := errors.AsType[*store.NotFoundError](err); ok {
-		if status, p.Message = http.StatusNotFound, r.t("There is no such page."); missing.Name != "" {
-			p.Message = r.t("%q does not exist, or has been removed.", missing.Name)
-		}
-	} else if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok {
-		status, p.Message = http.StatusRequestEntityTooLarge, r.t("This is larger than the limit of %s.", size(int(tooLarge.Limit)))
-	} else if errors.Is(err, multipart.ErrMessageTooLarge) {
-		status, p.Message = http.StatusRequestEntityTooLarge, r.t("This form has too many fields to be sent. Switch it to JSON, and try again.")
-	} else if failure.Code == task.CodeDatabaseUnavailable || failure.Code == script.CodeBrowserUnavailable {
-		status = http.StatusServiceUnavailable
+	missing, isMissing := errors.AsType[*store.NotFoundError](err)
+	tooLarge, isTooLarge := errors.AsType[*http.MaxBytesError](err)
+	switch {
+	case task.IsFault(failure.Code) && r.session == nil: // the cause is not for a stranger
+		p.Message = r.t("The server has a fault. Its log has the details.")
+	case failure.Code == task.CodeInternalError:
+		p.Message = r.t("The server has a fault. Its log has the details.") + "\n" + failure.Message
+	case isMissing && missing.Name == "":
+		p.Message = r.t("There is no such page.")
+	case isMissing:
+		p.Message = r.t("%q does not exist, or has been removed.", missing.Name)
+	case isTooLarge:
+		p.Message = r.t("This is larger than the limit of %s.", size(int(tooLarge.Limit)))
+	case errors.Is(err, multipart.ErrMessageTooLarge):
+		p.Message = r.t("This form has too many fields to be sent. Switch it to JSON, and try again.")
 	}
 	r.refuse(status, p)
 }
@@ -151,6 +162,7 @@ func (r *request) refuse(status int, p problem) {
 		name = "problem"
 	}
 	if err := r.write(status, name, r.t("That did not work"), p); err != nil {
-		http.Error(r.w, fmt.Sprint(p.Message, "\n", err), status)
+		web.Failure(r.Context(), err) // logs why the page could not be made
+		http.Error(r.w, p.Message, status)
 	}
 }

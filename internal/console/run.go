@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"crypto/rand"
 	"encoding/json"
-	"errors"
 	"net/url"
 	"slices"
 
 	"github.com/feedwright/feedwright/internal/app/logins"
 	"github.com/feedwright/feedwright/internal/app/presets"
 	"github.com/feedwright/feedwright/internal/app/runner"
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/task"
 	"github.com/feedwright/feedwright/script"
@@ -107,7 +107,7 @@ func (c *Console) redrawInput(r *request) error {
 	return r.render("form", "", f)
 }
 
-func (c *Console) readTerms(r *request) (task.Params, error) {
+func (c *Console) readParams(r *request) (task.Params, error) {
 	f, tool, err := c.readInput(r)
 	if err != nil {
 		return task.Params{}, err
@@ -116,23 +116,23 @@ func (c *Console) readTerms(r *request) (task.Params, error) {
 }
 
 func (c *Console) start(r *request) error {
-	terms, err := c.readTerms(r)
+	params, err := c.readParams(r)
 	if err != nil {
 		return err
 	}
 	switch r.text("mode") {
 	case "batch":
-		return c.startBatch(r, terms)
+		return c.startBatch(r, params)
 	case "schedule":
-		return c.addSchedule(r, terms)
+		return c.addSchedule(r, params)
 	case "once":
-		report, err := c.app.Runner.Submit(r.Context(), runner.Submission{Script: r.id(), Params: terms, Source: task.Manual, Key: r.text("key")})
+		report, err := c.app.Runner.Submit(r.Context(), runner.Submission{Script: r.id(), Params: params, Source: task.Manual, Key: r.text("key")})
 		if err != nil {
 			return err
 		}
 		return r.goTo("/tasks/" + report.TaskID)
 	default:
-		return errors.New(r.t("Choose whether to run once, as a batch or on a schedule."))
+		return refusal.New(r.t("Choose whether to run once, as a batch or on a schedule."))
 	}
 }
 

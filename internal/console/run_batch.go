@@ -2,18 +2,18 @@ package console
 
 import (
 	"cmp"
-	"errors"
 	"strings"
 	"time"
 
 	"github.com/feedwright/feedwright/internal/app/runner"
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/task"
 	"github.com/feedwright/feedwright/internal/web"
 )
 
 // withBatch lends the batch that the run form describes.
-func (c *Console) withBatch(r *request, terms task.Params, use func(runner.BatchRequest) error) (err error) {
-	req := runner.BatchRequest{Params: terms, Key: r.text("key")}
+func (c *Console) withBatch(r *request, params task.Params, use func(runner.BatchRequest) error) (err error) {
+	req := runner.BatchRequest{Params: params, Key: r.text("key")}
 	if req.Pace, err = r.pace(); err != nil {
 		return err
 	}
@@ -22,14 +22,14 @@ func (c *Console) withBatch(r *request, terms task.Params, use func(runner.Batch
 	}
 	if r.text("rows") == "lines" {
 		if r.text("lines") == "" || r.text("field") == "" {
-			return errors.New(r.t("Name the field, and paste its values, one on each line."))
+			return refusal.New(r.t("Name the field, and paste its values, one on each line."))
 		}
 		req.File = runner.File{Name: r.t("Pasted lines"), Field: r.text("field"), Content: strings.NewReader(r.Form.Get("lines"))}
 		return use(req)
 	}
 	file, header, err := r.FormFile("file")
 	if err != nil {
-		return errors.New(r.t("Choose a file first."))
+		return refusal.New(r.t("Choose a file first."))
 	}
 	defer file.Close()
 	req.File = runner.File{Name: web.SafeName(header.Filename), Content: file, Encoding: r.text("encoding"), Sheet: r.text("sheet")}
@@ -48,11 +48,11 @@ func (r *request) pace() (runner.Pace, error) {
 }
 
 func (c *Console) previewBatch(r *request) error {
-	terms, err := c.readTerms(r)
+	params, err := c.readParams(r)
 	if err != nil {
 		return err
 	}
-	return c.withBatch(r, terms, func(req runner.BatchRequest) error {
+	return c.withBatch(r, params, func(req runner.BatchRequest) error {
 		preview, err := c.app.Batches.Preview(r.Context(), req)
 		if err != nil {
 			return err
@@ -64,8 +64,8 @@ func (c *Console) previewBatch(r *request) error {
 	})
 }
 
-func (c *Console) startBatch(r *request, terms task.Params) error {
-	return c.withBatch(r, terms, func(req runner.BatchRequest) error {
+func (c *Console) startBatch(r *request, params task.Params) error {
+	return c.withBatch(r, params, func(req runner.BatchRequest) error {
 		batch, err := c.app.Batches.Create(r.Context(), req)
 		if err != nil {
 			return err

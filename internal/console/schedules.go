@@ -3,7 +3,6 @@ package console
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"regexp"
 	"strings"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/feedwright/feedwright/internal/app/schedules"
 	"github.com/feedwright/feedwright/internal/app/schedules/timetable"
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/task"
 )
 
@@ -26,12 +26,12 @@ func (r *request) rule() (string, error) {
 	}
 	clock, err := time.Parse("15:04", r.text("time"))
 	if err != nil {
-		return "", errors.New(r.t("Choose a time of day."))
+		return "", refusal.New(r.t("Choose a time of day."))
 	}
 	days := "*"
 	if r.text("repeat") == "weekly" {
 		if days = strings.Join(r.Form["weekday"], ","); days == "" {
-			return "", errors.New(r.t("Choose at least one day of the week."))
+			return "", refusal.New(r.t("Choose at least one day of the week."))
 		}
 	}
 	return fmt.Sprintf("%d %d * * %s", clock.Minute(), clock.Hour(), days), nil
@@ -77,10 +77,10 @@ func (c *Console) previewSchedule(r *request) error {
 	return r.render("next-runs", "", shown)
 }
 
-func (c *Console) addSchedule(r *request, terms task.Params) error {
+func (c *Console) addSchedule(r *request, params task.Params) error {
 	rule, err := r.rule()
 	if err == nil {
-		_, err = c.app.Schedules.Add(r.Context(), schedules.ScheduleRequest{Script: r.id(), Params: terms, Name: r.text("name"), Cron: rule, Timezone: r.text("timezone")})
+		_, err = c.app.Schedules.Add(r.Context(), schedules.ScheduleRequest{Script: r.id(), Params: params, Name: r.text("name"), Cron: rule, Timezone: r.text("timezone")})
 	}
 	if err != nil {
 		return err

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/kit/vault"
 )
 
@@ -66,7 +67,7 @@ func (c *Console) showSignIn(r *request) error {
 
 func (c *Console) signIn(r *request) error {
 	if err := r.ParseForm(); err != nil {
-		return err
+		return refusal.Mark(err)
 	}
 	right, wait := c.gate.try(r.text("token"), r.RemoteAddr, time.Now())
 	if right {

@@ -43,6 +43,7 @@ var words = map[string]map[string]string{
 		"browser_unavailable":  "There is no browser",
 		"save_failed":          "The files could not be saved",
 		"database_unavailable": "The database could not be used",
+		"internal_error":       "The machine or Feedwright had a fault",
 	},
 	"advice": {
 		"invalid_script":       "Edit the script, or ask its author for an update.",
@@ -64,5 +65,6 @@ var words = map[string]map[string]string{
 		"browser_unavailable":  "Install Chrome, Edge or Chromium on the machine that runs Feedwright, then retry.",
 		"save_failed":          "The script finished. Its files can be downloaded here.",
 		"database_unavailable": "Check the database and the secret key, then retry.",
+		"internal_error":       "Check the server's log and its free disk space. The script may have done part of its work.",
 	},
 }

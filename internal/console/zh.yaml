@@ -83,7 +83,7 @@ Sign in to Feedwright: 登录 Feedwright
 Token: 令牌
 It is in the file api.token in the data folder, unless FEEDWRIGHT_TOKEN sets it. On Windows, double-click Feedwright again to be signed in without it.: 令牌在数据文件夹的 api.token 文件里，或由 FEEDWRIGHT_TOKEN 设定。在 Windows 上，再双击一次 Feedwright 即可免令牌登录。
 Sign in: 登录
-"Nothing was run. Rows to mend or remove: %d": 没有运行任何一行。需要修改或删除的行：%d
+"Nothing was run. Rows to fix or remove: %d": 没有运行任何一行。需要修改或删除的行：%d
 "Row %d:": 第 %d 行：
 "Check these values:": 请检查以下内容：
 Sign in in a new tab, then try again here.: 请在新标签页登录，再回到这里重试。
@@ -118,7 +118,10 @@ Online: 在线
 Silent since: 最后联系于
 No worker has reported yet.: 还没有工作进程上报。
 Needs you: 需要你处理
-"No worker is running, so tasks wait. Start one with: feedwright worker": 没有工作进程在运行，任务只能等待。请用这条命令启动：feedwright worker
+"No worker is running, so tasks wait. Start a worker, or set the concurrency of this server above 0.": 没有工作进程在运行，任务只能等待。请启动一个工作进程，或把本服务的并发数设为大于 0。
+"The server has a fault. Its log has the details.": 服务器出现故障，详情见服务器日志。
+"The machine or Feedwright had a fault": 本机或 Feedwright 出现故障
+"Check the server's log and its free disk space. The script may have done part of its work.": 请检查服务器日志和磁盘剩余空间。脚本可能已完成了部分工作。
 The batch %s has stopped.: 批量任务 %s 已停止。
 Look at it: 查看
 The schedule %s cannot run.: 定时任务 %s 无法运行。

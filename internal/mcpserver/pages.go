@@ -1,10 +1,9 @@
 package mcpserver
 
 import (
-	"fmt"
-
 	"github.com/feedwright/feedwright/internal/kit/clip"
 	"github.com/feedwright/feedwright/internal/kit/plainjson"
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 )
 
 // Sizes in bytes, which keep an answer within what clients pass on to a model.
@@ -27,7 +26,7 @@ func (r *report) shorten(page int) error {
 	data := r.PublicReport
 	pages := max(1, (len(data)+pageSize-1)/pageSize)
 	if page > pages {
-		return fmt.Errorf("there is no page %d: this report's last is %d", page, pages)
+		return refusal.Errorf("there is no page %d: this report's last is %d", page, pages)
 	}
 	if pages > 1 {
 		r.PublicReport = nil

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/feedwright/feedwright/executor"
 	"github.com/feedwright/feedwright/internal/app/runner"
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/task"
 	"github.com/feedwright/feedwright/script"
@@ -27,7 +27,7 @@ const (
 	firstVersionWithLinks = "2025-06-18"
 )
 
-var errNoTask = errors.New("there is no such task: task_id must be one that a tool of this server returned, and old tasks are pruned")
+var errNoTask = refusal.New("there is no such task: task_id must be one that a tool of this server returned, and old tasks are pruned")
 
 func reportTool() *mcp.Tool {
 	return &mcp.Tool{
@@ -54,7 +54,7 @@ func parseReportArguments(text json.RawMessage) (args reportArguments, err error
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.DisallowUnknownFields()
 	if decoder.Decode(&args) != nil || args.TaskID == "" || args.WaitSeconds < 0 || args.Page < 0 {
-		return args, errors.New("get_report takes task_id (a string, required), wait_seconds (a number from 0) and page (an integer from 1), and nothing else")
+		return args, refusal.New("get_report takes task_id (a string, required), wait_seconds (a number from 0) and page (an integer from 1), and nothing else")
 	}
 	return args, nil
 }

@@ -47,9 +47,9 @@ func (s *Server) refresh(ctx context.Context) {
 // add outlives the panic with which the SDK refuses a schema.
 func (s *Server) add(tool *mcp.Tool) {
 	defer func() {
-		if refusal := recover(); refusal != nil {
+		if cause := recover(); cause != nil {
 			s.sdk.RemoveTools(tool.Name)
-			s.config.Log.Error("a tool is not listed, since MCP cannot carry its inputSchema", "tool", tool.Name, "error", refusal)
+			s.config.Log.Error("a tool is not listed, since MCP cannot carry its inputSchema", "tool", tool.Name, "error", cause)
 		}
 	}()
 	s.sdk.AddTool(tool, s.call)
@@ -98,12 +98,12 @@ func (s *Server) refuse(err error) *mcp.CallToolResult {
 	return &mcp.CallToolResult{IsError: true, Content: []mcp.Content{&mcp.TextContent{Text: s.explain(err)}}}
 }
 
-// explain keeps the database's own words, which may name hosts and users, for the log.
+// explain keeps the cause of a fault, which may name hosts, users and paths, for the log.
 func (s *Server) explain(err error) string {
-	failure := task.Failure(err)
-	if failure.Code == task.CodeDatabaseUnavailable {
+	failure := *task.Failure(err)
+	if task.IsFault(failure.Code) && !errors.Is(err, context.Canceled) {
 		s.config.Log.Error("an MCP request failed", "error", err)
-		failure.Message = "Feedwright cannot use its database now: its log has the details"
+		failure.Message = "Feedwright cannot do this now: its log has the details"
 	}
 	return fmt.Sprintf("%s: %s", failure.Code, clip.Ellipsis(failure.Message, maxText))
 }

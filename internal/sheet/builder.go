@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 )
 
 const (
@@ -64,7 +66,7 @@ func (b *builder) feedsField(column int) bool {
 func (b *builder) addValue(row Row) error {
 	last := len(row.Cells) - 1
 	if slices.ContainsFunc(row.Cells[:last], func(c Cell) bool { return !blank(c) }) {
-		return fmt.Errorf("row %d has several cells, but --field reads one column; leave --field out and name the fields in a header", row.Number)
+		return refusal.Settingf("field", "row %d has several cells, but a list for one field has one column; choose no field, and name the fields in a header", row.Number)
 	}
 	value := row.Cells[last]
 	value.Text = trim(value.Text)
@@ -168,7 +170,7 @@ func (o Options) missingHeader() error {
 	if o.Field != "" {
 		return fmt.Errorf("%w and no values", errNoHeader)
 	}
-	return fmt.Errorf("%w: no row names a field (%s); add one, or use --field NAME for a list with one value a line",
+	return refusal.Settingf("field", "%w: no row names a field (%s); add one, or choose the field if this is a list with one value a line",
 		errNoHeader, strings.Join(o.Fields, ", "))
 }
 

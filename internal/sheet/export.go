@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/feedwright/feedwright/internal/kit/plainjson"
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 )
 
 var numeral = regexp.MustCompile(`^-?\d+(\.\d+)?([eE][-+]?\d+)?$`)
@@ -23,7 +24,7 @@ func FormatOf(fileName string) (Format, error) {
 	case XLSX, CSV, JSONLines:
 		return format, nil
 	default:
-		return "", fmt.Errorf("cannot export to %q: end the name in .xlsx, .csv or .jsonl", fileName)
+		return "", refusal.Errorf("cannot export to %q: end the name in .xlsx, .csv or .jsonl", fileName)
 	}
 }
 
@@ -34,7 +35,7 @@ func Export(w io.Writer, format Format, header []string, records iter.Seq2[Recor
 		XLSX: writeWorkbook, CSV: writeCSV, JSONLines: writeJSONLines,
 	}[format]
 	if write == nil {
-		return nil, fmt.Errorf("cannot export as %q: choose xlsx, csv or jsonl", format)
+		return nil, refusal.Errorf("cannot export as %q: choose xlsx, csv or jsonl", format)
 	}
 	l, err := survey(header, records, format == XLSX)
 	if err != nil {

@@ -13,6 +13,8 @@ import (
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 )
 
 var (
@@ -29,18 +31,20 @@ func Read(r io.Reader, o Options) (*Table, error) {
 	if o.IsField == nil {
 		o.IsField = func(string) bool { return false }
 	}
-	table, err := read(r, o)
+	name := cmp.Or(o.Name, "the file")
+	content, err := io.ReadAll(io.LimitReader(r, MaxSize+1))
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", cmp.Or(o.Name, "the file"), err)
+		return nil, fmt.Errorf("%s: %w", name, refusal.MarkPath(err))
+	}
+	table, err := parse(content, o)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, refusal.Mark(err))
 	}
 	return table, nil
 }
 
-func read(r io.Reader, o Options) (*Table, error) {
-	content, err := io.ReadAll(io.LimitReader(r, MaxSize+1))
+func parse(content []byte, o Options) (*Table, error) {
 	switch {
-	case err != nil:
-		return nil, err
 	case len(content) > MaxSize:
 		return nil, errTooLarge
 	case bytes.HasPrefix(content, []byte("PK\x03\x04")):
@@ -48,7 +52,7 @@ func read(r io.Reader, o Options) (*Table, error) {
 	case bytes.HasPrefix(content, []byte("\xD0\xCF\x11\xE0")):
 		return nil, errors.New("an old .xls workbook, or one with a password; save it as .xlsx without a password")
 	case o.Sheet != "":
-		return nil, errors.New("not a workbook, so it has no sheet to choose")
+		return nil, refusal.Settingf("sheet", "not a workbook, so it has no sheet to choose")
 	}
 	text, err := decode(content, o.Encoding)
 	switch {
@@ -71,18 +75,18 @@ func decode(content []byte, encoding string) (string, error) {
 	if encoding != "" {
 		named, err := htmlindex.Get(encoding)
 		if err != nil {
-			return "", fmt.Errorf("unknown encoding %q; try gb18030, big5, shift_jis or windows-1252", encoding)
+			return "", refusal.Settingf("encoding", "unknown encoding %q; try gb18030, big5, shift_jis or windows-1252", encoding)
 		}
 		decoder = named.NewDecoder()
 	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(decoder), content)
 	switch {
 	case bytes.IndexByte(text, 0) >= 0:
-		return "", fmt.Errorf("%w (UTF-16 without a byte-order mark needs --encoding utf-16le)", errNotTable)
+		return "", refusal.Settingf("encoding", "%w (UTF-16 without a byte-order mark needs the encoding utf-16le)", errNotTable)
 	case err != nil || !utf8.Valid(text):
-		return "", errors.New("not UTF-8 text; name its encoding, such as --encoding gb18030 for Chinese Excel, or save it as .xlsx or as CSV UTF-8")
+		return "", refusal.Settingf("encoding", "not UTF-8 text; name its encoding, such as gb18030 for Chinese Excel, or save it as .xlsx or as CSV UTF-8")
 	case encoding != "" && bytes.ContainsRune(text, utf8.RuneError):
-		return "", fmt.Errorf("not %s text; name another --encoding, or save it as .xlsx or as CSV UTF-8", encoding)
+		return "", refusal.Settingf("encoding", "not %s text; name another encoding, or save it as .xlsx or as CSV UTF-8", encoding)
 	}
 	return lineEnds.Replace(string(text)), nil
 }

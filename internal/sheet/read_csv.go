@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 )
 
 var separatorLine = regexp.MustCompile(`^(?i)"?sep=([^"\n])"?[,;\t]*\n`)
@@ -24,7 +26,7 @@ func readDelimited(text string, o Options) (*Table, error) {
 			return nil, err
 		}
 		if len(b.header) == 1 && len(row.Cells) > 1 && !blank(row.Cells[1]) {
-			return nil, fmt.Errorf("row %d has a %q, but the header has one column; put the value in quotes, name the other column, or use --field",
+			return nil, refusal.Settingf("field", "row %d has a %q, but the header has one column; put the value in quotes, name the other column, or choose the field",
 				row.Number, s.separator)
 		}
 		if err := b.add(row); err != nil {

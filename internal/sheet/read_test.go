@@ -84,7 +84,7 @@ func TestReadRefuses(t *testing.T) {
 		"rows: the file is empty":  "\uFEFF\r\n",
 		"no rows to run":           "id,shop\n,\n",
 		"(id, shop)":               "A1\nA2",
-		"--encoding gb18030":       "id\n\xb1\xb8\xd7\xa2",
+		"such as gb18030":          "id\n\xb1\xb8\xd7\xa2",
 		"without a password":       "\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1",
 		"not a table":              "\x89PNG\x00",
 		"not a readable workbook":  "PK\x03\x04 cut short",

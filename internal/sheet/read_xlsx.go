@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/xuri/excelize/v2"
+
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 )
 
 func readWorkbook(content []byte, o Options) (*Table, error) {
@@ -29,7 +31,7 @@ func readWorkbook(content []byte, o Options) (*Table, error) {
 	if o.Sheet != "" {
 		i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, o.Sheet) })
 		if i < 0 {
-			return nil, fmt.Errorf("no sheet is named %q; choose one of %q", o.Sheet, names)
+			return nil, refusal.Settingf("sheet", "no sheet is named %q; choose one of %q", o.Sheet, names)
 		}
 		return readWorksheet(file, names[i], o)
 	}

@@ -61,7 +61,7 @@ func (w *worksheet) cell(column, row int, raw string, m mark, feedsField bool) (
 	switch m.kind {
 	case "e":
 		if feedsField {
-			return Cell{}, fmt.Errorf("row %d: cell %s holds the error %s; mend it or clear it", row, ref, raw)
+			return Cell{}, fmt.Errorf("row %d: cell %s holds the error %s; fix it or clear it", row, ref, raw)
 		}
 	case "b":
 		if raw != "" {

@@ -17,6 +17,7 @@ import (
 	"github.com/feedwright/feedwright/internal/app/runner"
 	"github.com/feedwright/feedwright/internal/app/scripts/library"
 	"github.com/feedwright/feedwright/internal/kit/redact"
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 )
 
 // Exported is a suite that was made from a task.
@@ -29,7 +30,7 @@ type Exported struct {
 }
 
 // Export writes a task's script, a case and its recording into dir, and replaces no file.
-// The case expects success, so that of a failed task fails until the script is mended.
+// The case expects success, so that of a failed task fails until the script is fixed.
 func Export(t *runner.TracedTask, dir string) (*Exported, error) {
 	stem := cmp.Or(strings.Trim(notWord.ReplaceAllString(strings.TrimSuffix(t.Params.FileName, ".user.js"), "-"), "-"), "script")
 	name := "task " + t.Report.TaskID
@@ -50,7 +51,7 @@ func Export(t *runner.TracedTask, dir string) (*Exported, error) {
 	return &Exported{
 		Suite: filepath.Join(dir, suiteFile), Script: filepath.Join(dir, scriptFile), Recording: filepath.Join(dir, recording),
 		Variables: append([]string{}, slices.Sorted(maps.Values(n.names))...),
-	}, writeNew(dir, files)
+	}, refusal.MarkPath(writeNew(dir, files))
 }
 
 func writeNew(dir string, files map[string][]byte) error {
@@ -64,7 +65,7 @@ func writeNew(dir string, files map[string][]byte) error {
 	defer root.Close()
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		if _, err := root.Lstat(name); err == nil {
-			return fmt.Errorf("%s is already there: name another folder", filepath.Join(dir, name))
+			return refusal.Errorf("%s is already there: name another folder", filepath.Join(dir, name))
 		}
 	}
 	for name, content := range files {

@@ -60,12 +60,12 @@ func (r *reader) testCase(s *suite, n *yaml.Node) *testCase {
 func (r *reader) caseFields(c *testCase) fields {
 	return fields{
 		"name":      func(m member) { c.name = r.literal(m) },
-		"tool":      func(m member) { c.terms.Tool = r.text(m) },
-		"input":     func(m member) { c.terms.Input = r.jsonObject(m) },
-		"variables": func(m member) { c.terms.Variables = r.jsonObject(m) },
-		"profile":   func(m member) { c.terms.Profile = r.text(m) },
-		"url":       func(m member) { c.terms.URL = r.text(m) },
-		"timeout":   func(m member) { c.terms.Timeout = r.duration(m) },
+		"tool":      func(m member) { c.params.Tool = r.text(m) },
+		"input":     func(m member) { c.params.Input = r.jsonObject(m) },
+		"variables": func(m member) { c.params.Variables = r.jsonObject(m) },
+		"profile":   func(m member) { c.params.Profile = r.text(m) },
+		"url":       func(m member) { c.params.URL = r.text(m) },
+		"timeout":   func(m member) { c.params.Timeout = r.duration(m) },
 		"retries":   func(m member) { c.retries = new(r.integer(m, 0, MaxRetries)) },
 		"mock": func(m member) {
 			for _, n := range r.list(m) {

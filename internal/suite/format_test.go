@@ -113,7 +113,7 @@ func TestMistakesThatNoSchemaFinds(t *testing.T) {
 func TestValuesStayAsWritten(t *testing.T) {
 	s, mistakes := parseText(withCase(`input: {<<: {z: 1, id: 0}, id: 007, long: 12345678901234567890123, day: 2026-01-31, no: no, env: "${SET}", text: "$${SET}"}`))
 	const want = `{"id":"007","long":12345678901234567890123,"day":"2026-01-31","no":"no","env":"x\", y: z","text":"${SET}","z":1}`
-	if got := string(s.cases[0].terms.Input); len(mistakes) > 0 || got != want {
+	if got := string(s.cases[0].params.Input); len(mistakes) > 0 || got != want {
 		t.Errorf("got %s and %v, want %s", got, mistakes, want)
 	}
 }
@@ -159,8 +159,8 @@ func FuzzParse(f *testing.F) {
 			t.Error("a suite without a case was accepted")
 		}
 		for _, c := range s.cases {
-			if len(mistakes) == 0 && c.terms.Input != nil && !json.Valid(c.terms.Input) {
-				t.Errorf("the input is not JSON: %s", c.terms.Input)
+			if len(mistakes) == 0 && c.params.Input != nil && !json.Valid(c.params.Input) {
+				t.Errorf("the input is not JSON: %s", c.params.Input)
 			}
 		}
 	})

@@ -3,13 +3,12 @@ package suite
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/feedwright/feedwright/internal/app"
 	"github.com/feedwright/feedwright/internal/app/scripts/library"
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/task"
 	"github.com/feedwright/feedwright/script"
 )
@@ -45,7 +44,7 @@ func Read(paths []string, options Options) (*Plan, error) {
 	case len(mistakes) > 0:
 		return nil, mistakes
 	case len(p.cases) == 0:
-		return nil, fmt.Errorf("no case has %q in its name", options.Filter)
+		return nil, refusal.Errorf("no case has %q in its name", options.Filter)
 	}
 	return p, nil
 }
@@ -93,7 +92,7 @@ func (p *Plan) lookup(name string) string {
 // bind finds what would get the task refused, unless that refusal is what the case is about.
 func (c *testCase) bind(r *reader) {
 	s := c.suite.script
-	tool, err := s.Tool(c.terms.Tool)
+	tool, err := s.Tool(c.params.Tool)
 	if err != nil {
 		r.mistakef(cmp.Or(c.lines["tool"], c.line), "%v", err)
 		return
@@ -104,24 +103,24 @@ func (c *testCase) bind(r *reader) {
 		}
 	}
 	var options []script.BindOption
-	if c.terms.URL != "" {
-		options = append(options, script.WithURL(c.terms.URL))
+	if c.params.URL != "" {
+		options = append(options, script.WithURL(c.params.URL))
 	}
-	c.call, err = s.Bind(c.terms.Tool, c.terms.Input, c.terms.Variables, options...)
+	c.call, err = s.Bind(c.params.Tool, c.params.Input, c.params.Variables, options...)
 	if err == nil {
 		return
 	}
 	c.call = nil
-	refusal := task.Failure(err)
-	if expected := c.expect.status == task.Failed && c.expect.error != "" && isError(refusal, c.expect.error); !expected && refusal.Code != script.CodeOutOfScope {
-		r.mistakef(cmp.Or(c.lines["input"], c.line), "%v (to test this refusal, expect 'status: failed' and 'error: %s')", err, refusal.Code)
+	failure := task.Failure(err)
+	if expected := c.expect.status == task.Failed && c.expect.error != "" && isError(failure, c.expect.error); !expected && failure.Code != script.CodeOutOfScope {
+		r.mistakef(cmp.Or(c.lines["input"], c.line), "%v (to test this refusal, expect 'status: failed' and 'error: %s')", err, failure.Code)
 	}
 }
 
 // NeedsDatabase reports whether a case names a stored profile, or a library that is downloaded and kept.
 func (p *Plan) NeedsDatabase() bool {
 	return slices.ContainsFunc(p.cases, func(c *testCase) bool {
-		return c.terms.Profile != "" || slices.ContainsFunc(c.suite.script.Requires, func(r script.Require) bool { return !library.IsLocal(r) })
+		return c.params.Profile != "" || slices.ContainsFunc(c.suite.script.Requires, func(r script.Require) bool { return !library.IsLocal(r) })
 	})
 }
 
@@ -130,7 +129,7 @@ func (p *Plan) prepare(ctx context.Context, a *app.App) error {
 	var mistakes Mistakes
 	var fault error
 	note := func(s *suite, line int, err error) {
-		if err != nil && (errors.Is(err, context.Canceled) || task.Failure(err).Code == task.CodeDatabaseUnavailable) {
+		if err != nil && task.IsFault(task.Failure(err).Code) {
 			fault = err
 		} else if err != nil {
 			mistakes = append(mistakes, Mistake{s.file, line, err.Error()})
@@ -142,8 +141,8 @@ func (p *Plan) prepare(ctx context.Context, a *app.App) error {
 			s.program, err = a.Scripts.Local(ctx, s.script, s.scriptFile)
 			note(s, s.scriptLine, err)
 		}
-		if c.terms.Profile != "" {
-			_, err = a.Logins.Get(ctx, c.terms.Profile)
+		if c.params.Profile != "" {
+			_, err = a.Logins.Get(ctx, c.params.Profile)
 			note(c.suite, c.lines["profile"], err)
 		}
 	}

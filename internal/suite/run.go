@@ -112,7 +112,7 @@ func (r *caseRunner) runTask(ctx context.Context, c *testCase, net *network) (*t
 	if status := c.expect.pageStatus; status != nil {
 		trial.AcceptedStatuses = []int{*status}
 	}
-	request := runner.Request{Program: c.suite.program, Params: c.terms, Source: task.Manual, Trial: trial}
+	request := runner.Request{Program: c.suite.program, Params: c.params, Source: task.Manual, Trial: trial}
 	request.Trace = r.Trace
 
 	report := &task.Report{}
@@ -134,8 +134,7 @@ func (c *testCase) isMachineFault(err *script.Error) bool {
 	if err == nil {
 		return false
 	}
-	return err.Code == script.CodeBrowserUnavailable || err.Code == task.CodeDatabaseUnavailable ||
-		err.Code == script.CodeCrashed && c.expect.error != string(script.CodeCrashed)
+	return task.IsFault(err.Code) || err.Code == script.CodeCrashed && c.expect.error != string(script.CodeCrashed)
 }
 
 // record keeps an earlier recording rather than that of a failure which the network may have caused.

@@ -42,7 +42,7 @@ type testCase struct {
 	line  int
 	// lines are those of the case's keys.
 	lines   map[string]int
-	terms   task.Params
+	params  task.Params
 	retries *int
 	mocks   []*mock
 	expect  expectation
@@ -64,7 +64,7 @@ type expectation struct {
 
 type expectedFile struct{ name, contains string }
 
-// Mistake is something to mend in a suite. Line is zero for the file as a whole.
+// Mistake is something to fix in a suite. Line is zero for the file as a whole.
 type Mistake struct {
 	File    string
 	Line    int
@@ -92,6 +92,9 @@ func (m Mistakes) Error() string {
 	}
 	return strings.Join(lines, "")
 }
+
+// Code implements [task.Coded].
+func (Mistakes) Code() script.Code { return script.CodeInvalidInput }
 
 // Verdict is how a case ended.
 type Verdict string

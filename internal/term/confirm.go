@@ -3,13 +3,14 @@ package term
 import (
 	"bufio"
 	"context"
-	"errors"
 	"io"
 	"strings"
+
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 )
 
 // ErrNotTerminal means that nobody is there to answer. The caller names the flag that answers instead.
-var ErrNotTerminal = errors.New("a question can be asked only on a terminal")
+var ErrNotTerminal = refusal.New("a question can be asked only on a terminal")
 
 // Confirm asks a yes-or-no question. Anything but yes is no.
 func (p *Printer) Confirm(ctx context.Context, in io.Reader, question string) (bool, error) {

@@ -16,8 +16,6 @@ import (
 // MediaType is that of every download: no browser renders or runs it.
 const MediaType = "application/octet-stream"
 
-var ErrNoRoom = errors.New("the server cannot write the export")
-
 // Download offers content as a file to save, so that what a script or a page made cannot run in this server's origin.
 func Download(name string, content io.ReadSeeker) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
@@ -34,7 +32,7 @@ func Download(name string, content io.ReadSeeker) http.HandlerFunc {
 func Spool(write func(io.Writer) error) (content io.ReadSeeker, remove func(), err error) {
 	file, err := os.CreateTemp("", "feedwright-export-")
 	if err != nil {
-		return nil, nil, fmt.Errorf("%w: %w", ErrNoRoom, errors.Unwrap(err))
+		return nil, nil, fmt.Errorf("the server cannot write the export: %w", errors.Unwrap(err))
 	}
 	remove = func() { _, _ = file.Close(), os.Remove(file.Name()) }
 	if err := write(file); err != nil {

@@ -14,6 +14,7 @@ import (
 	"github.com/feedwright/feedwright/internal/app/runner"
 	"github.com/feedwright/feedwright/internal/app/scripts"
 	"github.com/feedwright/feedwright/internal/kit/names"
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/task"
 	"github.com/feedwright/feedwright/script"
@@ -77,7 +78,7 @@ func (m *Manager) Add(ctx context.Context, req ChannelRequest) (Channel, error) 
 	target := notify.Target{Kind: notify.Kind(strings.ToLower(req.Kind)), URL: strings.TrimSpace(req.URL), Secret: strings.TrimSpace(req.Secret)}
 	address, err := target.Check()
 	if err != nil {
-		return Channel{}, err
+		return Channel{}, refusal.Mark(err)
 	}
 	c := store.Channel{Name: req.Name, Kind: string(target.Kind), Address: address, OnlyFailures: req.OnlyFailures, Scripts: map[string]string{}, CreatedAt: task.Now()}
 	for _, name := range req.Scripts {
@@ -90,7 +91,7 @@ func (m *Manager) Add(ctx context.Context, req ChannelRequest) (Channel, error) 
 	if added, err := m.store.AddChannel(ctx, c, target); err != nil {
 		return Channel{}, err
 	} else if !added {
-		return Channel{}, fmt.Errorf("there already is a channel %q: choose another name, or remove that one first", c.Name)
+		return Channel{}, refusal.Errorf("there already is a channel %q: choose another name, or remove that one first", c.Name)
 	}
 	return describeChannel(c), nil
 }
@@ -143,7 +144,7 @@ func (m *Manager) takeTurn(ctx context.Context, channel string, target notify.Ta
 	return m.store.TakeTurn(ctx, channel, rate.Burst, rate.Gap)
 }
 
-// awaitTurn sits out the channel's usual gap, but not a service's order to wait.
+// awaitTurn waits for the channel's usual gap, but not a service's order to wait.
 func (m *Manager) awaitTurn(ctx context.Context, channel string, target notify.Target) error {
 	for deadline := time.Now().Add(turnPatience); ; time.Sleep(turnPoll) {
 		if taken, err := m.takeTurn(ctx, channel, target); taken || err != nil {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/feedwright/feedwright/internal/app/channels/notify"
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/queue"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/task"
@@ -36,9 +37,9 @@ func (m *Manager) Deliveries(ctx context.Context, filter DeliveryFilter) (task.L
 	filter.Limit = cmp.Or(filter.Limit, 50)
 	switch {
 	case filter.Limit < 0 || filter.Limit > store.MaxPage:
-		return nil, fmt.Errorf("a page holds from 1 to %d deliveries: ask for the next page with the last one's id as 'before'", store.MaxPage)
+		return nil, refusal.Errorf("a page holds from 1 to %d deliveries: ask for the next page with the last one's id as 'before'", store.MaxPage)
 	case !slices.Contains([]store.DeliveryState{"", store.DeliveryPending, store.DeliverySending, store.Delivered, store.DeliveryFailed}, filter.State):
-		return nil, fmt.Errorf("%q is no state of a delivery: choose pending, sending, delivered or failed", filter.State)
+		return nil, refusal.Errorf("%q is no state of a delivery: choose pending, sending, delivered or failed", filter.State)
 	case filter.Channel != "":
 		if _, err := m.store.Channel(ctx, filter.Channel); err != nil {
 			return nil, err

@@ -22,7 +22,7 @@ func (deadLinkError) Unwrap() error   { return &store.NotFoundError{Kind: "link"
 
 const (
 	errLinkInvalid deadLinkError = "this link is not valid: check that the whole of it was copied"
-	errLinkExpired deadLinkError = "this link has expired: 'feedwright task show ID --out DIR' saves the file while the task is in the history"
+	errLinkExpired deadLinkError = "this link has expired: download the file from the task's page in the console, while the task is in the history"
 	errLinkPruned  deadLinkError = "this link's task is no longer in the history"
 )
 

@@ -2,11 +2,11 @@ package logins
 
 import (
 	"context"
-	"errors"
 	"net/url"
 
 	"github.com/feedwright/feedwright/executor"
 	"github.com/feedwright/feedwright/internal/kit/names"
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/profiles"
 )
 
@@ -30,7 +30,7 @@ func (m *Manager) prepareVisit(ctx context.Context, name, address string) (*prof
 		return nil, err
 	}
 	if u, err := url.Parse(address); err != nil || u.Host == "" || (u.Scheme != "https" && u.Scheme != "http") {
-		return nil, errors.New("the address must begin with https:// or http://, as in https://shop.example/login")
+		return nil, refusal.New("the address must begin with https:// or http://, as in https://shop.example/login")
 	}
 	if _, err := m.executor.Start(ctx); err != nil {
 		return nil, err

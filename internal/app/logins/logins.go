@@ -14,6 +14,7 @@ import (
 
 	"github.com/feedwright/feedwright/executor"
 	"github.com/feedwright/feedwright/internal/kit/names"
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/profiles"
 )
@@ -142,14 +143,14 @@ func (c ProfileChange) applyTo(s *profiles.Settings) (err error) {
 	if c.Viewport != nil {
 		if s.Viewport = (profiles.Viewport{}); *c.Viewport != "" {
 			if s.Viewport, err = profiles.ParseViewport(*c.Viewport); err != nil {
-				return err
+				return refusal.Mark(err)
 			}
 		}
 	}
 	if c.Stealth != nil {
 		s.Stealth = *c.Stealth
 	}
-	return s.Validate()
+	return refusal.Mark(s.Validate())
 }
 
 func (m *Manager) describeProfile(ctx context.Context, stored store.Profile) (Profile, error) {
@@ -160,7 +161,7 @@ func (m *Manager) describeProfile(ctx context.Context, stored store.Profile) (Pr
 	p := Profile{Name: stored.Name, Settings: stored.Settings, Paused: stored.Paused, UpdatedAt: stored.UpdatedAt, Cookies: []CookieSummary{}, Storage: []StorageSummary{}, Sites: []string{}}
 	p.Settings.Proxy = maskProxy(stored.Settings)
 	for _, cookie := range state.Cookies {
-		p.Cookies = append(p.Cookies, summariseCookie(cookie))
+		p.Cookies = append(p.Cookies, summarizeCookie(cookie))
 		p.Sites = append(p.Sites, strings.TrimPrefix(cookie.Domain, "."))
 	}
 	slices.SortFunc(p.Cookies, func(x, y CookieSummary) int { return strings.Compare(x.Domain+" "+x.Name, y.Domain+" "+y.Name) })
@@ -181,7 +182,7 @@ func (m *Manager) liveLogin(ctx context.Context, name string) (profiles.State, e
 	return state.Apply(profiles.Changes{}), err
 }
 
-func summariseCookie(c profiles.Cookie) CookieSummary {
+func summarizeCookie(c profiles.Cookie) CookieSummary {
 	summary := CookieSummary{Name: c.Name, Domain: c.Domain, Path: c.Path}
 	if c.Expires != 0 {
 		summary.ExpiresAt = time.Unix(c.Expires, 0).UTC()

@@ -2,7 +2,6 @@ package logins
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/feedwright/feedwright/internal/app/logins/cookiefile"
 	"github.com/feedwright/feedwright/internal/kit/names"
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/task"
 	"github.com/feedwright/feedwright/profiles"
@@ -55,7 +55,7 @@ func (m *Manager) Import(ctx context.Context, name string, content []byte, domai
 	}
 	state, format, err := cookiefile.Parse(content, domain)
 	if err != nil {
-		return nil, fmt.Errorf("cannot import the file: %w", err)
+		return nil, fmt.Errorf("cannot import the file: %w", refusal.Mark(err))
 	}
 	done := &CookieImport{Profile: name, Format: format, Origins: len(state.Storage), Skipped: []CookieNote{}, Adjusted: []CookieNote{}}
 	state.Cookies = m.dropRejected(ctx, done.sift(state.Cookies), done)
@@ -68,11 +68,11 @@ func (m *Manager) Import(ctx context.Context, name string, content []byte, domai
 		for _, note := range done.Skipped {
 			message = append(message, note.String())
 		}
-		return nil, errors.New(strings.Join(message, "\n"))
+		return nil, refusal.New(strings.Join(message, "\n"))
 	case done.Cookies+done.Origins == 0 && domain != "":
-		return nil, fmt.Errorf("the file has no cookies of %s, so nothing was imported: check --domain", domain)
+		return nil, refusal.Settingf("domain", "the file has no cookies of %s, so nothing was imported: check the domain", domain)
 	case done.Cookies+done.Origins == 0:
-		return nil, errors.New("the file has no cookies, so nothing was imported: log in to the site, then export them again")
+		return nil, refusal.New("the file has no cookies, so nothing was imported: log in to the site, then export them again")
 	}
 	return done, m.store.Update(ctx, func(tx *store.Tx) error {
 		if err := tx.ChangeProfile(ctx, name, ProfileChange{}.applyTo); err != nil {
@@ -108,7 +108,7 @@ func (i *CookieImport) sift(cookies []profiles.Cookie) (usable []profiles.Cookie
 		default:
 			if c.SameSite == "None" && !c.Secure { // as Firefox exports most cookies
 				c.SameSite = ""
-				i.Adjusted = append(i.Adjusted, CookieNote{summariseCookie(c), "same_site", "is kept without its SameSite=None, which Chrome rejects unless a cookie is Secure"})
+				i.Adjusted = append(i.Adjusted, CookieNote{summarizeCookie(c), "same_site", "is kept without its SameSite=None, which Chrome rejects unless a cookie is Secure"})
 			}
 			seen[c.Slot()] = true
 			usable = append(usable, c)
@@ -118,7 +118,7 @@ func (i *CookieImport) sift(cookies []profiles.Cookie) (usable []profiles.Cookie
 }
 
 func (i *CookieImport) skip(c profiles.Cookie, reason, message string) {
-	i.Skipped = append(i.Skipped, CookieNote{summariseCookie(c), reason, message})
+	i.Skipped = append(i.Skipped, CookieNote{summarizeCookie(c), reason, message})
 }
 
 func (m *Manager) dropRejected(ctx context.Context, cookies []profiles.Cookie, done *CookieImport) []profiles.Cookie {

@@ -4,11 +4,11 @@ package presets
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"time"
 
 	"github.com/feedwright/feedwright/internal/app/scripts"
 	"github.com/feedwright/feedwright/internal/kit/names"
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/task"
 	"github.com/feedwright/feedwright/script"
@@ -148,7 +148,7 @@ func (c PresetChange) applyTo(values json.RawMessage, mask func(json.RawMessage)
 	}
 	for _, set := range c.Set {
 		if set.Path == "" {
-			return nil, errors.New("a preset's value needs a key")
+			return nil, refusal.New("a preset's value needs a key")
 		}
 		if values, err = assign(values, set.Path, set.Text); err != nil {
 			return nil, err

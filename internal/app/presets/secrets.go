@@ -3,13 +3,13 @@ package presets
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/feedwright/feedwright/internal/kit/redact"
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/script"
 )
 
@@ -80,7 +80,7 @@ func (u *unmasker) write(path string, given gjson.Result, was maskedValue) {
 	case given.Type == gjson.String && was.shown.Type == gjson.String && given.Str == was.shown.Str:
 		u.out.WriteString(was.stored.Raw)
 	case given.Str == redact.Mask, strings.Contains(given.Str, redact.Mask) && was.shown.Str != was.stored.Str:
-		u.err = fmt.Errorf("%s holds the mask %s, and which secret that stands for cannot be told: give its real value", strings.TrimPrefix(path, "."), redact.Mask)
+		u.err = refusal.Errorf("%s holds the mask %s, and which secret that stands for cannot be told: give its real value", strings.TrimPrefix(path, "."), redact.Mask)
 	default:
 		u.out.WriteString(given.Raw)
 	}

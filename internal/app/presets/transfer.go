@@ -3,7 +3,6 @@ package presets
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,8 +10,10 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/feedwright/feedwright/internal/kit/names"
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/task"
+	"github.com/feedwright/feedwright/script"
 )
 
 // ExportedPreset is a preset with its secrets in the clear. An export is a JSON array of them.
@@ -27,6 +28,9 @@ type PresetsExistError struct{ Names []string }
 func (e *PresetsExistError) Error() string {
 	return "the import would overwrite these presets: " + strings.Join(e.Names, ", ")
 }
+
+// Code implements [task.Coded].
+func (*PresetsExistError) Code() script.Code { return script.CodeInvalidInput }
 
 // Export returns the presets with these names or, given none, all.
 func (m *Manager) Export(ctx context.Context, names []string) (task.List[ExportedPreset], error) {
@@ -86,10 +90,10 @@ func parseExport(export json.RawMessage) ([]ExportedPreset, error) {
 	const maxPresets = 10_000
 	var presets []ExportedPreset
 	if json.Unmarshal(export, &presets) != nil || presets == nil {
-		return nil, errors.New(`this is not an export of presets, which looks like [{"name":"shop","values":{}}]. One preset's values go in with 'feedwright preset set NAME --values @FILE'`)
+		return nil, refusal.Settingf("values", `this is not an export of presets, which looks like [{"name":"shop","values":{}}]. If these are one preset's values, set them in that preset`)
 	}
 	if len(presets) > maxPresets {
-		return nil, fmt.Errorf("there are more presets than the limit of %d: split the file", maxPresets)
+		return nil, refusal.Errorf("there are more presets than the limit of %d: split the file", maxPresets)
 	}
 	seen := map[string]bool{}
 	for i, p := range presets {
@@ -97,9 +101,9 @@ func parseExport(export json.RawMessage) ([]ExportedPreset, error) {
 		switch {
 		case err != nil:
 		case seen[p.Name]:
-			err = fmt.Errorf("%q is there twice: remove one", p.Name)
+			err = refusal.Errorf("%q is there twice: remove one", p.Name)
 		case !gjson.ParseBytes(p.Values).IsObject():
-			err = fmt.Errorf(`%q needs "values", a JSON object`, p.Name)
+			err = refusal.Errorf(`%q needs "values", a JSON object`, p.Name)
 		default:
 			presets[i].Values, err = checkValues(p.Values)
 		}

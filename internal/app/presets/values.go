@@ -2,13 +2,13 @@ package presets
 
 import (
 	"encoding/json"
-	"fmt"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
 
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/script"
 )
 
@@ -47,7 +47,7 @@ func assignUntyped(values json.RawMessage, path, text string) (json.RawMessage, 
 	case gjson.Valid(text) && (old.IsBool() && typed.IsBool() || old.Type == gjson.Number && typed.Type == gjson.Number):
 		return sjson.SetRawBytes(values, query, []byte(text))
 	case !utf8.ValidString(text):
-		return nil, fmt.Errorf("%s is not UTF-8 text: give it in that encoding", path)
+		return nil, refusal.Errorf("%s is not UTF-8 text: give it in that encoding", path)
 	default:
 		return sjson.SetBytes(values, query, text)
 	}
@@ -56,7 +56,7 @@ func assignUntyped(values json.RawMessage, path, text string) (json.RawMessage, 
 func unsetValue(values json.RawMessage, path string) (json.RawMessage, error) {
 	query, found := locate(values, path)
 	if !found {
-		return nil, fmt.Errorf("the preset has no key %q to unset: 'feedwright preset show' lists its keys", path)
+		return nil, refusal.Settingf("unset", "the preset has no key %q to unset", path)
 	}
 	return sjson.DeleteBytes(values, query)
 }

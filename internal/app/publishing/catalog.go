@@ -3,7 +3,6 @@ package publishing
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"reflect"
 	"slices"
 	"sync"
@@ -11,6 +10,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/feedwright/feedwright/internal/app/runner"
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/task"
 )
@@ -80,7 +80,7 @@ func (c *Catalog) Call(ctx context.Context, name string, input json.RawMessage) 
 	}
 	i := slices.IndexFunc(tools, func(t PublishedTool) bool { return t.Name == name })
 	if i < 0 {
-		return nil, fmt.Errorf("the tool %s is no longer published: list the tools again", name)
+		return nil, refusal.Errorf("the tool %s is no longer published: list the tools again", name)
 	}
 	tool := tools[i]
 	if err := tool.fills.guard(input); err != nil {

@@ -46,17 +46,19 @@ type Publication struct {
 	Profile string `json:"profile,omitempty"`
 	Preset  string `json:"preset,omitempty"`
 	// Reasons keep all of the script's tools off the list.
-	Reasons task.List[string]      `json:"reasons"`
+	Reasons task.List[Reason]      `json:"reasons"`
 	Tools   task.List[ToolListing] `json:"tools"`
 
 	program   *scripts.Program
 	variables json.RawMessage
-	// switchesOff counts the first Reasons, each of which is a switch.
-	switchesOff int
 }
 
 // Obstacles are the Reasons that no switch would remove.
-func (p Publication) Obstacles() []string { return p.Reasons[p.switchesOff:] }
+func (p Publication) Obstacles() []Reason {
+	return slices.DeleteFunc(slices.Clone(p.Reasons), func(r Reason) bool {
+		return r.Kind == MCPOff || r.Kind == NotPublished || r.Kind == ScriptDisabled
+	})
+}
 
 // ToolListing says whether clients see a tool.
 type ToolListing struct {
@@ -123,7 +125,7 @@ func (s MCPStatus) Of(id string) Publication {
 	if i := slices.IndexFunc(s.Scripts, func(p Publication) bool { return p.ID == id }); i >= 0 {
 		return s.Scripts[i]
 	}
-	return Publication{ID: id, Reasons: []string{"the script has been removed"}}
+	return Publication{ID: id, Reasons: []Reason{{Kind: ScriptRemoved}}}
 }
 
 // Status says of every installed tool whether it is listed and, if not, why.
@@ -145,7 +147,7 @@ type scriptFacts struct {
 	store.Script
 	variables json.RawMessage
 	// unusable says which of its profile and preset cannot be had.
-	unusable []string
+	unusable []Reason
 }
 
 func isOffered(s store.Script) bool { return s.Enabled && s.Published }
@@ -168,17 +170,16 @@ func (m *Manager) publishingFacts(ctx context.Context, wanted func(store.Script)
 }
 
 func (m *Manager) readChoices(ctx context.Context, s *scriptFacts) error {
-	note := func(kind, name string, err error) error {
+	note := func(kind ReasonKind, name string, err error) error {
 		if !store.IsNotFound(err) && !errors.Is(err, vault.ErrUnreadable) {
 			return err
 		}
-		s.unusable = append(s.unusable, fmt.Sprintf(
-			"its %s %q has been removed, or the secret key cannot open it: 'feedwright script publish %s --%[1]s NAME' chooses another", kind, name, s.ID))
+		s.unusable = append(s.unusable, Reason{Kind: kind, Detail: name})
 		return nil
 	}
 	if s.MCPProfile != "" {
 		_, err := m.store.Profile(ctx, s.MCPProfile)
-		if err := note("profile", s.MCPProfile, err); err != nil {
+		if err := note(ProfileUnusable, s.MCPProfile, err); err != nil {
 			return err
 		}
 	}
@@ -187,7 +188,7 @@ func (m *Manager) readChoices(ctx context.Context, s *scriptFacts) error {
 	}
 	preset, err := m.store.Preset(ctx, s.MCPPreset)
 	s.variables = preset.Values
-	return note("preset", s.MCPPreset, err)
+	return note(PresetUnusable, s.MCPPreset, err)
 }
 
 func (m *Manager) applyRules(ctx context.Context, facts publishingFacts) (MCPStatus, error) {
@@ -232,26 +233,25 @@ func conflicts(id string, claimants []store.Script) (reasons []string) {
 func (m *Manager) publicationOf(ctx context.Context, s scriptFacts, mcpEnabled bool) (Publication, error) {
 	p := Publication{ID: s.ID, Name: s.Name, Published: s.Published, Profile: s.MCPProfile, Preset: s.MCPPreset, variables: s.variables}
 	if !mcpEnabled {
-		p.Reasons = append(p.Reasons, "MCP is off: 'feedwright mcp enable' turns it on")
+		p.Reasons = append(p.Reasons, Reason{Kind: MCPOff})
 	}
 	if !s.Published {
-		p.Reasons = append(p.Reasons, fmt.Sprintf("the script is not published: 'feedwright script publish %s' does that", s.ID))
+		p.Reasons = append(p.Reasons, Reason{Kind: NotPublished})
 	}
 	if !s.Enabled {
-		p.Reasons = append(p.Reasons, fmt.Sprintf("the script is disabled: 'feedwright script enable %s' turns it on", s.ID))
+		p.Reasons = append(p.Reasons, Reason{Kind: ScriptDisabled})
 	}
-	p.switchesOff = len(p.Reasons)
 	p.Reasons = append(p.Reasons, s.unusable...)
 
 	var err error
 	if p.program, err = m.scripts.ProgramOf(ctx, s.Script); store.IsFault(err) || ctx.Err() != nil {
 		return p, errors.Join(err, ctx.Err())
 	} else if err != nil {
-		p.Reasons = append(p.Reasons, "the script cannot be read: "+err.Error())
+		p.Reasons = append(p.Reasons, Reason{Kind: ScriptUnreadable, Detail: err.Error()})
 		return p, nil //nolint:nilerr // one bad script must not break the list
 	}
 	if len(p.program.Tools) == 0 {
-		p.Reasons = append(p.Reasons, "the script has no tool: add a @sellerfeeds-tool line")
+		p.Reasons = append(p.Reasons, Reason{Kind: NoTool})
 	}
 	for _, tool := range p.program.Tools {
 		p.Tools = append(p.Tools, ToolListing{Name: tool.Name, Reasons: toolProblems(tool)})

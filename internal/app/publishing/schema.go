@@ -2,7 +2,6 @@ package publishing
 
 import (
 	"encoding/json"
-	"fmt"
 	"net/url"
 	"slices"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/feedwright/feedwright/internal/kit/plainjson"
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/script"
 )
 
@@ -69,10 +69,10 @@ func (f fills) guardBelow(path string, object gjson.Result) error {
 		field, at := f[key.Str], path+key.Str
 		switch {
 		case field.secret:
-			return fmt.Errorf("%s is filled by the user's saved configuration, and cannot be given: leave it out", at)
+			return refusal.Errorf("%s is filled by the user's saved configuration, and cannot be given: leave it out", at)
 		case !field.inner.holdSecret():
 		case !value.IsObject():
-			return fmt.Errorf("%s must be an object, since the user's saved configuration fills a part of it", at)
+			return refusal.Errorf("%s must be an object, since the user's saved configuration fills a part of it", at)
 		default:
 			if err := field.inner.guardBelow(at+".", value); err != nil {
 				return err

@@ -8,12 +8,13 @@ import (
 	"github.com/feedwright/feedwright/internal/app/runner"
 	"github.com/feedwright/feedwright/internal/app/schedules/timetable"
 	"github.com/feedwright/feedwright/internal/app/scripts"
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/task"
 )
 
 // ErrScheduleBusy refuses to run a schedule beside itself.
-var ErrScheduleBusy = errors.New("this schedule's last task is still queued or running: wait for it, or cancel it")
+var ErrScheduleBusy = refusal.New("this schedule's last task is still queued or running: wait for it, or cancel it")
 
 // Run queues a schedule's task now, even if it is paused. Its next runs stay as they are.
 func (m *Manager) Run(ctx context.Context, idOrName string) (*task.Report, error) {
@@ -132,12 +133,13 @@ func (m *Manager) acceptScheduled(ctx context.Context, program *scripts.Program,
 		return nil, err
 	}
 	if pending.Refused != nil {
-		return nil, errors.New(task.Failure(pending.Refused).Message)
+		refused := task.Failure(pending.Refused)
+		return nil, &refusal.Error{Err: errors.New(refused.Message), Setting: refused.Setting}
 	}
 	return pending, nil
 }
 
-// isTemporary reports whether an error is the moment's, and not the schedule's.
+// isTemporary reports whether an error may pass by itself, so that the schedule is not to blame.
 func isTemporary(ctx context.Context, err error) bool {
 	return err != nil && (ctx.Err() != nil || store.IsTemporary(err))
 }

@@ -3,14 +3,13 @@ package schedules
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"time"
 
 	"github.com/feedwright/feedwright/internal/app/runner"
 	"github.com/feedwright/feedwright/internal/app/schedules/timetable"
 	"github.com/feedwright/feedwright/internal/app/scripts"
 	"github.com/feedwright/feedwright/internal/kit/names"
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/task"
 )
@@ -28,7 +27,7 @@ func New(s *store.Store, installed *scripts.Manager, tasks *runner.Runner) *Mana
 }
 
 // ErrScheduleExists refuses a second schedule with the same name.
-var ErrScheduleExists = errors.New("another schedule has this name: choose a different one, or remove that schedule")
+var ErrScheduleExists = refusal.New("another schedule has this name: choose a different one, or remove that schedule")
 
 // ScheduleRequest asks for a task of an installed script to be queued at set times.
 type ScheduleRequest struct {
@@ -53,7 +52,7 @@ func (m *Manager) addSchedule(ctx context.Context, req ScheduleRequest, at time.
 		return Schedule{}, err
 	}
 	if (req.Cron == "") == (req.At == "") {
-		return Schedule{}, errors.New("a schedule needs either a rule that repeats (--cron) or one time (--at)")
+		return Schedule{}, refusal.Settingf("cron", "a schedule needs either a rule that repeats or one time")
 	} else if req.At != "" {
 		req.Cron = timetable.OneOff + req.At
 	}
@@ -88,7 +87,7 @@ func firstRun(text, zone string, after time.Time) (rule timetable.Rule, first ti
 		return rule, first, err
 	}
 	if first = rule.Next(after); first.IsZero() {
-		err = fmt.Errorf("%q has passed, since it is %s in %s: choose a later time", rule, after.In(rule.Zone()).Format(time.DateTime), rule.Zone())
+		err = refusal.Errorf("%q has passed, since it is %s in %s: choose a later time", rule, after.In(rule.Zone()).Format(time.DateTime), rule.Zone())
 	}
 	return rule, first, err
 }
@@ -104,7 +103,7 @@ type SchedulePreview struct {
 func (m *Manager) Preview(rule, zone string, n int) (SchedulePreview, error) {
 	const maxRuns = 1000
 	if n < 1 || n > maxRuns {
-		return SchedulePreview{}, fmt.Errorf("a preview shows from 1 to %d runs", maxRuns)
+		return SchedulePreview{}, refusal.Errorf("a preview shows from 1 to %d runs", maxRuns)
 	}
 	parsed, first, err := firstRun(rule, zone, task.Now())
 	if err != nil {

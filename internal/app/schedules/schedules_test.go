@@ -187,8 +187,8 @@ func TestABrokenScheduleSaysWhyAndTellsOnceUntilItHasWorked(t *testing.T) {
 		p.must(p.Channels.Add(ctx, channels.ChannelRequest{Name: "ops", Kind: "webhook", URL: "https://hooks.example/", OnlyFailures: true, Scripts: []string{"Stock"}}))
 		mendPreset := func() { p.setPreset(`{"count":1}`) }
 		for round, c := range []struct {
-			why         string
-			spoil, mend func()
+			why        string
+			spoil, fix func()
 		}{
 			{"disabled", func() { p.must(p.Scripts.Enable(ctx, "Stock", false)) }, func() { p.must(p.Scripts.Enable(ctx, "Stock", true)) }},
 			{"removed", func() { p.must(p.Scripts.Remove(ctx, "Stock")) }, p.install},
@@ -207,7 +207,7 @@ func TestABrokenScheduleSaysWhyAndTellsOnceUntilItHasWorked(t *testing.T) {
 			if err != nil || len(told) != round+1 || !strings.Contains(told[0].Detail, c.why) {
 				t.Fatalf("after %q the channel has %+v (%v)", c.why, told, err)
 			}
-			c.mend()
+			c.fix()
 			if s := p.tick(day(3), round+1); s.State != schedules.ScheduleActive {
 				t.Errorf("once fixed it is %+v", s)
 			}

@@ -2,18 +2,18 @@ package scripts
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/store"
 )
 
 // The reasons, to be found with [errors.Is], for which a reviewed script is not installed.
 var (
-	ErrNeedsApproval = errors.New("needs your approval")
-	ErrLosesEdits    = errors.New("has been edited here, and the update would overwrite that")
-	ErrScriptChanged = errors.New("the script has changed in the meantime")
+	ErrNeedsApproval = refusal.New("needs your approval")
+	ErrLosesEdits    = refusal.New("has been edited here, and the update would overwrite that")
+	ErrScriptChanged = refusal.New("the script has changed in the meantime")
 )
 
 // Consent is the user's answer to a [Review].

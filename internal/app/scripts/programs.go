@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/script"
 )
@@ -38,6 +39,16 @@ func (m *Manager) Local(ctx context.Context, s *script.Script, file string) (*Pr
 	return p, err
 }
 
+// DisabledError refuses to run a script that is switched off.
+type DisabledError struct{ ID, Name string }
+
+func (e *DisabledError) Error() string {
+	return fmt.Sprintf("the script %q is disabled: enable it first", e.Name)
+}
+
+// Code implements [task.Coded].
+func (*DisabledError) Code() script.Code { return script.CodeInvalidInput }
+
 // Installed returns the program of an installed script, which must be enabled.
 func (m *Manager) Installed(ctx context.Context, idOrName string) (*Program, error) {
 	installed, err := m.findScript(ctx, idOrName)
@@ -45,7 +56,7 @@ func (m *Manager) Installed(ctx context.Context, idOrName string) (*Program, err
 		return nil, err
 	}
 	if !installed.Enabled {
-		return nil, fmt.Errorf("the script %q is disabled: 'feedwright script enable %s' turns it on", installed.Name, installed.ID)
+		return nil, &DisabledError{ID: installed.ID, Name: installed.Name}
 	}
 	return m.ProgramOf(ctx, installed)
 }
@@ -70,7 +81,7 @@ func (m *Manager) Pinned(ctx context.Context, code store.Code, id, fileName stri
 func (m *Manager) StillInstalled(ctx context.Context, id, name string) (*Program, error) {
 	p, err := m.Installed(ctx, id)
 	if store.IsNotFound(err) {
-		err = fmt.Errorf("the script %q has been removed, and with it the approval of its sites: install it again", name)
+		err = refusal.Errorf("the script %q has been removed, and with it the approval of its sites: install it again", name)
 	}
 	return p, err
 }
@@ -93,7 +104,7 @@ func (m *Manager) findScript(ctx context.Context, idOrName string) (store.Script
 	for _, s := range found {
 		choices = append(choices, fmt.Sprintf("%s (%s)", s.ID, s.Namespace))
 	}
-	return store.Script{}, fmt.Errorf("%d scripts are called %q: name one by its id, %s", len(found), idOrName, strings.Join(choices, " or "))
+	return store.Script{}, refusal.Errorf("%d scripts are called %q: name one by its id, %s", len(found), idOrName, strings.Join(choices, " or "))
 }
 
 // programCache spares each task the parsing of its script.

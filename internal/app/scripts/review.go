@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/script"
 )
@@ -70,18 +71,18 @@ func (m *Manager) ReviewAddress(ctx context.Context, address string) (*Review, e
 func (m *Manager) downloadScript(ctx context.Context, address string) (_ *script.Script, origin string, _ error) {
 	u, err := url.Parse(address)
 	if err != nil {
-		return nil, "", fmt.Errorf("the script's address is not valid: %w", errors.Unwrap(err))
+		return nil, "", refusal.Errorf("the script's address is not valid: %w", errors.Unwrap(err))
 	}
 	u.User = nil
 	if origin = u.String(); !strings.HasSuffix(u.Path, ".user.js") {
-		return nil, "", fmt.Errorf("%s does not end in .user.js: give the address of the script's own file", origin)
+		return nil, "", refusal.Errorf("%s does not end in .user.js: give the address of the script's own file", origin)
 	}
 	source, err := m.download.Get(ctx, address, script.MaxSourceSize)
 	if err != nil {
 		return nil, "", err
 	}
 	if strings.HasPrefix(strings.TrimSpace(string(source)), "<") {
-		return nil, "", fmt.Errorf("%s is a web page, not a script: give the address of the raw file, which must need no login", origin)
+		return nil, "", refusal.Errorf("%s is a web page, not a script: give the address of the raw file, which must need no login", origin)
 	}
 	s, err := parseFrom(source, origin)
 	return s, origin, err
@@ -168,7 +169,7 @@ func checkIdentity(installed store.Script, s *script.Script) error {
 	if s.Name == installed.Name && s.Namespace == installed.Namespace {
 		return nil
 	}
-	return fmt.Errorf("@name %q with @namespace %q is another script than the installed %q with %q: keep both lines as they were, or install it as a new script",
+	return refusal.Errorf("@name %q with @namespace %q is another script than the installed %q with %q: keep both lines as they were, or install it as a new script",
 		s.Name, s.Namespace, installed.Name, installed.Namespace)
 }
 
@@ -176,6 +177,16 @@ func checkSuccessor(installed store.Script, s *script.Script) error {
 	if err := checkIdentity(installed, s); err != nil || script.CompareVersions(s.Version, installed.Version) > 0 {
 		return err
 	}
-	return fmt.Errorf("%q is installed at version %s, and version %s is not higher: raise its @version, or first run 'feedwright script remove %s'",
-		installed.Name, cmp.Or(installed.Version, "(none)"), cmp.Or(s.Version, "(none)"), installed.ID)
+	return &NotHigherError{ID: installed.ID, Name: installed.Name, Installed: installed.Version, Offered: s.Version}
 }
+
+// NotHigherError refuses to replace a script by a version that is not higher.
+type NotHigherError struct{ ID, Name, Installed, Offered string }
+
+func (e *NotHigherError) Error() string {
+	return fmt.Sprintf("%q is installed at version %s, and version %s is not higher: raise its @version, or remove the installed script first",
+		e.Name, cmp.Or(e.Installed, "(none)"), cmp.Or(e.Offered, "(none)"))
+}
+
+// Code implements [task.Coded].
+func (*NotHigherError) Code() script.Code { return script.CodeInvalidInput }

@@ -3,18 +3,18 @@ package scripts
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/script"
 )
 
 // The reasons, to be found with [errors.Is], for which there is no update to review.
 var (
-	ErrUpToDate        = errors.New("is up to date")
-	ErrNoUpdateAddress = errors.New("has no address to update from")
+	ErrUpToDate        = refusal.New("is up to date")
+	ErrNoUpdateAddress = refusal.New("has no address to update from")
 )
 
 // ReviewUpdate downloads an installed script's next version: from its @downloadURL, or else
@@ -74,7 +74,7 @@ func (m *Manager) announcedVersion(ctx context.Context, address string) (string,
 	}
 	announced, _ := script.Parse(metadata) // it need not be a whole script
 	if announced.Version == "" {
-		return "", errors.New("there is no @version at the script's @updateURL: ask its author for the new address")
+		return "", refusal.New("there is no @version at the script's @updateURL: ask its author for the new address")
 	}
 	return announced.Version, nil
 }

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/profiles"
 )
 
@@ -98,7 +99,7 @@ func Write(state profiles.State, format Format, domain string) (content []byte, 
 	case Header:
 		content, err = writeHeader(state.Cookies, domain)
 	default:
-		err = fmt.Errorf("%q is no format: choose playwright, netscape, cookie-editor or header", format)
+		err = refusal.Errorf("%q is no format: choose playwright, netscape, cookie-editor or header", format)
 	}
 	return content, lost, err
 }

@@ -57,7 +57,7 @@ func TestParse(t *testing.T) {
 func TestErrorsNameTheCauseAndQuoteNothing(t *testing.T) {
 	for text, want := range map[string]string{
 		"# Netscape HTTP Cookie File\n": "no cookies",
-		"sid=s3cret":                    "--domain",
+		"sid=s3cret":                    "the domain",
 		"s3cret":                        "none of",
 		"a=1; s3cret":                   "part 2",
 		"a=s3cret；b=2":                  "full-width",
@@ -68,7 +68,7 @@ func TestErrorsNameTheCauseAndQuoteNothing(t *testing.T) {
 		"sid\ts3cret\tshop.example\t/\tSession\t9":                                "neither TRUE nor FALSE",
 		"[\n{\"name\":s3cret}]":                                                   "line 2",
 		`[{"name":"a","value":"b","secure":"s3cret"}]`:                            `cookie 1: "secure" must be true or false`,
-		`[{"name":"a","value":"s3cret"}]`:                                         "--domain",
+		`[{"name":"a","value":"s3cret"}]`:                                         "the domain",
 		`{"version":2,"data":"s3cret"}`:                                           "without encryption",
 		`{"origins":[{"origin":"file:///s3cret","localStorage":[{"name":"a"}]}]}`: "origin 1",
 		`{"origins":[{"origin":"http://a.example","localStorage":[{"name":"` + strings.Repeat("x", 6<<20) + `"}]}]}`: "Chrome's limit",

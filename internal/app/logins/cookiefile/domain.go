@@ -1,7 +1,6 @@
 package cookiefile
 
 import (
-	"errors"
 	"maps"
 	"net/netip"
 	"slices"
@@ -9,6 +8,7 @@ import (
 
 	whatwg "github.com/nlnwa/whatwg-url/url"
 
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/profiles"
 )
 
@@ -50,7 +50,7 @@ func parseDomainOption(option string) (string, error) {
 	option = strings.TrimPrefix(strings.TrimSpace(option), "*")
 	domain, ok := cookieDomain(option, strings.HasPrefix(option, "."))
 	if !ok {
-		return "", errors.New("--domain is no host: write one such as www.shop.example, or .shop.example for its subdomains too")
+		return "", refusal.Settingf("domain", "the domain is not a host: write one such as www.shop.example, or .shop.example for its subdomains too")
 	}
 	return domain, nil
 }

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/profiles"
 )
 
@@ -40,7 +41,7 @@ func parseHeader(text, domain string) (cookies []profiles.Cookie, _ error) {
 		cookies = append(cookies, headerCookie(name, strings.TrimSpace(value), domain))
 	}
 	if domain == "" {
-		return nil, errors.New("a Cookie header does not say which site it is for: add --domain, such as --domain www.shop.example")
+		return nil, refusal.Settingf("domain", "a Cookie header does not say which site it is for: give the domain, such as www.shop.example")
 	}
 	return cookies, nil
 }
@@ -102,7 +103,7 @@ func headerCookie(name, value, domain string) profiles.Cookie {
 
 func writeHeader(cookies []profiles.Cookie, domain string) ([]byte, error) {
 	if domain == "" {
-		return nil, errors.New("a Cookie header is for one host: add --domain, such as --domain www.shop.example")
+		return nil, refusal.Settingf("domain", "a Cookie header is for one host: give the domain, such as www.shop.example")
 	}
 	var pairs []string
 	for _, c := range cookies {

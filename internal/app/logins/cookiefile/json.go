@@ -11,6 +11,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/feedwright/feedwright/internal/kit/plainjson"
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/profiles"
 )
 
@@ -114,7 +115,7 @@ func parseJSONCookie(raw []byte, domain string) (c profiles.Cookie, _ error) {
 	}
 	c = profiles.Cookie{Name: *j.Name, Value: *j.Value, Path: cmp.Or(j.Path, "/"), HTTPOnly: j.HTTPOnly, Secure: j.Secure}
 	if domain = cmp.Or(j.Domain, domain); domain == "" {
-		return c, errors.New(`it has no "domain": name one with --domain`)
+		return c, refusal.Settingf("domain", `it has no "domain": give the domain that it is for`)
 	}
 	subdomains := strings.HasPrefix(domain, ".")
 	if j.HostOnly != nil {

@@ -9,6 +9,8 @@ import (
 	_ "time/tzdata" // Windows and small containers have no zone database
 
 	"github.com/thlib/go-timezone-local/tzlocal"
+
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 )
 
 // day is longer than any zone's offset, and shorter than the time between two changes of it.
@@ -21,7 +23,7 @@ func loadZone(name string) (*time.Location, error) {
 		if name, err = tzlocal.RuntimeTZ(); errors.Is(err, fs.ErrNotExist) {
 			return time.UTC, nil // as in a container with no /etc/localtime
 		} else if err != nil {
-			return nil, fmt.Errorf("%w: name one, such as --timezone Asia/Shanghai", err)
+			return nil, refusal.Settingf("timezone", "%w: name one, such as Asia/Shanghai", err)
 		}
 	}
 	zone, err := time.LoadLocation(name)

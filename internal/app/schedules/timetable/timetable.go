@@ -9,6 +9,8 @@ import (
 
 	"github.com/netresearch/go-cron"
 	"golang.org/x/text/width"
+
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 )
 
 const (
@@ -38,11 +40,11 @@ type Rule struct {
 // Parse reads a rule whose times are those of the zone with an IANA name. "" is this machine's zone.
 func Parse(text, zone string) (Rule, error) {
 	if len(text) > maxLength {
-		return Rule{}, fmt.Errorf("the rule is longer than the limit of %d bytes", maxLength)
+		return Rule{}, refusal.Errorf("the rule is longer than the limit of %d bytes", maxLength)
 	}
 	location, err := loadZone(zone)
 	if err != nil {
-		return Rule{}, err
+		return Rule{}, refusal.Mark(err)
 	}
 	// A Chinese keyboard types full-width digits and punctuation.
 	r := Rule{text: strings.Join(strings.Fields(width.Fold.String(text)), " "), zone: location}
@@ -51,12 +53,12 @@ func Parse(text, zone string) (Rule, error) {
 	} else if err = r.parseRepeating(); err != nil {
 		err = fmt.Errorf("the rule %q: %w", r.text, err)
 	}
-	return r, err
+	return r, refusal.Mark(err)
 }
 
 func (r *Rule) parseRepeating() error {
 	if strings.Contains(r.text, "TZ=") {
-		return errors.New("give the time zone apart from the rule, with --timezone")
+		return refusal.Settingf("timezone", "give the time zone separately, not in the rule")
 	}
 	parsed, err := parser.Parse(strings.ToLower(r.text))
 	if err != nil {

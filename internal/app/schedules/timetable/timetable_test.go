@@ -64,7 +64,7 @@ func TestRefusalsNameTheCause(t *testing.T) {
 	for rule, cause := range map[string]string{
 		"": "five fields", "0 0 9 * * *": "found 6", "61 * * * *": "61", "@reboot": "@daily",
 		"0 0 31 4 *": "never", ", * * * *": "never", "@manual": "never",
-		"@every 0s": "at least", "@every 1500ms": "whole number", "TZ=UTC @daily": "--timezone",
+		"@every 0s": "at least", "@every 1500ms": "whole number", "TZ=UTC @daily": "time zone",
 		"@at 1/2/2030 9:00": "year first", "@at 2030-02-30 09:00": "no time", strings.Repeat("1,", 300): "limit",
 	} {
 		if _, err := timetable.Parse(rule, "UTC"); err == nil || !strings.Contains(err.Error(), cause) {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/tls"
 	"errors"
-	"fmt"
 	"io"
 	"net"
 	"net/http"
@@ -13,6 +12,7 @@ import (
 	"time"
 
 	"github.com/feedwright/feedwright/internal/kit/netaddr"
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 )
 
 const timeout = time.Minute
@@ -27,7 +27,7 @@ type Client struct {
 func (c Client) Get(ctx context.Context, address string, limit int) ([]byte, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, http.NoBody)
 	if err != nil || request.URL.Scheme != "https" {
-		return nil, fmt.Errorf("%s is not an HTTPS address, and anyone on the way could change the code: use https://", address)
+		return nil, refusal.Errorf("%s is not an HTTPS address, and anyone on the way could change the code: use https://", address)
 	}
 	client := http.Client{Timeout: timeout, CheckRedirect: stayOnHTTPS, Transport: &http.Transport{
 		Proxy: c.proxy, DialContext: c.dial, DisableKeepAlives: true,
@@ -35,18 +35,18 @@ func (c Client) Get(ctx context.Context, address string, limit int) ([]byte, err
 	}}
 	response, err := client.Do(request)
 	if err != nil {
-		return nil, fmt.Errorf("cannot download %s: %w", request.URL.Redacted(), errors.Unwrap(err))
+		return nil, refusal.Errorf("cannot download %s: %w", request.URL.Redacted(), errors.Unwrap(err))
 	}
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK {
-		return nil, fmt.Errorf("cannot download %s: it answered HTTP %d", request.URL.Redacted(), response.StatusCode)
+		return nil, refusal.Errorf("cannot download %s: it answered HTTP %d", request.URL.Redacted(), response.StatusCode)
 	}
 	body, err := io.ReadAll(io.LimitReader(response.Body, int64(limit)+1))
 	if err != nil {
-		return nil, fmt.Errorf("cannot download %s: %w", request.URL.Redacted(), err)
+		return nil, refusal.Errorf("cannot download %s: %w", request.URL.Redacted(), err)
 	}
 	if len(body) > limit {
-		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", request.URL.Redacted(), limit>>20)
+		return nil, refusal.Errorf("%s is larger than the limit of %d MiB", request.URL.Redacted(), limit>>20)
 	}
 	return body, nil
 }
@@ -54,9 +54,9 @@ func (c Client) Get(ctx context.Context, address string, limit int) ([]byte, err
 func stayOnHTTPS(next *http.Request, earlier []*http.Request) error {
 	switch {
 	case next.URL.Scheme != "https":
-		return fmt.Errorf("it redirects to %s, which is not HTTPS", next.URL.Redacted())
+		return refusal.Errorf("it redirects to %s, which is not HTTPS", next.URL.Redacted())
 	case len(earlier) >= 10:
-		return errors.New("it redirects in a loop")
+		return refusal.New("it redirects in a loop")
 	}
 	return nil
 }

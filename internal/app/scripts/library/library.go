@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/feedwright/feedwright/internal/app/scripts/download"
+	"github.com/feedwright/feedwright/internal/task"
 	"github.com/feedwright/feedwright/script"
 )
 
@@ -35,7 +36,7 @@ type Loader struct {
 }
 
 // Load returns the source of each @require line. dir is the folder of the script's file; it is
-// empty for a script from anywhere else, which may name no path. An error is a [*script.Error].
+// empty for a script from anywhere else, which may name no path. An error is a [*script.Error], unless the cache failed.
 func (l Loader) Load(ctx context.Context, s *script.Script, dir string) ([][]byte, error) {
 	var sources [][]byte
 	total := 0
@@ -46,6 +47,9 @@ func (l Loader) Load(ctx context.Context, s *script.Script, dir string) ([][]byt
 		}
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
+		}
+		if _, cacheFailed := errors.AsType[task.Coded](err); cacheFailed {
+			return nil, err
 		}
 		if err != nil {
 			return nil, &script.Error{Code: script.CodeInvalidScript, Message: fmt.Sprintf("@require at line %d: %v", require.Line, err)}

@@ -35,12 +35,12 @@ messages:
     '@name、@namespace 或 @version 中含有控制字符，请删除'
   '@name %q with @namespace %q is another script than the installed %q with %q: keep both lines as they were, or install it as a new script':
     '@name {1}和 @namespace {2}与已安装的脚本（{3}、{4}）不一致：请保持这两行不变，或作为新脚本安装'
-  '%q is installed at version %s, and version %s is not higher: raise its @version, or first run ''feedwright script remove %s''':
-    '已安装的{1}是版本{2t}，而版本{3t}并不比它新：请提高 @version，或先删除已安装的脚本{4-}'
+  '%q is installed at version %s, and version %s is not higher: raise its @version, or remove the installed script first':
+    '已安装的{1}是版本{2t}，而版本{3t}并不比它新：请提高 @version，或先删除已安装的脚本'
   'this link is not valid: check that the whole of it was copied':
     '链接无效：请检查是否复制完整'
-  'this link has expired: ''feedwright task show ID --out DIR'' saves the file while the task is in the history':
-    '链接已过期：只要任务还在历史记录中，就可以用 ''feedwright task show ID --out DIR'' 保存文件'
+  'this link has expired: download the file from the task''s page in the console, while the task is in the history':
+    '链接已过期：只要任务还在历史记录中，就可以在控制台的任务页面下载文件'
   'this link''s task is no longer in the history':
     '这个链接对应的任务已不在历史记录中'
   'a %s needs a name':
@@ -59,7 +59,7 @@ messages:
     '{1}的内容是掩码{2}，无法确定它代表哪个敏感值：请填写真实的值'
   'the import would overwrite these presets: %s':
     '导入会覆盖这些常用配置：{1}'
-  'this is not an export of presets, which looks like [{"name":"shop","values":{}}]. One preset''s values go in with ''feedwright preset set NAME --values @FILE''':
+  'this is not an export of presets, which looks like [{"name":"shop","values":{}}]. If these are one preset''s values, set them in that preset':
     '这不是常用配置的导出文件，正确的格式形如 [{"name":"shop","values":{}}]。如果只是一份常用配置的内容，请在常用配置页面中填写'
   'there are more presets than the limit of %d: split the file':
     '常用配置的数量超过了{1}份的上限：请拆分文件'
@@ -69,7 +69,7 @@ messages:
     '{1}缺少 "values"，它须是 JSON 对象'
   'nothing was imported, because of preset number %d: %w':
     '第{1}份常用配置有问题，因此没有导入任何内容：{2m}'
-  'the preset has no key %q to unset: ''feedwright preset show'' lists its keys':
+  'the preset has no key %q to unset':
     '常用配置中没有字段{1}，无法清除'
   'the address must begin with https:// or http://, as in https://shop.example/login':
     '网址必须以 https:// 或 http:// 开头，例如 https://shop.example/login'
@@ -79,8 +79,8 @@ messages:
     '无法导入文件：{1m}'
   'no cookie is usable, so nothing was imported: log in to the site, then export them again':
     '没有可用的 Cookie，因此没有导入任何内容：请登录网站后重新导出，或使用在线登录'
-  'the file has no cookies of %s, so nothing was imported: check --domain':
-    '文件中没有{1}的 Cookie，因此没有导入任何内容：请检查域名（--domain）'
+  'the file has no cookies of %s, so nothing was imported: check the domain':
+    '文件中没有{1}的 Cookie，因此没有导入任何内容：请检查域名'
   'the file has no cookies, so nothing was imported: log in to the site, then export them again':
     '文件中没有 Cookie，因此没有导入任何内容：请登录网站后重新导出，或使用在线登录'
   'expired on %s':
@@ -91,24 +91,24 @@ messages:
     '在文件中出现了两次，以第一个为准'
   'is kept without its SameSite=None, which Chrome rejects unless a cookie is Secure':
     '已保留，但去掉了 SameSite=None，因为 Chrome 只允许带 Secure 的 Cookie 使用它'
-  'the script %q is disabled: ''feedwright script enable %s'' turns it on':
-    '脚本{1}已停用：请先启用它{2-}'
+  'the script %q is disabled: enable it first':
+    '脚本{1}已停用：请先启用它'
   'the script %q has been removed, and with it the approval of its sites: install it again':
     '脚本{1}已被删除，对其网站的授权也随之失效：请重新安装'
   '%d scripts are called %q: name one by its id, %s':
     '有{1}个脚本都叫{2}，请用 ID 指定其中一个：{3}'
   'the script has been removed':
     '脚本已被删除'
-  'its %s %q has been removed, or the secret key cannot open it: ''feedwright script publish %s --%[1]s NAME'' chooses another':
-    '它使用的{1t!}{2}已被删除，或无法用当前密钥解密：请在发布时另选一个{3-}{4-}'
+  'its %s %q has been removed, or the secret key cannot open it: publish it with another':
+    '它使用的{1t!}{2}已被删除，或无法用当前密钥解密：请在发布时另选一个'
   'its name conflicts with a tool of %q (%s): rename one, or unpublish one of the scripts':
     '与脚本{1}（{2}）的工具重名：请给其中一个改名，或取消发布其中一个脚本'
-  'MCP is off: ''feedwright mcp enable'' turns it on':
-    'MCP 未开启：请先开启（''feedwright mcp enable''）'
-  'the script is not published: ''feedwright script publish %s'' does that':
-    '脚本尚未发布{1-}'
-  'the script is disabled: ''feedwright script enable %s'' turns it on':
-    '脚本已停用：请先启用它{1-}'
+  'MCP is off':
+    'MCP 未开启'
+  'the script is not published':
+    '脚本尚未发布'
+  'the script is disabled':
+    '脚本已停用'
   'the script cannot be read: %s':
     '无法读取脚本：{1m}'
   'the script has no tool: add a @sellerfeeds-tool line':
@@ -125,7 +125,7 @@ messages:
     '文件或现场记录未能保存：{1m}'
   'another schedule has this name: choose a different one, or remove that schedule':
     '已有同名的定时任务：请换一个名称，或删除原来的'
-  'a schedule needs either a rule that repeats (--cron) or one time (--at)':
+  'a schedule needs either a rule that repeats or one time':
     '定时任务需要一条重复规则或一个运行时间，两者只能填一个'
   '%q has passed, since it is %s in %s: choose a later time':
     '{1}已经过去了（{3}现在是{2}）：请选择更晚的时间'

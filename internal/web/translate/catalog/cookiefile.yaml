@@ -13,14 +13,14 @@ messages:
     '分区 Cookie'
   '%q is no format: choose playwright, netscape, cookie-editor or header':
     '{1}不是支持的格式：可选的有 playwright、netscape、cookie-editor 和 header'
-  '--domain is no host: write one such as www.shop.example, or .shop.example for its subdomains too':
-    '域名（--domain）无效：请写成 www.shop.example；如需包含子域名，写成 .shop.example'
+  'the domain is not a host: write one such as www.shop.example, or .shop.example for its subdomains too':
+    '域名无效：请写成 www.shop.example；如需包含子域名，写成 .shop.example'
   'it is none of cookies.txt, Cookie-Editor''s JSON, Playwright''s storageState and a Cookie header (NAME=VALUE; NAME=VALUE)':
     '无法识别这种格式。支持 cookies.txt、Cookie-Editor 的 JSON、Playwright 的 storageState 和 Cookie 请求头（名称=值; 名称=值）'
   'part %d of the Cookie header is not NAME=VALUE: copy the header again, whole and on one line':
     'Cookie 请求头的第{1}段不是“名称=值”的形式：请重新完整复制，不要换行'
-  'a Cookie header does not say which site it is for: add --domain, such as --domain www.shop.example':
-    'Cookie 请求头中没有网站信息：请填写域名（--domain），例如 www.shop.example'
+  'a Cookie header does not say which site it is for: give the domain, such as www.shop.example':
+    'Cookie 请求头中没有网站信息：请填写域名，例如 www.shop.example'
   'this curl command has no cookies that can be read: choose "Copy as cURL (bash)", or copy the Cookie header alone':
     '这条 curl 命令中没有可读取的 Cookie：请选择“以 cURL (bash) 格式复制”，或只复制 Cookie 请求头'
   'this is a reply''s Set-Cookie header: copy the Cookie header of a request':
@@ -29,8 +29,8 @@ messages:
     '请求头在“…”处被截断了：请从请求头的原始视图中复制'
   'the header has full-width punctuation or curly quotes: type ; and = in ASCII, with no quotes around it':
     '请求头中有全角标点或中文引号：请使用半角的 ; 和 =，两端不要加引号'
-  'a Cookie header is for one host: add --domain, such as --domain www.shop.example':
-    'Cookie 请求头只对应一个主机：请填写域名（--domain），例如 www.shop.example'
+  'a Cookie header is for one host: give the domain, such as www.shop.example':
+    'Cookie 请求头只对应一个主机：请填写域名，例如 www.shop.example'
   'this JSON is neither a list of cookies nor an object with "cookies": export again as JSON, without encryption':
     '这段 JSON 既不是 Cookie 列表，也不是含有 "cookies" 的对象：请重新导出为不加密的 JSON'
   'cookie %d: %w':
@@ -41,8 +41,8 @@ messages:
     '它必须是含有 "name"、"value" 和 "domain" 的对象'
   'it needs a "name" and a "value"':
     '缺少 "name" 或 "value"'
-  'it has no "domain": name one with --domain':
-    '缺少 "domain"：请填写域名（--domain）'
+  'it has no "domain": give the domain that it is for':
+    '缺少 "domain"：请填写域名'
   'its "domain" is no host':
     '"domain" 不是有效的域名'
   'its "sameSite" must be strict, lax, no_restriction, unspecified or null':

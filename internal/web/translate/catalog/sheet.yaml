@@ -7,16 +7,16 @@ messages:
     '超过了 16,384 列的上限，请删除不需要的列'
   'more than the limit of 10,000,000 cells; remove columns or split it into smaller files':
     '超过了 10,000,000 个单元格的上限，请删除部分列，或拆分成较小的文件'
-  'row %d has several cells, but --field reads one column; leave --field out and name the fields in a header':
-    '第{1}行有多个单元格，而指定字段（--field）时只读取一列；请不要指定字段，改在表头中写明字段名'
+  'row %d has several cells, but a list for one field has one column; choose no field, and name the fields in a header':
+    '第{1}行有多个单元格，而指定字段时只读取一列；请不要指定字段，改在表头中写明字段名'
   'row %d has two columns named %q; rename one':
     '第{1}行有两列都叫{2}，请给其中一列改名'
   'row %d looks like a total; remove it or, if it is a row to run, move it up':
     '第{1}行像是合计行，请删除；如果它确实需要运行，请把它往上移'
   '%w and no values':
     '{1t!}，也没有数据'
-  '%w: no row names a field (%s); add one, or use --field NAME for a list with one value a line':
-    '{1t!}：没有哪一行含有字段名（{2}）。请添加表头；如果文件是每行一个值的列表，也可以指定字段（--field）'
+  '%w: no row names a field (%s); add one, or choose the field if this is a list with one value a line':
+    '{1t!}：没有哪一行含有字段名（{2}）。请添加表头；如果文件是每行一个值的列表，也可以指定字段'
   'cannot export to %q: end the name in .xlsx, .csv or .jsonl':
     '无法导出到{1}：文件名须以 .xlsx、.csv 或 .jsonl 结尾'
   'cannot export as %q: choose xlsx, csv or jsonl':
@@ -45,14 +45,14 @@ messages:
     '文件是空的'
   'unknown encoding %q; try gb18030, big5, shift_jis or windows-1252':
     '无法识别编码{1}，可以试试 gb18030、big5、shift_jis 或 windows-1252'
-  '%w (UTF-16 without a byte-order mark needs --encoding utf-16le)':
+  '%w (UTF-16 without a byte-order mark needs the encoding utf-16le)':
     '{1m!}（如果是不带 BOM 的 UTF-16 文件，请把编码选为 utf-16le）'
-  'not UTF-8 text; name its encoding, such as --encoding gb18030 for Chinese Excel, or save it as .xlsx or as CSV UTF-8':
+  'not UTF-8 text; name its encoding, such as gb18030 for Chinese Excel, or save it as .xlsx or as CSV UTF-8':
     '文件不是 UTF-8 编码。请选择它的编码（中文版 Excel 保存的 CSV 一般是 GB18030），或另存为 .xlsx 或 CSV UTF-8'
-  'not %s text; name another --encoding, or save it as .xlsx or as CSV UTF-8':
+  'not %s text; name another encoding, or save it as .xlsx or as CSV UTF-8':
     '文件不是{1}编码。请选择其他编码，或另存为 .xlsx 或 CSV UTF-8'
-  'row %d has a %q, but the header has one column; put the value in quotes, name the other column, or use --field':
-    '第{1}行含有{2}，但表头只有一列；请给这个值加上双引号、为另一列补上表头，或指定字段（--field）'
+  'row %d has a %q, but the header has one column; put the value in quotes, name the other column, or choose the field':
+    '第{1}行含有{2}，但表头只有一列；请给这个值加上双引号、为另一列补上表头，或指定字段'
   'row %d has a cell that opens with a quote (") and does not close; remove the quote or close it':
     '第{1}行有单元格以双引号（"）开头却没有闭合，请删除或补全引号'
   'line %d is not one whole JSON object; JSON Lines has one {...} a line, with no brackets around them or commas between':
@@ -63,7 +63,7 @@ messages:
     '没有名为{1}的工作表，可选的有：{2}'
   'not a readable workbook (%w); open it and save it again as .xlsx':
     '无法读取工作簿（{1m}），请打开它并重新保存为 .xlsx'
-  'row %d: cell %s holds the error %s; mend it or clear it':
+  'row %d: cell %s holds the error %s; fix it or clear it':
     '第{1}行：单元格{2}是错误值{3}，请修正或清空'
   'row %d: the formula in cell %s has no saved result; open the file in Excel and save it':
     '第{1}行：单元格{2}的公式没有保存计算结果，请用 Excel 打开文件并保存一次'

@@ -1,5 +1,5 @@
 messages:
-  '%w: name one, such as --timezone Asia/Shanghai':
+  '%w: name one, such as Asia/Shanghai':
     '{1m}：请指定时区，例如 Asia/Shanghai'
   '%q is no time zone: write an IANA name, such as Asia/Shanghai, America/New_York or UTC':
     '{1}不是有效的时区：请填写 IANA 时区名，例如 Asia/Shanghai、America/New_York 或 UTC'
@@ -9,7 +9,7 @@ messages:
     '规则不能超过{1}字节'
   'the rule %q: %w':
     '规则{1}有误：{2m}'
-  'give the time zone apart from the rule, with --timezone':
+  'give the time zone separately, not in the rule':
     '时区请单独填写，不要写在规则中'
   'an interval is a whole number of seconds':
     '间隔必须是整数秒'
