@@ -62,10 +62,10 @@ func (l *lab) historyOverhead(ctx context.Context) (float64, error) {
 	reports := make([]task.Report, len(ids))
 	decoder := json.NewDecoder(bytes.NewReader(output))
 	for i, id := range ids {
-		if err = decoder.Decode(&reports[i]); err == nil {
-			err = checkReport(id, reports[i])
+		if err := decoder.Decode(&reports[i]); err != nil {
+			return 0, err
 		}
-		if err != nil {
+		if err := checkReport(id, reports[i]); err != nil {
 			return 0, err
 		}
 	}
@@ -83,16 +83,19 @@ func fillHistory(ctx context.Context, home string, tasks int) error {
 		return err
 	}
 	defer s.Close()
-	return s.Update(ctx, func(tx *store.Tx) (err error) {
-		for i := 0; i < tasks && err == nil; i++ {
+	return s.Update(ctx, func(tx *store.Tx) error {
+		for range tasks {
 			t := &store.Task{MaskedInput: []byte(`{"productId":"A1"}`)}
 			t.Header = task.Header{TaskID: task.NewID(), Script: "Product", Source: task.Manual, Status: task.Running, CreatedAt: time.Now()}
 			report := &task.Report{Header: t.Header, Data: []byte(`{"title":"Desk lamp","price":129.9}`)}
 			report.Status = task.Succeeded
-			if err = tx.AddTask(ctx, t, "bench"); err == nil {
-				_, err = tx.FinishTask(ctx, report, "bench")
+			if err := tx.AddTask(ctx, t, "bench"); err != nil {
+				return err
+			}
+			if _, err := tx.FinishTask(ctx, report, "bench"); err != nil {
+				return err
 			}
 		}
-		return err
+		return nil
 	})
 }

@@ -76,9 +76,10 @@ func (s *server) request(ctx context.Context, method, path, key string, body []b
 
 func (s *server) report(ctx context.Context, method, path, key string, body []byte) (report task.Report, err error) {
 	answer, err := s.request(ctx, method, path, key, body)
-	if err == nil {
-		err = json.Unmarshal(answer, &report)
+	if err != nil {
+		return report, err
 	}
+	err = json.Unmarshal(answer, &report)
 	return report, err
 }
 

@@ -45,9 +45,10 @@ func (c testbed) runTasks(ctx context.Context, tasks int, wait time.Duration) ([
 	for i := range tasks {
 		clients.Go(func() error {
 			id, err := c.Submit(ctx, cluster.Input{Name: fmt.Sprint(i), WaitMs: int(wait.Milliseconds())})
-			if err == nil {
-				reports[i], err = c.Await(ctx, id)
+			if err != nil {
+				return err
 			}
+			reports[i], err = c.Await(ctx, id)
 			return err
 		})
 	}
@@ -118,10 +119,10 @@ func (c testbed) scaling(ctx context.Context, o options) error {
 func (c testbed) jobRate(ctx context.Context, o options) error {
 	for range 3 {
 		p, err := c.Start("serve", "FEEDWRIGHT_LISTEN=127.0.0.1:0", "FEEDWRIGHT_BROWSER=/nowhere", fmt.Sprint("FEEDWRIGHT_CONCURRENCY=", slots))
-		if err == nil {
-			err = p.Says(ctx, "msg=serving")
-		}
 		if err != nil {
+			return err
+		}
+		if err := p.Says(ctx, "msg=serving"); err != nil {
 			return err
 		}
 	}

@@ -143,11 +143,3 @@ func (q Queries) SaveDelivery(ctx context.Context, d Delivery, wait time.Duratio
 		WHERE id = $1 AND claims = $2`, d.ID, d.claim, d.State, job, d.Attempts, d.PartsSent, d.Error, d.EndedAt, wait.Milliseconds())
 	return n == 1, err
 }
-
-// pruneDeliveries removes those from before limit, which is an id.
-func (s *Store) pruneDeliveries(ctx context.Context, limit string) (err error) {
-	for n := pruneStep; n == pruneStep && err == nil; {
-		n, err = s.exec(ctx, `DELETE FROM deliveries WHERE id IN (SELECT id FROM deliveries WHERE id < $1 AND job_id = 0 LIMIT $2)`, limit, pruneStep)
-	}
-	return err
-}

@@ -20,11 +20,16 @@ func presetFields(p *Preset) []any { return []any{&p.Name, asTime(&p.UpdatedAt),
 // Presets lists every preset.
 func (q Queries) Presets(ctx context.Context) ([]Preset, error) {
 	presets, err := all(ctx, q, presetFields, `SELECT name, updated_at, sealed FROM presets ORDER BY name`)
-	for i := 0; i < len(presets) && err == nil; i++ {
-		p := &presets[i]
-		err = q.unseal(ctx, "preset "+p.Name, p.sealed, &p.Values)
+	if err != nil {
+		return nil, err
 	}
-	return presets, err
+	for i := range presets {
+		p := &presets[i]
+		if err := q.unseal(ctx, "preset "+p.Name, p.sealed, &p.Values); err != nil {
+			return nil, err
+		}
+	}
+	return presets, nil
 }
 
 // Preset returns the preset with a name.

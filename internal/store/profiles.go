@@ -29,11 +29,16 @@ func profileFields(p *Profile) []any {
 // Profiles lists every profile.
 func (q Queries) Profiles(ctx context.Context) ([]Profile, error) {
 	list, err := all(ctx, q, profileFields, selectProfiles+`ORDER BY name`)
-	for i := 0; i < len(list) && err == nil; i++ {
-		p := &list[i]
-		err = q.unseal(ctx, "profile "+p.Name, p.sealed, &p.Settings)
+	if err != nil {
+		return nil, err
 	}
-	return list, err
+	for i := range list {
+		p := &list[i]
+		if err := q.unseal(ctx, "profile "+p.Name, p.sealed, &p.Settings); err != nil {
+			return nil, err
+		}
+	}
+	return list, nil
 }
 
 // Profile returns the profile with a name.
@@ -114,7 +119,7 @@ func (tx *Tx) ChangeLogin(ctx context.Context, name string, changes profiles.Cha
 	return tx.execOn(ctx, "profile", name, `UPDATE profiles SET revision = $2, state = $3, updated_at = {now} WHERE name = $1`, name, rand.Text(), sealed)
 }
 
-// Login returns the keeper of a profile's cookies and local storage.
+// Login returns the store of a profile's cookies and local storage.
 func (s *Store) Login(name string) profiles.Store { return &login{store: s, name: name} }
 
 type login struct {

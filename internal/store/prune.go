@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"fmt"
 	"strings"
 	"time"
 
@@ -25,18 +26,15 @@ func (s *Store) Prune(ctx context.Context, before time.Time, size int64) (remove
 			limit = max(limit, excess+"z")
 		}
 	}
-	for n := pruneStep; n == pruneStep; removed += n {
-		n, err = s.exec(ctx, `DELETE FROM tasks WHERE id IN
-			(SELECT id FROM tasks WHERE id < $1 AND status NOT IN ('queued', 'running') AND batch_id = '' LIMIT $2)`, limit, pruneStep)
-		if err != nil {
-			return removed, err
-		}
+	removed, err = s.deleteInSteps(ctx, "tasks", `id < $1 AND status NOT IN ('queued', 'running') AND batch_id = ''`, limit)
+	if err != nil {
+		return removed, err
 	}
 	n, err := s.pruneBatches(ctx, limit)
 	if removed += n; err != nil {
 		return removed, err
 	}
-	if err = s.pruneDeliveries(ctx, limit); err != nil {
+	if _, err = s.deleteInSteps(ctx, "deliveries", `id < $1 AND job_id = 0`, limit); err != nil {
 		return removed, err
 	}
 	if err = s.pruneSources(ctx); err != nil || s.file == "" {
@@ -53,11 +51,17 @@ func (s *Store) pruneBatches(ctx context.Context, limit string) (removed int, er
 	if _, err := s.exec(ctx, `DELETE FROM batches WHERE `+isOld, limit); err != nil {
 		return 0, err
 	}
-	for n := pruneStep; n == pruneStep && err == nil; removed += n {
-		n, err = s.exec(ctx, `DELETE FROM tasks WHERE id IN
-			(SELECT id FROM tasks WHERE batch_id <> '' AND batch_id NOT IN (SELECT id FROM batches) LIMIT $1)`, pruneStep)
+	return s.deleteInSteps(ctx, "tasks", `batch_id <> '' AND batch_id NOT IN (SELECT id FROM batches)`)
+}
+
+func (s *Store) deleteInSteps(ctx context.Context, table, condition string, args ...any) (removed int, err error) {
+	statement := fmt.Sprintf(`DELETE FROM %s WHERE id IN (SELECT id FROM %[1]s WHERE %s LIMIT %d)`, table, condition, pruneStep)
+	for {
+		n, err := s.exec(ctx, statement, args...)
+		if removed += n; err != nil || n < pruneStep {
+			return removed, err
+		}
 	}
-	return removed, err
 }
 
 func (s *Store) pruneSources(ctx context.Context) error {

@@ -42,8 +42,8 @@ func scheduleFields(s *Schedule) []any {
 }
 
 // AddSchedule reports false, and adds nothing, if another schedule has the name.
-func (q Queries) AddSchedule(ctx context.Context, s Schedule, terms task.Params) (bool, error) {
-	sealed, err := q.seal(ctx, "schedule "+s.ID, terms, true)
+func (q Queries) AddSchedule(ctx context.Context, s Schedule, params task.Params) (bool, error) {
+	sealed, err := q.seal(ctx, "schedule "+s.ID, params, true)
 	if err != nil {
 		return false, err
 	}
@@ -69,13 +69,13 @@ func (q Queries) Schedule(ctx context.Context, idOrName string) (Schedule, error
 }
 
 // ScheduleParams returns what a schedule's tasks are given.
-func (q Queries) ScheduleParams(ctx context.Context, id string) (terms task.Params, err error) {
+func (q Queries) ScheduleParams(ctx context.Context, id string) (params task.Params, err error) {
 	sealed, err := one(ctx, q, "schedule", id, itself[[]byte], `SELECT terms FROM schedules WHERE id = $1`, id)
 	if err != nil {
-		return terms, err
+		return params, err
 	}
-	err = q.unseal(ctx, "schedule "+id, sealed, &terms)
-	return terms, err
+	err = q.unseal(ctx, "schedule "+id, sealed, &params)
+	return params, err
 }
 
 // ClaimFiring moves a schedule's next run on from due, and keeps other writers off its row. Of all

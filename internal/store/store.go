@@ -116,8 +116,9 @@ func (s *Store) openPostgres(address string) (err error) {
 		s.postgres.ConnectTimeout = 10 * time.Second
 	}
 	// A process that freezes inside a transaction must not hold the others' rows for ever.
+	// The statements are all short: compiling one would cost twenty times as much as running it.
 	s.writer = stdlib.OpenDB(*s.postgres, stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
-		_, err := conn.Exec(ctx, "SET idle_in_transaction_session_timeout = '20s'")
+		_, err := conn.Exec(ctx, "SET idle_in_transaction_session_timeout = '20s'; SET jit = off")
 		return err
 	}))
 	s.writer.SetMaxOpenConns(10)

@@ -27,11 +27,10 @@ type Postgres struct {
 // NewPostgres makes an empty database and starts its server.
 func NewPostgres(ctx context.Context) (*Postgres, error) {
 	p := &Postgres{}
-	err := p.create(ctx)
-	if err == nil {
-		err = p.Start(ctx)
+	if err := p.create(ctx); err != nil {
+		return nil, errors.Join(err, p.Close())
 	}
-	if err != nil {
+	if err := p.Start(ctx); err != nil {
 		return nil, errors.Join(err, p.Close())
 	}
 	return p, nil
