@@ -99,7 +99,7 @@ func (t *tracer) tap(trial *Trial) *executor.Tap {
 		Answer: func(ctx context.Context, request executor.Request) (*executor.Response, error) {
 			t.recorder.Sent(request)
 			if trial.Answer == nil {
-				return nil, nil //nolint:nilnil // which lets the request through
+				return nil, nil // which lets the request through
 			}
 			return trial.Answer(ctx, request)
 		},
