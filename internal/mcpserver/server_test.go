@@ -109,10 +109,12 @@ func TestReportsAndFiles(t *testing.T) {
 			{ name: '结果.md', content: '# 好' }, { name: 'a.bin', content: '/wA=', encoding: 'base64' }] };`)
 	c := f.connect("2025-11-25")
 	good, bad, big, manual := c.start(`{"id":"1"}`), c.start(`{"id":"bad"}`), c.start(`{"id":"big"}`), f.manualTask()
-	for _, id := range []string{good, bad, big, manual} {
-		_, err := f.app.Runner.RunQueued(t.Context(), id, nil)
-		check(t, err)
+	standIn := f.app.Runner.StartStandIn(t.Context(), 1)
+	for id, want := range map[string]task.Status{good: task.Succeeded, bad: task.Failed, big: task.Succeeded, manual: task.Succeeded} {
+		standIn.Take(id)
+		f.ends(id, want, time.Minute)
 	}
+	check(t, standIn.Leave(t.Context()))
 	has(t, c.report(good, ""), `"public_report":{"source":"mcp"}`, fileURI(good, 2))
 	want := `{"task_id":"` + bad + `","status":"failed","message":"","error":{"code":"script_error","message":"sold out"},"links":[],"files":[]}`
 	if got := c.report(bad, ""); got != want {
