@@ -8,10 +8,12 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/feedwright/feedwright/executor/internal/chrome"
@@ -34,8 +36,10 @@ type browser struct {
 	info       BrowserInfo
 	userAgent  string
 	background sync.WaitGroup
-	// withWorkers holds, as its keys, the contexts in which a service worker or a shared worker has run.
-	withWorkers sync.Map
+	// contexts holds each identity by the context of its pages.
+	contexts sync.Map
+	// hints are the browser's own client hints, once a profile has needed them.
+	hints atomic.Pointer[emulation.UserAgentMetadata]
 	// downloads holds the tab of each one under way. Only listeners touch it.
 	downloads map[string]*tab
 
@@ -43,13 +47,13 @@ type browser struct {
 	identities []*identity // the most recently used is last; guests are not listed
 	parked     []*tab
 	spare      *spare
-	owners     map[target.ID]*tab // of each tab and pop-up
+	tabs       map[target.ID]*tab // pop-ups too
 }
 
 func openBrowser(ctx context.Context, config *Config) (*browser, error) {
 	ctx, cancel := context.WithTimeout(ctx, config.StartTimeout)
 	defer cancel()
-	b := &browser{config: config, owners: map[target.ID]*tab{}, downloads: map[string]*tab{}}
+	b := &browser{config: config, tabs: map[target.ID]*tab{}, downloads: map[string]*tab{}}
 	open, setting := b.launch, "browser"
 	if config.CDPURL != "" {
 		open, setting = b.dial, "cdp-url"
@@ -108,12 +112,14 @@ func (b *browser) readVersion(ctx context.Context) error {
 		return err
 	}
 	b.info.Product, b.userAgent = version.Product, version.UserAgent
-	return devtools.Do(ctx, b.conn.Root(), target.SetDiscoverTargets, target.SetDiscoverTargetsParams{Discover: true, Filter: target.Filter{{Type: "page"}, {Type: "service_worker"}, {Type: "shared_worker"}}})
+	var batch devtools.Batch
+	devtools.Add(&batch, b.conn.Root(), target.SetDiscoverTargets, target.SetDiscoverTargetsParams{Discover: true, Filter: target.Filter{{Type: "page"}}})
+	devtools.Add(&batch, b.conn.Root(), target.SetAutoAttach, holdingBack("page", "service_worker", "shared_worker"))
+	return batch.Wait(ctx)
 }
 
 func (b *browser) listen(event devtools.Event) {
-	b.watchWorkers(event)
-	b.watchPopups(event)
+	b.watchTargets(event)
 	b.routeDownloads(event)
 }
 

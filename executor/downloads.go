@@ -62,9 +62,9 @@ func (b *browser) passDownload(guid string, event devtools.Event, last bool) {
 func (b *browser) ownerOf(frame cdp.FrameID) *tab {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	for id, t := range b.owners {
-		if id == target.ID(frame) || t.frames[frame] {
-			return t
+	for _, t := range b.tabs {
+		if t.frame() == frame || t.frames[frame] {
+			return t.owner
 		}
 	}
 	return nil
@@ -86,7 +86,7 @@ type downloads struct {
 	// unannounced are those that began first: either may be heard of before the other.
 	expected, unannounced []string
 	// earlier are the pop-ups that the page had opened before the handler was called.
-	earlier []target.ID
+	earlier []*tab
 	// frames are those in which one has begun.
 	frames []cdp.FrameID
 	// grewAt is when more of a file last arrived.
@@ -172,25 +172,14 @@ func (t *task) observeDownload(event devtools.Event) bool {
 func (t *task) unansweredWindow() bool {
 	b := t.tab.browser()
 	for _, popup := range b.popupsOf(t.tab) {
-		if slices.Contains(t.downloads.earlier, popup) || slices.Contains(t.downloads.frames, cdp.FrameID(popup)) {
+		if slices.Contains(t.downloads.earlier, popup) || slices.Contains(t.downloads.frames, popup.frame()) {
 			continue
 		}
-		if window, err := ask(b, target.GetTargetInfo, target.GetTargetInfoParams{TargetID: popup}); err == nil && window.TargetInfo.URL == "" {
+		if window, err := ask(b, target.GetTargetInfo, target.GetTargetInfoParams{TargetID: popup.id}); err == nil && window.TargetInfo.URL == "" {
 			return true
 		}
 	}
 	return false
-}
-
-func (b *browser) popupsOf(t *tab) (popups []target.ID) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	for id, owner := range b.owners {
-		if owner == t && id != t.id {
-			popups = append(popups, id)
-		}
-	}
-	return popups
 }
 
 func (t *task) endDownloads() {

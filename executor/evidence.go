@@ -3,9 +3,13 @@ package executor
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/dom"
+	"github.com/chromedp/cdproto/domsnapshot"
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 
@@ -17,6 +21,7 @@ const (
 	evidenceTime = 4 * time.Second
 	// The policy keeps the page's scripts from running when the saved file is opened.
 	evidencePrefix = `<!doctype html><meta charset="utf-8"><meta http-equiv="Content-Security-Policy" content="script-src 'none'">` + "\n"
+	replaceText    = `function (text) { this[this.nodeType === 1 ? "value" : "data"] = text }`
 	readHTML       = `document.documentElement.outerHTML.slice(0, 8 << 20)`
 )
 
@@ -28,27 +33,65 @@ func (t *task) gatherEvidence(ctx context.Context) {
 	session := t.tab.session
 	// A page that does not answer is probably caught in a loop.
 	interrupt := time.AfterFunc(responsive, func() { devtools.Post(session, runtime.TerminateExecution, cdp.Empty{}) })
-	html, htmlErr := t.tab.html(ctx)
+	var html string
+	htmlErr := t.tab.evaluateAside(ctx, session, t.tab.frame(), readHTML, &html)
 	interrupt.Stop()
 
-	shot, err := devtools.Call(ctx, session, page.CaptureScreenshot, page.CaptureScreenshotParams{OptimizeForSpeed: new(true)})
-	if err == nil {
-		t.result.Evidence = append(t.result.Evidence, script.File{Name: "screenshot.png", Format: "png", Content: shot.Data})
+	if shot, err := t.screenshotWithoutSecrets(ctx); err == nil {
+		t.result.Evidence = append(t.result.Evidence, script.File{Name: "screenshot.png", Format: "png", Content: shot})
 	}
 	if htmlErr == nil {
 		t.result.Evidence = append(t.result.Evidence, script.File{Name: "page.html", Format: "html", Content: []byte(evidencePrefix + t.redactor.Text(html))})
 	}
 }
 
-func (t *tab) html(ctx context.Context) (html string, err error) {
-	world, err := devtools.Call(ctx, t.session, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{FrameID: t.frame(), WorldName: t.name + "_evidence"})
-	if err != nil {
-		return "", err
+func (t *task) screenshotWithoutSecrets(ctx context.Context) ([]byte, error) {
+	if t.redactor.HasSecrets() {
+		sessions := t.tab.frameSessions()
+		for _, session := range sessions { // or the page could draw the secret again
+			devtools.Post(session, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
+		}
+		for _, session := range sessions {
+			if err := t.blankSecrets(ctx, session); err != nil && session.Err() == nil {
+				return nil, err
+			}
+		}
 	}
-	read, err := devtools.Call(ctx, t.session, runtime.Evaluate, runtime.EvaluateParams{ContextID: world.ExecutionContextID, Expression: readHTML})
+	shot, err := devtools.Call(ctx, t.tab.session, page.CaptureScreenshot, page.CaptureScreenshotParams{OptimizeForSpeed: new(true)})
+	return shot.Data, err
+}
+
+// blankSecrets replaces, in the page itself, each text that shows a secret. The page is sent only the masked text.
+func (t *task) blankSecrets(ctx context.Context, session *devtools.Session) error {
+	snapshot, err := devtools.Call(ctx, session, domsnapshot.CaptureSnapshot, domsnapshot.CaptureSnapshotParams{ComputedStyles: []string{"display"}})
 	if err != nil {
-		return "", err
+		return err
 	}
-	err = json.Unmarshal(read.Result.Value, &html)
-	return html, err
+	var batch devtools.Batch
+	blank := func(node cdp.BackendNodeID, shown domsnapshot.StringIndex) error {
+		if shown < 0 || t.redactor.Text(snapshot.Strings[shown]) == snapshot.Strings[shown] {
+			return nil
+		}
+		found, err := devtools.Call(ctx, session, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: node})
+		if err != nil {
+			return err
+		}
+		masked, _ := json.Marshal(t.redactor.Text(snapshot.Strings[shown])) // a string always encodes
+		devtools.Add(&batch, session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
+			ObjectID: found.Object.ObjectID, FunctionDeclaration: replaceText, Arguments: []*runtime.CallArgument{{Value: masked}},
+		})
+		return nil
+	}
+	for _, document := range snapshot.Documents {
+		nodes := document.Nodes
+		for i, text := range nodes.NodeValue {
+			err = errors.Join(err, blank(nodes.BackendNodeID[i], text))
+		}
+		for _, fields := range []*domsnapshot.RareStringData{nodes.InputValue, nodes.TextValue} {
+			for i := 0; fields != nil && i < len(fields.Index); i++ {
+				err = errors.Join(err, blank(nodes.BackendNodeID[fields.Index[i]], fields.Value[i]))
+			}
+		}
+	}
+	return errors.Join(err, batch.Wait(ctx))
 }

@@ -10,7 +10,6 @@ import (
 
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
-	"github.com/chromedp/cdproto/target"
 
 	"github.com/feedwright/feedwright/executor/internal/devtools"
 )
@@ -46,27 +45,23 @@ func uncachedHeaders(paused fetch.EventRequestPaused) []*fetch.HeaderEntry {
 	return headers
 }
 
-// watchWorkers hears the browser's own events.
-func (b *browser) watchWorkers(event devtools.Event) {
-	if created, ok := devtools.Decode(event, target.TargetCreated); ok && strings.HasSuffix(created.TargetInfo.Type, "_worker") {
-		b.withWorkers.Store(created.TargetInfo.BrowserContextID, true)
-	}
-}
-
 // mayHaveWorkers is always true in a running browser's own context, whose past is unknown.
 func (t *tab) mayHaveWorkers() bool {
-	_, seen := t.browser().withWorkers.Load(t.context)
-	return seen || t.context == ""
+	return t.kind.identity.hasWorkers.Load() || t.context == ""
 }
 
-// bypassWorkers needs the Network domain, so only a site that has had a worker pays for it.
-func (t *tab) bypassWorkers(ctx context.Context) error {
+// bypassKnownWorkers needs the Network domain, so only a site that has had a worker pays for it.
+func (t *tab) bypassKnownWorkers(ctx context.Context) error {
 	if t.bypassing || t.kind.blank || t.kind.tap != nil || !t.mayHaveWorkers() {
 		return nil
 	}
 	t.bypassing = true
 	var batch devtools.Batch
-	devtools.Add(&batch, t.session, network.Enable, withoutBodies)
-	devtools.Add(&batch, t.session, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true})
+	bypassWorkers(&batch, t.session)
 	return batch.Wait(ctx)
+}
+
+func bypassWorkers(batch *devtools.Batch, session *devtools.Session) {
+	devtools.Add(batch, session, network.Enable, withoutBodies)
+	devtools.Add(batch, session, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true})
 }

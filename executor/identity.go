@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
@@ -26,6 +27,9 @@ type identity struct {
 	users   int // tasks and parked tabs; guarded by browser.mu
 	// spareTab came with the context of pages, and has not been used. It too is guarded by browser.mu.
 	spareTab target.ID
+	// hasWorkers is set once a service worker or a shared worker has run in its pages.
+	hasWorkers atomic.Bool
+	changes    storageChanges
 
 	mu sync.Mutex
 	// pages holds the cookies. It stays empty, which means the browser's own, for the owner of a running browser.
@@ -102,12 +106,22 @@ func (id *identity) leave() {
 
 func (id *identity) dispose() {
 	id.client.Close()
-	for _, context := range []cdp.BrowserContextID{id.pages, id.sandbox} {
-		if context != "" {
-			_, _ = ask(id.browser, target.DisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: context}) // else it goes with the browser
-		}
+	id.browser.disposeContext(id.pages)
+	id.browser.disposeContext(id.sandbox)
+}
+
+func (b *browser) disposeContext(context cdp.BrowserContextID) {
+	if context != "" {
+		_, _ = ask(b, target.DisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: context}) // else it goes with the browser
+		b.contexts.Delete(context)
 	}
-	id.browser.withWorkers.Delete(id.pages)
+}
+
+// identityOf returns nil for a context that is not ours.
+func (b *browser) identityOf(context cdp.BrowserContextID) *identity {
+	found, _ := b.contexts.Load(context)
+	id, _ := found.(*identity)
+	return id
 }
 
 // deadProxy is one of the sandbox's two walls: Chrome refuses to connect to port 1, and resolves no name behind a proxy.
@@ -129,9 +143,12 @@ func (id *identity) ensurePages() (err error) {
 	id.mu.Lock()
 	defer id.mu.Unlock()
 	if id.pages == "" && !id.adoptSpare() {
-		id.pages, err = id.browser.createContext(id.proxyServer(), true)
+		if id.pages, err = id.browser.createContext(id.proxyServer(), true); err != nil {
+			return err
+		}
 	}
-	return err
+	id.browser.contexts.Store(id.pages, id)
+	return nil
 }
 
 func (b *browser) createContext(proxy string, downloads bool) (cdp.BrowserContextID, error) {
@@ -173,14 +190,14 @@ func (id *identity) languages() []string {
 	return slices.Compact([]string{locale, language})
 }
 
+func (id *identity) acceptLanguage() string {
+	return strings.Join(id.languages(), ",") + strings.Repeat(";q=0.9", len(id.languages())-1)
+}
+
 func (id *identity) newClient() *webclient.Client {
 	proxy, _ := id.key.settings.ProxyURL()
-	languages := id.languages()
-	if len(languages) > 1 {
-		languages[1] += ";q=0.9"
-	}
 	return webclient.New(webclient.Config{
-		Jar: jar{id}, UserAgent: id.userAgent(), AcceptLanguage: strings.Join(languages, ","), Proxy: proxy,
+		Jar: jar{id}, UserAgent: id.userAgent(), AcceptLanguage: id.acceptLanguage(), Proxy: proxy,
 		HostMap: id.browser.config.HostMap, Insecure: id.browser.config.Insecure, Forbidden: id.browser.endpoints,
 	})
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/target"
 
 	"github.com/feedwright/feedwright/executor/internal/devtools"
 )
@@ -44,22 +45,29 @@ func (t *tab) listen(event devtools.Event) {
 	if t.kind.tap != nil && t.tapEvent(t.session, event) {
 		return
 	}
+	if t.noteStorage(event) {
+		return
+	}
 	if request, ok := devtools.Decode(event, fetch.RequestPaused); ok {
 		t.intercept(t.session, request)
+		return
+	} else if attached, ok := devtools.Decode(event, target.AttachedToTarget); ok {
+		t.adoptChild(attached)
 		return
 	} else if attached, ok := devtools.Decode(event, page.FrameAttached); ok && !t.kind.blank {
 		t.frames[attached.FrameID] = true
 	} else if detached, ok := devtools.Decode(event, page.FrameDetached); ok && detached.Reason != "swap" {
 		delete(t.frames, detached.FrameID)
 	} else if challenge, ok := devtools.Decode(event, fetch.AuthRequired); ok {
-		if !t.authenticate(challenge) {
+		if !t.authenticate(t.session, challenge) {
 			return
 		}
 	} else if dialog, ok := devtools.Decode(event, page.JavascriptDialogOpening); ok && !t.kind.personal {
-		t.answerDialog(t.session, dialog)
+		t.owner.answerDialog(t.session, dialog)
 		return
 	} else if moved, ok := devtools.Decode(event, page.FrameNavigated); ok && moved.Frame.ID == t.frame() {
 		t.dialogAnswer.Store(nil) // the new page's handler has not been called
+		t.sessionSeeded(moved.Frame.SecurityOrigin)
 	} else if pause, ok := devtools.Decode(event, debugger.Paused); ok && (len(pause.CallFrames) == 0 || pause.CallFrames[0].FunctionName != t.name) {
 		devtools.Post(t.session, debugger.Resume, debugger.ResumeParams{}) // the page's own debugger statement
 		return
@@ -75,6 +83,9 @@ func (t *tab) intercept(session *devtools.Session, request fetch.EventRequestPau
 	if top && answered {
 		t.events.Put(devtools.Encode(fetch.RequestPaused, request))
 	}
+	if top && !answered {
+		t.trackDatabases(originOf(request.Request.URL))
+	}
 	t.noteTraces(request)
 	switch {
 	case t.kind.blank && top && (!t.kind.sandbox || request.Request.URL == t.sandboxURL()):
@@ -85,7 +96,7 @@ func (t *tab) intercept(session *devtools.Session, request fetch.EventRequestPau
 		devtools.Post(session, fetch.FulfillRequest, fetch.FulfillRequestParams{RequestID: request.RequestID, ResponseCode: http.StatusOK, ResponseHeaders: headers, Body: blankPage})
 	case t.kind.blank || t.blocks(request) || t.guest.leaving.Load():
 		devtools.Post(session, fetch.FailRequest, fetch.FailRequestParams{RequestID: request.RequestID, ErrorReason: network.ErrorReasonBlockedByClient})
-	case top && isPDF(request) && !isAttachment(request) && !t.kind.personal: // the full browser's viewer would pass for an empty page
+	case top && isPDF(request) && !isAttachment(request) && !t.kind.personal && t.owner == t: // the full browser's viewer would pass for an empty page
 		devtools.Post(session, fetch.FailRequest, fetch.FailRequestParams{RequestID: request.RequestID, ErrorReason: network.ErrorReasonAborted})
 	case top && request.ResponseStatusCode >= 400 && strings.Trim(header(request, "Content-Length"), "0") == "":
 		t.browser().background.Go(func() { t.fillIfEmpty(request) })
@@ -125,7 +136,7 @@ func (t *tab) fillIfEmpty(request fetch.EventRequestPaused) {
 
 // authenticate gives a proxy its password, once. A site's challenge is declined, so that its 401 page is shown.
 // It reports whether the proxy has turned the top frame away.
-func (t *tab) authenticate(challenge fetch.EventAuthRequired) bool {
+func (t *tab) authenticate(session *devtools.Session, challenge fetch.EventAuthRequired) bool {
 	answer := fetch.AuthChallengeResponse{Response: "CancelAuth"}
 	proxy, _ := t.kind.identity.key.settings.ProxyURL()
 	switch {
@@ -136,7 +147,7 @@ func (t *tab) authenticate(challenge fetch.EventAuthRequired) bool {
 	case t.kind.personal && !t.kind.remote:
 		answer.Response = "Default"
 	}
-	devtools.Post(t.session, fetch.ContinueWithAuth, fetch.ContinueWithAuthParams{RequestID: challenge.RequestID, AuthChallengeResponse: &answer})
+	devtools.Post(session, fetch.ContinueWithAuth, fetch.ContinueWithAuthParams{RequestID: challenge.RequestID, AuthChallengeResponse: &answer})
 	return challenge.AuthChallenge.Source == "Proxy" && answer.Response == "CancelAuth" &&
 		challenge.FrameID == t.frame() && challenge.ResourceType == network.ResourceTypeDocument
 }

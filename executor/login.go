@@ -3,8 +3,8 @@ package executor
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
+	"time"
 
 	"github.com/feedwright/feedwright/profiles"
 )
@@ -37,11 +37,18 @@ func (id *identity) pull(ctx context.Context) error {
 	if changes.Set, err = id.writeCookies(changes); err != nil {
 		return err
 	}
-	if err := id.writeStorage(ctx, changes.Storage); err != nil {
+	if err := id.writeStorage(ctx, changes, latest); err != nil {
 		return err
 	}
 	l.stored, l.held = latest, l.held.Apply(changes)
 	return nil
+}
+
+// sessionStorage is that of the login, as it was last pulled.
+func (id *identity) sessionStorage() map[string]map[string]string {
+	id.mu.Lock()
+	defer id.mu.Unlock()
+	return id.login.stored.Session
 }
 
 // writeCookies returns the cookies that were set, as the browser now holds them.
@@ -64,31 +71,68 @@ func (id *identity) writeCookies(changes profiles.Changes) ([]profiles.Cookie, e
 	}), err
 }
 
-// push saves what changed in the browser: its cookies, and the local storage of origins.
-// The tab, if not nil, is one that still answers.
-func (id *identity) push(ctx context.Context, origins []string, t *tab) (err error) {
+// push saves what changed in the browser, and words what cannot be kept.
+func (id *identity) push(ctx context.Context, reader storageReader) (lost []string, err error) {
 	id.mu.Lock()
 	defer id.mu.Unlock()
 	l := &id.login
 	if l.store == nil {
-		return nil
+		return nil, nil
 	}
-	now := profiles.State{Storage: l.held.Storage}
+	now := l.held
 	if now.Cookies, err = (jar{id}).Cookies(); err != nil {
-		return err
+		return nil, err
 	}
-	var storageErr error // which must not cost the cookies
-	if len(origins) > 0 {
-		now.Storage = map[string]map[string]string{}
-		maps.Copy(now.Storage, l.held.Storage)
-		storageErr = id.readStorage(ctx, now.Storage, origins, t)
+	local, databases, session := id.changes.take()
+	now.Session = applySessionEdits(now.Session, session)
+	lost, storageErr := reader.read(ctx, &now, local, databases) // which must not cost the cookies
+	if storageErr != nil {
+		id.changes.putBack(local, databases, nil)
 	}
 	if changes := l.held.Diff(now); !changes.Empty() {
 		if err := l.store.Save(ctx, changes); err != nil {
-			return err
+			id.changes.putBack(local, databases, session)
+			return nil, err
 		}
 		l.stored = l.stored.Apply(changes)
 	}
 	l.held = now
-	return storageErr
+	return lost, storageErr
+}
+
+// syncInterval is how soon a renewed token reaches other processes, which would else send the spent one.
+const syncInterval = time.Second
+
+// keepInStep saves and loads the login while a task runs. It ignores errors: the save at the task's end makes up for them, or reports them.
+func (id *identity) keepInStep(ctx context.Context, shown *tab) (stop func() (lost []string)) {
+	if id.login.store == nil {
+		return func() []string { return nil }
+	}
+	var lost []string
+	stopped, done := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(done)
+		for wait := syncInterval; ; {
+			select {
+			case <-stopped:
+				return
+			case <-time.After(wait):
+			}
+			began := time.Now()
+			limited, cancel := context.WithTimeout(ctx, browserTimeout)
+			blank := &blankPages{identity: id}
+			notes, err := id.push(limited, storageReader{shown, blank})
+			blank.close()
+			if lost = slices.Compact(slices.Sorted(slices.Values(append(lost, notes...)))); err == nil {
+				_ = id.pull(limited)
+			}
+			cancel()
+			wait = max(syncInterval, 4*time.Since(began)) // a page that keeps rewriting a large database must still get time to run
+		}
+	}()
+	return func() []string {
+		close(stopped)
+		<-done
+		return lost
+	}
 }

@@ -10,8 +10,6 @@ import (
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
-	"github.com/chromedp/cdproto/runtime"
-	"github.com/chromedp/cdproto/target"
 
 	"github.com/feedwright/feedwright/executor/internal/devtools"
 	"github.com/feedwright/feedwright/inject"
@@ -131,26 +129,7 @@ func (t *task) sentToLogin(ctx context.Context, interrupted bool) bool {
 func (t *tab) showsPasswordField(ctx context.Context) bool {
 	ctx, cancel := context.WithTimeout(ctx, 3*responsive)
 	defer cancel()
-	if t.passwordFieldIn(ctx, t.session) {
-		return true
-	}
-	b := t.browser()
-	others, _ := ask(b, target.GetTargets, target.GetTargetsParams{Filter: target.Filter{{Type: "iframe"}}}) // no browser, no frames
-	for _, frame := range others.TargetInfos {
-		if frame.ParentID != t.id && frame.ParentFrameID != t.frame() {
-			continue
-		}
-		session, err := b.conn.Attach(ctx, frame.TargetID, func(devtools.Event) {})
-		if err != nil {
-			continue
-		}
-		found := t.passwordFieldIn(ctx, session)
-		session.Detach()
-		if found {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(t.frameSessions(), func(session *devtools.Session) bool { return t.passwordFieldIn(ctx, session) })
 }
 
 // passwordFieldIn looks in the frames of one process.
@@ -160,12 +139,8 @@ func (t *tab) passwordFieldIn(ctx context.Context, session *devtools.Session) bo
 		return false
 	}
 	for trees := []*page.FrameTree{frames.FrameTree}; len(trees) > 0; trees = append(trees[1:], trees[0].ChildFrames...) {
-		world, err := devtools.Call(ctx, session, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{FrameID: trees[0].Frame.ID, WorldName: t.name + "_evidence"})
-		if err != nil {
-			continue // the frame has gone
-		}
-		seen, err := devtools.Call(ctx, session, runtime.Evaluate, runtime.EvaluateParams{ContextID: world.ExecutionContextID, Expression: inject.ShowsPasswordField()})
-		if err == nil && string(seen.Result.Value) == "true" {
+		var shown bool
+		if t.evaluateAside(ctx, session, trees[0].Frame.ID, inject.ShowsPasswordField(), &shown) == nil && shown { // the frame may have gone
 			return true
 		}
 	}

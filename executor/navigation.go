@@ -2,7 +2,6 @@ package executor
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 	"time"
 
@@ -39,7 +38,6 @@ type navigation struct {
 	// earlier is how many of the documents came before the last Feedwright.nextPage.
 	earlier  int
 	document document
-	origins  []string
 	// response is the last answer of a server. It may not have become a document yet.
 	response response
 	// proxyRefused means that whatever the tab shows next is the proxy's page, not the site's.
@@ -136,9 +134,6 @@ func (n *navigation) commit(frame *cdp.Frame) {
 	n.document.url = address
 	n.document.noteRefresh(n.document.refresh)
 	n.leavingUntil = time.Time{}
-	if origin := frame.SecurityOrigin; strings.HasPrefix(origin, "http") && !slices.Contains(n.origins, origin) {
-		n.origins = append(n.origins, origin)
-	}
 }
 
 func (n *navigation) observeLoading(event devtools.Event) {

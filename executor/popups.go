@@ -3,84 +3,98 @@ package executor
 import (
 	"context"
 
-	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/feedwright/feedwright/executor/internal/devtools"
+	"github.com/feedwright/feedwright/profiles"
 )
 
-// watchPopups hears the browser's own events. A pop-up belongs to the tab that opened it, and goes with its task.
-func (b *browser) watchPopups(event devtools.Event) {
+// watchTargets hears of each new page, service worker and shared worker, which Chrome holds back until it is let go.
+func (b *browser) watchTargets(event devtools.Event) {
 	if destroyed, ok := devtools.Decode(event, target.TargetDestroyed); ok {
 		b.mu.Lock()
 		defer b.mu.Unlock()
-		delete(b.owners, destroyed.TargetID)
+		delete(b.tabs, destroyed.TargetID)
 		return
 	}
-	created, ok := devtools.Decode(event, target.TargetCreated)
-	if !ok || created.TargetInfo.OpenerID == "" {
+	attached, ok := devtools.Decode(event, target.AttachedToTarget)
+	if !ok || !attached.WaitingForDebugger { // one that was there before, or a session that we asked for
 		return
 	}
-	popup := created.TargetInfo.TargetID
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	switch owner := b.owners[created.TargetInfo.OpenerID]; {
-	case owner != nil:
-		b.owners[popup] = owner
-		if owner.kind.identity.key.guest {
-			owner.unwipeable.Store(true) // its requests are not seen, so nobody knows what it stored
-		}
-		if !owner.kind.personal {
-			b.background.Go(func() { b.answerDialogs(popup, owner) })
-		}
-	case b.process != nil: // its opener is being closed; in another's browser it could be theirs
-		devtools.Post(b.conn.Root(), target.CloseTarget, target.CloseTargetParams{TargetID: popup})
+	info := attached.TargetInfo
+	if opener := b.tab(info.OpenerID); opener != nil {
+		opener.adoptPopup(attached)
+		return
 	}
-}
-
-// answerDialogs is needed because a pop-up's dialog stops the process that it shares with its opener.
-func (b *browser) answerDialogs(popup target.ID, owner *tab) {
-	_ = b.withinTimeout(func(ctx context.Context) error { // it may have closed itself
-		attached := make(chan *devtools.Session, 1)
-		session, err := b.conn.Attach(ctx, popup, func(event devtools.Event) {
-			if dialog, ok := devtools.Decode(event, page.JavascriptDialogOpening); ok {
-				session := <-attached // there by now, since dialogs are reported only once enabled
-				attached <- session
-				owner.answerDialog(session, dialog)
-			}
+	session := b.conn.Adopt(attached.SessionID, func(devtools.Event) {})
+	id := b.identityOf(info.BrowserContextID)
+	emulating := id != nil && info.Type != "page" && id.key.settings != profiles.Settings{}
+	if id != nil && info.Type != "page" {
+		id.hasWorkers.Store(true)
+	}
+	if emulating {
+		id.emulateInBrowsersWorker(session)
+	}
+	resumed := devtools.Send(session, runtime.RunIfWaitingForDebugger, cdp.Empty{})
+	if !emulating {
+		b.background.Go(func() { // a service worker that is left sooner waits for ever
+			_, _ = resumed.Wait(context.Background())
+			session.Detach()
 		})
-		if err == nil {
-			attached <- session
-			devtools.Post(session, page.Enable, page.EnableParams{})
-		}
-		return err
-	})
-}
-
-func (b *browser) adopt(id target.ID, owner *tab) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.owners[id] = owner
-}
-
-// disown forgets a tab's pop-ups, and the tab itself if it is closing. It returns the pop-ups.
-func (b *browser) disown(t *tab, closing bool) (popups []target.ID) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	for id, owner := range b.owners {
-		if owner == t && id != t.id {
-			popups = append(popups, id)
-			delete(b.owners, id)
-		}
 	}
-	if closing {
-		delete(b.owners, t.id)
+	if info.OpenerID != "" && id != nil { // its opener is being closed
+		devtools.Post(b.conn.Root(), target.CloseTarget, target.CloseTargetParams{TargetID: info.TargetID})
+	}
+}
+
+// adoptPopup makes a tab of a window that t has opened, with t's settings from its first request. It goes with t's task.
+func (t *tab) adoptPopup(attached target.EventAttachedToTarget) {
+	b, kind := t.browser(), t.kind
+	kind.pauseAt, kind.takesInput = "", false
+	popup := b.newTab(attached.TargetInfo.TargetID, t.context, kind, t.owner)
+	popup.session = b.conn.Adopt(attached.SessionID, popup.listen)
+	b.addTab(popup)
+	if kind.identity.key.guest {
+		t.owner.unwipeable.Store(true) // nobody follows what it stores
+	}
+	popup.setUp(&devtools.Batch{}) // it may have closed itself
+	devtools.Post(popup.session, runtime.RunIfWaitingForDebugger, cdp.Empty{})
+}
+
+func (b *browser) addTab(t *tab) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.tabs[t.id] = t
+}
+
+func (b *browser) tab(id target.ID) *tab {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.tabs[id]
+}
+
+func (b *browser) popupsOf(owner *tab) (popups []*tab) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for _, t := range b.tabs {
+		if t.owner == owner && t != owner {
+			popups = append(popups, t)
+		}
 	}
 	return popups
 }
 
-func (b *browser) closePopups(t *tab) {
-	for _, id := range b.disown(t, false) {
-		_, _ = ask(b, target.CloseTarget, target.CloseTargetParams{TargetID: id}) // it may have closed itself
+func (b *browser) closePopups(owner *tab) {
+	for _, popup := range b.popupsOf(owner) {
+		b.closeTab(popup)
 	}
+}
+
+func (b *browser) closeTab(t *tab) {
+	b.mu.Lock()
+	delete(b.tabs, t.id)
+	b.mu.Unlock()
+	_, _ = ask(b, target.CloseTarget, target.CloseTargetParams{TargetID: t.id}) // it may be gone already
 }

@@ -3,69 +3,115 @@ package executor
 import (
 	"context"
 	"fmt"
+	"maps"
 
 	"github.com/chromedp/cdproto/domstorage"
-	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 
 	"github.com/feedwright/feedwright/executor/internal/devtools"
+	"github.com/feedwright/feedwright/profiles"
 )
 
-// Chrome reaches an origin's local storage only through a document of that origin. Where no
+// Chrome reaches an origin's storage only through a document of that origin. Where no
 // task's tab shows one, a blank one is made up, and the site hears nothing of it.
 
 func localStorage(origin string) *domstorage.StorageID {
 	return &domstorage.StorageID{SecurityOrigin: origin, IsLocalStorage: true}
 }
 
-func (id *identity) writeStorage(ctx context.Context, edits map[string]map[string]*string) error {
+// writeStorage applies the changes to local storage and IndexedDB that lead to latest.
+func (id *identity) writeStorage(ctx context.Context, changes profiles.Changes, latest profiles.State) error {
 	blank := blankPages{identity: id}
 	defer blank.close()
-	for origin, items := range edits {
-		t, err := blank.open(ctx, origin)
-		if err != nil {
-			return err
-		}
-		var batch devtools.Batch
-		for key, value := range items {
-			if value == nil {
-				devtools.Add(&batch, t.session, domstorage.RemoveDOMStorageItem, domstorage.RemoveDOMStorageItemParams{StorageID: localStorage(origin), Key: key})
-			} else {
-				devtools.Add(&batch, t.session, domstorage.SetDOMStorageItem, domstorage.SetDOMStorageItemParams{StorageID: localStorage(origin), Key: key, Value: *value})
-			}
-		}
-		if err := batch.Wait(ctx); err != nil {
+	for origin, items := range changes.Storage {
+		if err := blank.writeItems(ctx, origin, items); err != nil {
 			return fmt.Errorf("cannot restore the local storage of %s: %w", origin, err)
+		}
+	}
+	for origin, changed := range changes.Databases {
+		if err := blank.writeDatabases(ctx, origin, changed, latest.Databases[origin]); err != nil {
+			return fmt.Errorf("cannot restore the IndexedDB of %s: %w", origin, err)
 		}
 	}
 	return nil
 }
 
-// readStorage puts each origin's items in into. It tries shown first, if that is not nil.
-func (id *identity) readStorage(ctx context.Context, into map[string]map[string]string, origins []string, shown *tab) error {
-	blank := blankPages{identity: id}
-	defer blank.close()
-	for _, origin := range origins {
-		if shown != nil {
-			soon, cancel := context.WithTimeout(ctx, responsive)
-			items, err := shown.storageItems(soon, origin)
-			cancel()
-			if err == nil {
-				into[origin] = items
-				continue
-			}
-		}
-		t, err := blank.open(ctx, origin)
-		if err != nil {
-			return err
-		}
-		items, err := t.storageItems(ctx, origin)
-		if err != nil {
-			return fmt.Errorf("cannot read the local storage of %s: %w", origin, err)
-		}
-		into[origin] = items
+func (p *blankPages) writeItems(ctx context.Context, origin string, items map[string]*string) error {
+	t, err := p.open(ctx, origin)
+	if err != nil {
+		return err
 	}
-	return nil
+	var batch devtools.Batch
+	for key, value := range items {
+		if value == nil {
+			devtools.Add(&batch, t.session, domstorage.RemoveDOMStorageItem, domstorage.RemoveDOMStorageItemParams{StorageID: localStorage(origin), Key: key})
+		} else {
+			devtools.Add(&batch, t.session, domstorage.SetDOMStorageItem, domstorage.SetDOMStorageItemParams{StorageID: localStorage(origin), Key: key, Value: *value})
+		}
+	}
+	return batch.Wait(ctx)
+}
+
+// storageReader reads through the tab that is shown, if there is one and it answers, and else through a blank page.
+type storageReader struct {
+	shown *tab
+	blank *blankPages
+}
+
+func (r storageReader) through(ctx context.Context, origin string, read func(context.Context, *tab) error) error {
+	if r.shown != nil {
+		soon, cancel := context.WithTimeout(ctx, responsive)
+		defer cancel()
+		if read(soon, r.shown) == nil {
+			return nil
+		}
+	}
+	t, err := r.blank.open(ctx, origin)
+	if err != nil {
+		return err
+	}
+	return read(ctx, t)
+}
+
+// read replaces in state the local storage of some origins, and the databases of some.
+func (r storageReader) read(ctx context.Context, state *profiles.State, local, databases map[string]bool) (lost []string, err error) {
+	for origin := range local {
+		err := r.through(ctx, origin, func(ctx context.Context, t *tab) error {
+			items, err := t.storageItems(ctx, origin)
+			if err == nil {
+				state.Storage = withOrigin(state.Storage, origin, items)
+			}
+			return err
+		})
+		if err != nil {
+			return nil, fmt.Errorf("cannot read the local storage of %s: %w", origin, err)
+		}
+	}
+	for origin := range databases {
+		room := profiles.MaxOriginSize
+		for key, value := range state.Storage[origin] {
+			room -= len(key) + len(value)
+		}
+		err := r.through(ctx, origin, func(ctx context.Context, t *tab) error {
+			copies, notes, err := t.readDatabases(ctx, origin, room)
+			if err == nil {
+				state.Databases, lost = withOrigin(state.Databases, origin, copies), append(lost, notes...)
+			}
+			return err
+		})
+		if err != nil {
+			return nil, fmt.Errorf("cannot read the IndexedDB of %s: %w", origin, err)
+		}
+	}
+	return lost, nil
+}
+
+// withOrigin leaves storage as it is, since states share their maps.
+func withOrigin[V any](storage map[string]map[string]V, origin string, items map[string]V) map[string]map[string]V {
+	changed := map[string]map[string]V{}
+	maps.Copy(changed, storage)
+	changed[origin] = items
+	return changed
 }
 
 func (t *tab) storageItems(ctx context.Context, origin string) (map[string]string, error) {
@@ -85,16 +131,21 @@ func blankKind(id *identity) tabKind {
 type blankPages struct {
 	identity *identity
 	tab      *tab
+	// origin is the one that the tab shows.
+	origin string
 }
 
 func (p *blankPages) open(ctx context.Context, origin string) (_ *tab, err error) {
+	if p.origin == origin {
+		return p.tab, nil
+	}
+	p.origin = ""
 	if p.tab == nil {
 		if p.tab, err = p.identity.openTab(ctx, p.identity.pages, blankKind(p.identity)); err != nil {
 			return nil, err
 		}
 		var batch devtools.Batch
-		devtools.Add(&batch, p.tab.session, network.Enable, network.EnableParams{})
-		devtools.Add(&batch, p.tab.session, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true})
+		bypassWorkers(&batch, p.tab.session)
 		if err := batch.Wait(ctx); err != nil {
 			return nil, err
 		}
@@ -104,7 +155,11 @@ func (p *blankPages) open(ctx context.Context, origin string) (_ *tab, err error
 		return nil, err
 	}
 	nav := navigation{frame: p.tab.frame(), expected: opened.LoaderID}
-	return p.tab, p.tab.await(ctx, &nav, nav.observe, func() bool { return nav.documents > 0 })
+	if err := p.tab.await(ctx, &nav, nav.observe, func() bool { return nav.documents > 0 }); err != nil {
+		return nil, err
+	}
+	p.origin = origin
+	return p.tab, nil
 }
 
 func (p *blankPages) close() {

@@ -1,14 +1,15 @@
 package executor
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
-	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/domstorage"
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/inspector"
 	"github.com/chromedp/cdproto/network"
@@ -21,11 +22,8 @@ import (
 	"github.com/feedwright/feedwright/executor/internal/mailbox"
 	"github.com/feedwright/feedwright/executor/internal/stealth"
 	"github.com/feedwright/feedwright/inject"
-	"github.com/feedwright/feedwright/profiles"
 	"github.com/feedwright/feedwright/script"
 )
-
-var defaultViewport = profiles.Viewport{Width: 1280, Height: 720}
 
 // tabPurpose is what a task asks of its tab. A tab is reused only for the same purpose.
 type tabPurpose struct {
@@ -55,6 +53,12 @@ type tab struct {
 	id      target.ID
 	context cdp.BrowserContextID
 	session *devtools.Session
+	// owner is the tab itself or, for a pop-up, the tab with whose task it goes.
+	owner    *tab
+	children childFrames
+	seeds    sessionSeeds
+	// tracked holds, as its keys, the origins whose changes to IndexedDB are reported.
+	tracked sync.Map
 	events  *mailbox.Box[devtools.Event]
 	// name, which no page can guess, names the tab's world, binding and pause; mark is what a page may see.
 	name, mark string
@@ -80,6 +84,11 @@ type tab struct {
 
 func (id *identity) openTab(ctx context.Context, within cdp.BrowserContextID, kind tabKind) (*tab, error) {
 	b := id.browser
+	if id.overridesAgent() {
+		if err := b.learnClientHints(ctx); err != nil {
+			return nil, err
+		}
+	}
 	if spare := id.takeSpareTab(within); spare != "" {
 		if t, err := b.attachTab(ctx, spare, within, kind); err == nil { // else its process died while it waited
 			return t, nil
@@ -100,13 +109,16 @@ func (b *browser) createTab(within cdp.BrowserContextID) (target.ID, error) {
 
 // attachTab sets an empty tab up, or closes it.
 func (b *browser) attachTab(ctx context.Context, id target.ID, within cdp.BrowserContextID, kind tabKind) (*tab, error) {
-	t := b.newTab(id, within, kind)
+	t := b.newTab(id, within, kind, nil)
+	b.addTab(t)
 	err := b.withinTimeout(func(ctx context.Context) (err error) {
 		t.session, err = b.conn.Attach(ctx, t.id, t.listen)
 		return err
 	})
 	if err == nil {
-		err = t.setUp(ctx)
+		var batch devtools.Batch
+		t.setUp(&batch)
+		err = batch.Wait(ctx)
 	}
 	if err != nil {
 		t.close()
@@ -115,13 +127,13 @@ func (b *browser) attachTab(ctx context.Context, id target.ID, within cdp.Browse
 	return t, nil
 }
 
-// newTab takes charge of a page that exists. It has no session yet.
-func (b *browser) newTab(id target.ID, within cdp.BrowserContextID, kind tabKind) *tab {
+// newTab describes a page that exists. It has no session yet. owner is nil unless it is a pop-up.
+func (b *browser) newTab(id target.ID, within cdp.BrowserContextID, kind tabKind, owner *tab) *tab {
 	t := &tab{
 		kind: kind, id: id, context: within, name: "_" + rand.Text(), mark: rand.Text(),
 		events: mailbox.New[devtools.Event](), frames: map[cdp.FrameID]bool{},
 	}
-	b.adopt(id, t)
+	t.owner = cmp.Or(owner, t)
 	return t
 }
 
@@ -130,67 +142,53 @@ func (t *tab) browser() *browser { return t.kind.identity.browser }
 // frame is the top frame, which shares the tab's id.
 func (t *tab) frame() cdp.FrameID { return cdp.FrameID(t.id) }
 
-func (t *tab) setUp(ctx context.Context) error {
-	var batch devtools.Batch
-	onNewDocument := func(world, source string) {
-		devtools.Add(&batch, t.session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{WorldName: world, Source: source})
-	}
-	devtools.Add(&batch, t.session, inspector.Enable, cdp.Empty{}) // reports a crash from before the session, too
-	devtools.Add(&batch, t.session, page.Enable, page.EnableParams{})
-	if t.kind.tap != nil {
-		t.enableTap(&batch, t.session)
-	} else {
-		devtools.Add(&batch, t.session, fetch.Enable, fetch.EnableParams{Patterns: t.interceptions(), HandleAuthRequests: new(true)})
-	}
+func (t *tab) setUp(batch *devtools.Batch) {
+	devtools.Add(batch, t.session, inspector.Enable, cdp.Empty{}) // reports a crash from before the session, too
+	t.setUpFrames(batch, t.session)
+	t.emulateScreen(batch)
 	if t.kind.takesInput && t.kind.tap == nil {
-		devtools.Add(&batch, t.session, network.Enable, withoutBodies)
+		devtools.Add(batch, t.session, network.Enable, withoutBodies)
 	}
-	t.emulate(&batch)
+	if t.keepsLogin() {
+		devtools.Add(batch, t.session, domstorage.Enable, cdp.Empty{})
+	}
 	if t.browser().config.Insecure {
-		devtools.Add(&batch, t.session, security.SetIgnoreCertificateErrors, security.SetIgnoreCertificateErrorsParams{Ignore: true})
+		devtools.Add(batch, t.session, security.SetIgnoreCertificateErrors, security.SetIgnoreCertificateErrorsParams{Ignore: true})
 	}
 	if !t.kind.blank {
-		onNewDocument("", inject.Prepare(t.mark))
-		if t.kind.identity.key.settings.Stealth {
-			onNewDocument("", stealth.Script(t.kind.identity.languages()))
-		}
+		onNewDocument(batch, t.session, "", inject.Prepare(t.mark))
 	}
 	if t.kind.pauseAt != "" {
 		// Without Runtime, the headless shell skips such scripts in pages that have none of their own.
-		devtools.Add(&batch, t.session, runtime.Enable, cdp.Empty{})
-		onNewDocument(t.name+"_pause", inject.Pause(string(t.kind.pauseAt), t.name))
+		devtools.Add(batch, t.session, runtime.Enable, cdp.Empty{})
+		onNewDocument(batch, t.session, t.name+"_pause", inject.Pause(string(t.kind.pauseAt), t.name))
 	}
-	return batch.Wait(ctx)
 }
 
-func (t *tab) emulate(batch *devtools.Batch) {
-	id, b := t.kind.identity, t.browser()
-	settings := id.key.settings
-	if agent := id.userAgent(); agent != b.userAgent || settings.Locale != "" {
-		params := emulation.SetUserAgentOverrideParams{UserAgent: agent}
-		if settings.Locale != "" {
-			params.AcceptLanguage = strings.Join(id.languages(), ",")
-		}
-		devtools.Add(batch, t.session, emulation.SetUserAgentOverride, params)
+// setUpFrames does what each process of the tab needs: the tab's own, and those of other sites' frames.
+func (t *tab) setUpFrames(batch *devtools.Batch, session *devtools.Session) {
+	id := t.kind.identity
+	devtools.Add(batch, session, page.Enable, page.EnableParams{})
+	if t.kind.tap != nil {
+		t.enableTap(batch, session)
+	} else {
+		devtools.Add(batch, session, fetch.Enable, fetch.EnableParams{Patterns: t.interceptions(), HandleAuthRequests: new(true)})
 	}
-	// These two hold for a whole process, and are refused where a tab of the same identity set them first.
-	if settings.Locale != "" {
-		devtools.Post(t.session, emulation.SetLocaleOverride, emulation.SetLocaleOverrideParams{Locale: settings.Locale})
-	}
-	if settings.Timezone != "" {
-		devtools.Post(t.session, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: settings.Timezone})
-	}
-	if t.kind.blank || t.kind.personal && !t.kind.remote {
+	id.emulate(batch, session)
+	if t.kind.blank {
 		return
 	}
-	devtools.Add(batch, t.session, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
-	viewport := settings.Viewport
-	if viewport.Width == 0 && (t.kind.remote || b.process != nil && !b.config.Headed) {
-		viewport = defaultViewport
+	devtools.Add(batch, session, target.SetAutoAttach, holdingBack("iframe", "worker"))
+	if session != t.session && t.mayHaveWorkers() && !t.kind.personal {
+		bypassWorkers(batch, session)
 	}
-	if viewport.Width != 0 {
-		devtools.Add(batch, t.session, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{Width: int64(viewport.Width), Height: int64(viewport.Height)})
+	if id.key.settings.Stealth {
+		onNewDocument(batch, session, "", stealth.Script(id.languages()))
 	}
+}
+
+func onNewDocument(batch *devtools.Batch, session *devtools.Session, world, source string) {
+	devtools.Add(batch, session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{WorldName: world, Source: source})
 }
 
 // await gives the tab's events to observe until done says so.
@@ -224,7 +222,6 @@ func (t *tab) await(ctx context.Context, nav *navigation, observe func(devtools.
 // close also ends a tab that is caught in a loop.
 func (t *tab) close() {
 	b := t.browser()
-	for _, id := range append(b.disown(t, true), t.id) {
-		_, _ = ask(b, target.CloseTarget, target.CloseTargetParams{TargetID: id}) // it may be gone already
-	}
+	b.closePopups(t)
+	b.closeTab(t)
 }

@@ -15,7 +15,6 @@ import (
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/runtime"
-	"github.com/chromedp/cdproto/target"
 
 	"github.com/feedwright/feedwright/executor/internal/devtools"
 )
@@ -30,9 +29,6 @@ func (t *tab) enableTap(batch *devtools.Batch, session *devtools.Session) {
 	devtools.Add(batch, session, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true})
 	devtools.Add(batch, session, runtime.Enable, cdp.Empty{})
 	devtools.Add(batch, session, log.Enable, cdp.Empty{})
-	devtools.Add(batch, session, target.SetAutoAttach, target.SetAutoAttachParams{
-		AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: target.Filter{{Type: "iframe"}, {Type: "worker"}},
-	})
 }
 
 // tapEvent reports whether the tap has taken the event over.
@@ -40,8 +36,6 @@ func (t *tab) tapEvent(session *devtools.Session, event devtools.Event) bool {
 	tap := t.kind.tap
 	if request, ok := devtools.Decode(event, fetch.RequestPaused); ok {
 		tap.spawn(func() { t.tapRequest(session, request) })
-	} else if attached, ok := devtools.Decode(event, target.AttachedToTarget); ok {
-		t.tapFrame(attached)
 	} else if kind, text := consoleLine(event); kind != "" {
 		tap.mu.Lock() // on this goroutine, so that the lines keep their order
 		defer tap.mu.Unlock()
@@ -52,20 +46,6 @@ func (t *tab) tapEvent(session *devtools.Session, event devtools.Event) bool {
 		return strings.HasPrefix(event.Method, "Network.") && !t.kind.takesInput
 	}
 	return true
-}
-
-func (t *tab) tapFrame(attached target.EventAttachedToTarget) {
-	var session *devtools.Session
-	session = t.browser().conn.Adopt(attached.SessionID, func(event devtools.Event) {
-		if challenge, ok := devtools.Decode(event, fetch.AuthRequired); ok {
-			devtools.Post(session, fetch.ContinueWithAuth, fetch.ContinueWithAuthParams{RequestID: challenge.RequestID, AuthChallengeResponse: &fetch.AuthChallengeResponse{Response: "CancelAuth"}})
-		}
-		t.tapEvent(session, event)
-	})
-	if attached.TargetInfo.Type == "iframe" { // a worker's requests stop at its frame
-		t.enableTap(&devtools.Batch{}, session) // the frame may be gone before it answers
-	}
-	devtools.Post(session, runtime.RunIfWaitingForDebugger, cdp.Empty{})
 }
 
 func (t *tab) tapRequest(session *devtools.Session, paused fetch.EventRequestPaused) {
@@ -112,6 +92,7 @@ func (t *tab) standIn(session *devtools.Session, paused fetch.EventRequestPaused
 	}
 	body := response.Body
 	if top {
+		t.trackDatabases(originOf(paused.Request.URL))
 		t.events.Put(devtools.Encode(fetch.RequestPaused, paused))
 		if len(body) == 0 && response.Status >= 400 {
 			body = blankPage // as in fillIfEmpty

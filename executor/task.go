@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"net/url"
 	"regexp"
+	"slices"
 
 	"github.com/feedwright/feedwright/inject"
 	"github.com/feedwright/feedwright/internal/kit/redact"
@@ -87,7 +89,9 @@ func (t *task) attempt(ctx context.Context, b *browser) error {
 	t.fetches = newFetches(ctx, id.client, t.call.Script, t.tab, t.tap)
 	t.downloads = downloads{active: map[string]download{}}
 
+	stopSaving := id.keepInStep(ctx, t.tab)
 	err = t.drive(ctx, reused)
+	lost := stopSaving()
 
 	t.tab.dialogAnswer.Store(nil)
 	t.endDownloads()
@@ -100,7 +104,7 @@ func (t *task) attempt(ctx context.Context, b *browser) error {
 	ctx, cancel := context.WithTimeout(ctx, browserTimeout)
 	defer cancel()
 	if err == nil {
-		t.saveLogin(ctx, id, t.tab)
+		t.saveLogin(ctx, id, t.tab, lost)
 		t.releaseTab(b)
 		return nil
 	}
@@ -108,7 +112,7 @@ func (t *task) attempt(ctx context.Context, b *browser) error {
 		t.gatherEvidence(ctx)
 	}
 	t.tab.close()
-	t.saveLogin(ctx, id, nil)
+	t.saveLogin(ctx, id, nil, lost)
 	return err
 }
 
@@ -151,7 +155,12 @@ func (t *task) setUpTab(ctx context.Context, kind tabKind) error {
 			return err
 		}
 	}
-	return t.tab.bypassWorkers(ctx)
+	if t.offscreen() {
+		return nil
+	}
+	session := maps.Clone(kind.identity.sessionStorage())
+	maps.DeleteFunc(session, func(origin string, _ map[string]string) bool { return origin != kind.origin && !t.mayFetch(origin) })
+	return errors.Join(t.tab.seedSession(ctx, session), t.tab.bypassKnownWorkers(ctx))
 }
 
 func (t *task) tabPurpose() tabPurpose {
@@ -182,13 +191,16 @@ func (t *task) releaseTab(b *browser) {
 	b.park(t.tab)
 }
 
-func (t *task) saveLogin(ctx context.Context, id *identity, answering *tab) {
-	origins := t.nav.origins
-	if t.offscreen() {
-		origins = nil
+// saveLogin warns of what cannot be kept, and of what earlier saves have lost. answering is nil if the tab is closed.
+func (t *task) saveLogin(ctx context.Context, id *identity, answering *tab, lost []string) {
+	blank := &blankPages{identity: id}
+	defer blank.close()
+	notes, err := id.push(ctx, storageReader{answering, blank})
+	if err != nil && t.injected {
+		t.warn("changes to the login of profile %q were not saved: %v", id.key.profile, err)
 	}
-	if err := id.push(ctx, origins, answering); err != nil && t.options.Profile != nil && t.injected {
-		t.warn("changes to the login of profile %q were not saved: %v", t.options.Profile.Name, err)
+	for _, note := range slices.Compact(slices.Sorted(slices.Values(append(lost, notes...)))) {
+		t.warn("%s", note)
 	}
 }
 

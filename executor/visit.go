@@ -1,19 +1,15 @@
 package executor
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"net/url"
-	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/target"
 
@@ -31,7 +27,7 @@ const (
 )
 
 // Visit opens address in a window for a person, who may log in there. The profile's cookies, and the
-// local storage of each page shown, are saved every second and once more at the end.
+// local storage, IndexedDB and session storage of each page shown, are saved every second and once more at the end.
 //
 // It returns when the person has closed every window or ctx has ended; neither is an error.
 // It needs [Config.Headed], or a running browser.
@@ -59,7 +55,7 @@ func (e *Executor) visit(ctx context.Context, profile *profiles.Profile, address
 	return e.withOwnIdentity(ctx, profile, func(ctx context.Context, id *identity) error {
 		v := &visit{
 			id: id, view: remote, kind: tabKind{identity: id, personal: true, remote: remote != nil},
-			known: map[target.ID]bool{}, shown: map[*tab]string{}, unsaved: map[string]bool{},
+			known: map[target.ID]bool{}, onLoss: profile.OnLoss, told: map[string]bool{},
 		}
 		return v.run(ctx, address)
 	})
@@ -108,16 +104,14 @@ type visit struct {
 	kind tabKind
 	// view is nil for a person who sits at the windows.
 	view *view
-	// reader is a page without a window, through which local storage is read: a page of the person's
+	// reader is a page without a window, through which storage is read: a page of the person's
 	// may have gone or be showing a dialog, and a new window would take the keyboard from them.
 	reader    blankPages
-	readerAt  string
 	known     map[target.ID]bool
 	followers sync.WaitGroup
-
-	mu      sync.Mutex
-	shown   map[*tab]string // the origin that each window shows
-	unsaved map[string]bool // origins that were shown since the last save
+	// onLoss has been told each of told.
+	onLoss func(note string)
+	told   map[string]bool
 }
 
 func (v *visit) run(ctx context.Context, address string) error {
@@ -131,12 +125,15 @@ func (v *visit) run(ctx context.Context, address string) error {
 	if err != nil {
 		return err
 	}
+	if err := first.seedSession(ctx, v.id.sessionStorage()); err != nil {
+		return err
+	}
 	defer v.reader.close()
 	if err := v.openReader(ctx); err != nil { // Chrome makes no hidden page while it has no other
 		return err
 	}
 	v.known[first.id] = true
-	v.followers.Go(func() { v.follow(ctx, first, &cdp.Frame{}) }) // asking what it shows would wait for the site
+	v.followers.Go(func() { v.follow(ctx, first, "") })
 	if v.view != nil {
 		v.followers.Go(func() { v.view.followGestures(ctx); end(nil) })
 	}
@@ -189,7 +186,7 @@ func (v *visit) saveUntilOver(ctx context.Context) error {
 	return nil
 }
 
-// findWindows gives new pop-ups and tabs the profile's settings, and reports whether any window is left.
+// findWindows follows new pop-ups and tabs, and reports whether any window is left.
 func (v *visit) findWindows(ctx context.Context) (open bool) {
 	found, _ := ask(v.id.browser, target.GetTargets, target.GetTargetsParams{Filter: target.Filter{{Type: "page"}}}) // no browser, no windows
 	for _, info := range found.TargetInfos {
@@ -202,20 +199,16 @@ func (v *visit) findWindows(ctx context.Context) (open bool) {
 		}
 		v.known[info.TargetID] = true
 		v.followers.Go(func() {
-			if t, err := v.attach(ctx, info.TargetID, v.kind); err == nil { // it may have closed itself
-				v.follow(ctx, t, topFrame(ctx, t))
+			t := v.id.browser.tab(info.TargetID)
+			if t == nil { // the person opened it, and no page
+				t, _ = v.id.browser.attachTab(ctx, info.TargetID, v.id.pages, v.kind) // they may have closed it again
+			}
+			if t != nil {
+				v.follow(ctx, t, info.URL)
 			}
 		})
 	}
 	return open
-}
-
-func (v *visit) attach(ctx context.Context, id target.ID, kind tabKind) (t *tab, err error) {
-	t = v.id.browser.newTab(id, v.id.pages, kind)
-	if t.session, err = v.id.browser.conn.Attach(ctx, id, t.listen); err != nil {
-		return nil, err
-	}
-	return t, t.setUp(ctx)
 }
 
 func (v *visit) openReader(ctx context.Context) error {
@@ -223,83 +216,38 @@ func (v *visit) openReader(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	t, err := v.attach(ctx, made.TargetID, blankKind(v.id))
+	t, err := v.id.browser.attachTab(ctx, made.TargetID, v.id.pages, blankKind(v.id))
 	if err != nil {
 		return err
 	}
 	v.reader = blankPages{identity: v.id, tab: t}
 	var batch devtools.Batch
-	devtools.Add(&batch, t.session, network.Enable, network.EnableParams{})
-	devtools.Add(&batch, t.session, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true})
+	bypassWorkers(&batch, t.session)
 	return batch.Wait(ctx)
 }
 
-// topFrame is empty for a window that has closed.
-func topFrame(ctx context.Context, t *tab) *cdp.Frame {
-	now, err := devtools.Call(ctx, t.session, page.GetFrameTree, cdp.Empty{})
-	if err != nil {
-		return &cdp.Frame{}
-	}
-	return now.FrameTree.Frame
-}
-
-// follow notes each origin that a window shows, from first on, until it closes.
-func (v *visit) follow(ctx context.Context, t *tab, first *cdp.Frame) {
-	show := func(frame *cdp.Frame) {
-		v.mu.Lock()
-		defer v.mu.Unlock()
-		if delete(v.shown, t); isWeb(frame.SecurityOrigin) && frame.UnreachableURL == "" {
-			v.shown[t], v.unsaved[frame.SecurityOrigin] = frame.SecurityOrigin, true
-		}
-	}
-	show(first)
+// follow shows a window to a remote person, from the address that it has now, until it closes.
+func (v *visit) follow(ctx context.Context, t *tab, address string) {
 	relay := func(devtools.Event) {}
 	if v.view != nil {
-		w := v.view.add(t, first.URL)
+		w := v.view.add(t, address)
 		defer v.view.remove(w)
 		relay = func(event devtools.Event) { v.view.relay(w, event) }
 	}
-	_ = t.await(ctx, &navigation{}, func(event devtools.Event) {
-		if e, ok := devtools.Decode(event, page.FrameNavigated); ok && e.Frame.ID == t.frame() {
-			show(e.Frame)
-		}
-		relay(event)
-	}, func() bool { return false })
-	show(&cdp.Frame{})
+	_ = t.await(ctx, &navigation{}, relay, func() bool { return false })
 }
 
 func (v *visit) save(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), saveTimeout)
 	defer cancel()
-	v.mu.Lock()
-	origins := slices.Sorted(maps.Keys(v.unsaved))
-	clear(v.unsaved)
-	for _, origin := range v.shown {
-		v.unsaved[origin] = true
-	}
-	v.mu.Unlock()
-
-	errs := []error{v.id.push(ctx, nil, nil)}
-	for _, origin := range origins {
-		if err := v.saveStorage(ctx, origin); err != nil {
-			errs = append(errs, err)
-			v.mu.Lock()
-			v.unsaved[origin] = true
-			v.mu.Unlock()
+	lost, err := v.id.push(ctx, storageReader{blank: &v.reader})
+	for _, note := range lost {
+		if v.onLoss != nil && !v.told[note] {
+			v.told[note] = true
+			v.onLoss(note)
 		}
 	}
-	return cmp.Or(errs...)
-}
-
-func (v *visit) saveStorage(ctx context.Context, origin string) error {
-	if v.readerAt != origin {
-		v.readerAt = ""
-		if _, err := v.reader.open(ctx, origin); err != nil {
-			return err
-		}
-		v.readerAt = origin
-	}
-	return v.id.push(ctx, []string{origin}, v.reader.tab)
+	return err
 }
 
 func isWeb(address string) bool {

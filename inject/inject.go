@@ -5,6 +5,7 @@ package inject
 import (
 	"bytes"
 	"embed"
+	"encoding/json"
 	"fmt"
 	"strings"
 	"sync"
@@ -64,6 +65,27 @@ func Pause(runAt, name string) string {
 // ShowsPasswordField evaluates to whether a person would see one in the document.
 func ShowsPasswordField() string {
 	return function("", "showsPasswordField(document)", "password") + "()" + shimTrailer
+}
+
+// ReadDatabases evaluates, in a page of origin, to a [DatabaseCopy] in JSON of at most limit bytes.
+func ReadDatabases(origin string, limit int) string {
+	return function("", fmt.Sprintf("readDatabases(%s, %d)", literal(origin), limit), "stored-values", "databases") + "()" + shimTrailer
+}
+
+// WriteDatabases evaluates to whether the JSON list of databases could be written over those that are there.
+func WriteDatabases(list []byte) string {
+	return function("", "writeDatabases("+literal(string(list))+")", "stored-values", "databases") + "()" + shimTrailer
+}
+
+// SeedSession runs at the start of each document, and fills the session storage of origin.
+func SeedSession(mark, origin string, items map[string]string) string {
+	return function("", fmt.Sprintf("seedSession(%q, %s, JSON.parse(%s))", mark, literal(origin), literal(literal(items))), "wipe") + "()" + shimTrailer
+}
+
+// literal writes text, or a map of it, as JavaScript.
+func literal(value any) string {
+	encoded, _ := json.Marshal(value) // strings always encode
+	return string(encoded)
 }
 
 // File is a script or one of its libraries.

@@ -145,3 +145,13 @@ const (
 	Next       ActionKind = "next"       // the page is about to be turned, with Text as the state
 	Acted      ActionKind = "acted"      // the action that turns it has returned
 )
+
+// DatabaseCopy is an origin's IndexedDB databases, by name.
+type DatabaseCopy struct {
+	Databases map[string]json.RawMessage `json:"databases"`
+	// Lost lists what is left out: the values of a type or, with no type, a whole database.
+	Lost []struct {
+		Database string `json:"database"`
+		Type     string `json:"type"`
+	} `json:"lost"`
+}

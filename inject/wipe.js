@@ -1,4 +1,4 @@
-/* exported endPage, markForWiping, wipeIfMarked */
+/* exported endPage, markForWiping, seedSession, wipeIfMarked */
 
 /**
  * Asks the tab's next document to forget this one. Clearing now would not do: pagehide
@@ -39,4 +39,15 @@ function wipeIfMarked(mark) {
   } catch {
     // A sandboxed document has no storage.
   }
+}
+
+/**
+ * @param {string} mark
+ * @param {string} origin
+ * @param {Record<string, string>} items
+ */
+function seedSession(mark, origin, items) {
+  if (window !== top || location.origin !== origin) return;
+  wipeIfMarked(mark); // a wipe that came later would take the login too
+  for (const [key, value] of Object.entries(items)) if (sessionStorage.getItem(key) === null) sessionStorage.setItem(key, value);
 }

@@ -1,5 +1,5 @@
 // Package profiles describes a browser identity: how the browser presents
-// itself, and the cookies and local storage that make up a login.
+// itself, and the cookies and storage that make up a login.
 package profiles
 
 import (
@@ -14,6 +14,8 @@ type Profile struct {
 	Settings Settings
 	// Store keeps the login between tasks.
 	Store Store
+	// OnLoss, if set, is told what a person's login has that cannot be kept. For a task that is a warning.
+	OnLoss func(note string)
 }
 
 // New returns a profile whose login lives in memory, starting from state.
@@ -21,8 +23,8 @@ func New(name string, state State) *Profile {
 	return &Profile{Name: name, Store: &memoryStore{state: state}}
 }
 
-// Store keeps a profile's state. It is read before each task and told of
-// changes after it, so that several browsers can share one login.
+// Store keeps a profile's state. It is read before each task, and read and told of
+// changes every second while one runs, so that several browsers can share one login.
 type Store interface {
 	Load(ctx context.Context) (State, error)
 	// Save applies changes to the latest state, as [State.Apply] does, in one step.

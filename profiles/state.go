@@ -1,6 +1,7 @@
 package profiles
 
 import (
+	"encoding/json"
 	"maps"
 	"slices"
 	"time"
@@ -44,7 +45,14 @@ type State struct {
 	Cookies []Cookie `json:"cookies,omitempty"`
 	// Storage is local storage, by origin and key.
 	Storage map[string]map[string]string `json:"storage,omitempty"`
+	// Databases is IndexedDB, by origin and name. Each is in the form that Playwright's storageState gives it.
+	Databases map[string]map[string]json.RawMessage `json:"databases,omitempty"`
+	// Session is the session storage of a person's login, by origin and key. Each task's tab starts with it.
+	Session map[string]map[string]string `json:"session,omitempty"`
 }
+
+// MaxOriginSize is how many bytes of local storage and IndexedDB a profile keeps for one origin.
+const MaxOriginSize = 16 << 20
 
 // Changes is the difference between two states. Saving changes rather than
 // states keeps one browser from undoing what another did meanwhile.
@@ -53,11 +61,14 @@ type Changes struct {
 	Removed []Cookie
 	// Storage holds new values by origin and key; nil removes the key.
 	Storage map[string]map[string]*string
+	// Databases and Session do the same for their parts of a [State].
+	Databases map[string]map[string]*json.RawMessage
+	Session   map[string]map[string]*string
 }
 
 // Empty reports whether nothing changed.
 func (c Changes) Empty() bool {
-	return len(c.Set) == 0 && len(c.Removed) == 0 && len(c.Storage) == 0
+	return len(c.Set) == 0 && len(c.Removed) == 0 && len(c.Storage) == 0 && len(c.Databases) == 0 && len(c.Session) == 0
 }
 
 // Apply returns the state after changes, without expired cookies.
@@ -77,18 +88,19 @@ func (s State) Apply(changes Changes) State {
 			delete(latest, cookie.Slot())
 		}
 	}
-	next.Storage = applyStorage(s.Storage, changes.Storage)
+	next.Storage, next.Session = applyStorage(s.Storage, changes.Storage), applyStorage(s.Session, changes.Session)
+	next.Databases = applyStorage(s.Databases, changes.Databases)
 	return next
 }
 
-func applyStorage(storage map[string]map[string]string, changes map[string]map[string]*string) map[string]map[string]string {
+func applyStorage[V any](storage map[string]map[string]V, changes map[string]map[string]*V) map[string]map[string]V {
 	if len(changes) == 0 {
 		return storage
 	}
-	next := map[string]map[string]string{}
+	next := map[string]map[string]V{}
 	maps.Copy(next, storage)
 	for origin, edits := range changes {
-		items := map[string]string{}
+		items := map[string]V{}
 		maps.Copy(items, storage[origin])
 		for key, value := range edits {
 			if value == nil {
@@ -120,31 +132,36 @@ func (s State) Diff(next State) Changes {
 			changes.Removed = append(changes.Removed, cookie)
 		}
 	}
-	for origin, items := range next.Storage {
-		for key, value := range items {
-			if old, had := s.Storage[origin][key]; !had || old != value {
-				changes.edit(origin, key, &value)
-			}
-		}
-	}
-	for origin, items := range s.Storage {
-		for key := range items {
-			if _, kept := next.Storage[origin][key]; !kept {
-				changes.edit(origin, key, nil)
-			}
-		}
-	}
+	changes.Storage, changes.Session = diffStorage(s.Storage, next.Storage), diffStorage(s.Session, next.Session)
+	changes.Databases = diffStorage(s.Databases, next.Databases)
 	return changes
 }
 
-func (c *Changes) edit(origin, key string, value *string) {
-	if c.Storage == nil {
-		c.Storage = map[string]map[string]*string{}
+func diffStorage[V string | json.RawMessage](before, after map[string]map[string]V) (edits map[string]map[string]*V) {
+	edit := func(origin, key string, value *V) {
+		if edits == nil {
+			edits = map[string]map[string]*V{}
+		}
+		if edits[origin] == nil {
+			edits[origin] = map[string]*V{}
+		}
+		edits[origin][key] = value
 	}
-	if c.Storage[origin] == nil {
-		c.Storage[origin] = map[string]*string{}
+	for origin, items := range after {
+		for key, value := range items {
+			if old, had := before[origin][key]; !had || string(old) != string(value) {
+				edit(origin, key, &value)
+			}
+		}
 	}
-	c.Storage[origin][key] = value
+	for origin, items := range before {
+		for key := range items {
+			if _, kept := after[origin][key]; !kept {
+				edit(origin, key, nil)
+			}
+		}
+	}
+	return edits
 }
 
 func bySlot(cookies []Cookie) map[Cookie]Cookie {

@@ -29,6 +29,11 @@ func Decode[E any](e Event, kind cdp.Event[E]) (params E, ok bool) {
 	return params, len(e.params) == 0 || jsonv2.Unmarshal(e.params, &params, chromedp.DefaultUnmarshalOptions) == nil
 }
 
+// DecodeInto is for parameters that several kinds of event share.
+func (e Event) DecodeInto(params any) error {
+	return jsonv2.Unmarshal(e.params, params, chromedp.DefaultUnmarshalOptions)
+}
+
 // Encode makes up an event.
 func Encode[E any](kind cdp.Event[E], params E) Event {
 	encoded, _ := jsonv2.Marshal(params, chromedp.DefaultMarshalOptions) // the protocol's own types always encode
@@ -56,7 +61,7 @@ func (s *Session) Done() <-chan struct{} { return s.life.Done() }
 // Err says why the session ended, or is nil.
 func (s *Session) Err() error { return context.Cause(s.life) }
 
-// Detach ends a session that [Conn.Attach] opened, and leaves its target as it is.
+// Detach ends the session, and leaves its target as it is.
 func (s *Session) Detach() {
 	Post(s.conn.root, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: s.id})
 }

@@ -43,6 +43,9 @@ func (r *Redactor) WithFields(names ...string) *Redactor {
 	return &Redactor{secrets: r.secrets, spellings: r.spellings, fields: slices.Concat(r.fields, names)}
 }
 
+// HasSecrets reports whether there is anything to mask.
+func (r *Redactor) HasSecrets() bool { return len(r.secrets) > 0 }
+
 // Text masks each secret that is long enough to search for, whether it is written as it is,
 // in base64, or escaped for a URL, JSON or HTML.
 func (r *Redactor) Text(text string) string {
