@@ -80,6 +80,7 @@ func (b *batcher) exportIfAsked(ctx context.Context, a *app.App, id string) bool
 
 // printRow fails once stdout is closed, so that `feedwright batch ... | head` does not work on unseen.
 func (c *cli) printRow(report *task.Report) error {
+	report = reportWithRemedy(report)
 	if c.json {
 		return cmp.Or(c.stdout.JSON(report), c.stdout.Err())
 	}

@@ -48,7 +48,7 @@ func (q Queries) PutPreset(ctx context.Context, name string, values json.RawMess
 	if err != nil {
 		return err
 	}
-	_, err = q.exec(ctx, `INSERT INTO presets VALUES ($1, {now}, $2) ON CONFLICT (name) DO UPDATE SET updated_at = {now}, sealed = $2`, name, sealed)
+	_, err = q.exec(ctx, `INSERT INTO presets (name, updated_at, sealed) VALUES ($1, {now}, $2) ON CONFLICT (name) DO UPDATE SET updated_at = {now}, sealed = $2`, name, sealed)
 	return err
 }
 

@@ -1,4 +1,12 @@
 messages:
+  'the profile does not keep a value (%s) in the database %.100q of %s, since the browser lets nobody copy it. If the login needs it, run tasks in a browser that stays open':
+    '浏览器身份没有保存{3}的数据库{2}中的一个值（{1}），因为浏览器不允许复制它。如果登录依赖这个值，请改用一直开着的浏览器来运行任务'
+  'the profile does not keep the database %.100q of %s, since that site''s storage is larger than the limit of %d MiB':
+    '浏览器身份没有保存{2}的数据库{1}，因为该网站的存储超过了{3} MiB 的上限'
+  'cannot read the IndexedDB of %s: %w':
+    '无法读取{1}的 IndexedDB：{2m}'
+  'cannot restore the IndexedDB of %s: %w':
+    '无法恢复{1}的 IndexedDB：{2m}'
   'after the handler had returned, %s failed: %s':
     '处理函数返回后，请求{1}失败了：{2}'
   'after the handler had returned, %s was answered with HTTP %d':

@@ -63,5 +63,6 @@ terms:
   'an object of type %s': '{1}类型的对象'
 
 unchanged:
+  - 'the tab shows another origin'
   - 'iframe, frame'
   - '%s part %s'
