@@ -39,10 +39,9 @@ func (j *journal) log(line LogLine) {
 		line.Time = now
 	}
 	line.Time = line.Time.UTC().Truncate(time.Millisecond)
+	j.redactor.LearnText(line.Message)
+	line.Data = j.redactor.Learn(line.Data)
 	line.Message = cut(j.redactor.Text(line.Message), maxLineSize)
-	if len(line.Data) > 0 {
-		line.Data = j.redactor.JSON(line.Data)
-	}
 	if room := maxLineSize - len(line.Message); len(line.Data) > room {
 		var text string
 		if json.Unmarshal(line.Data, &text) != nil {

@@ -17,12 +17,23 @@ type Call struct {
 	Input, Variables json.RawMessage
 	// URL is the page to open; "" in offscreen mode.
 	URL string
+	// Marked lists the paths given to [WithSecrets].
+	Marked []string
 }
 
 // A BindOption changes how [Script.Bind] makes a [Call].
 type BindOption func(*bindOptions)
 
-type bindOptions struct{ url string }
+type bindOptions struct {
+	url    string
+	marked []string
+}
+
+// WithSecrets makes secrets of the values at these paths of the input and the variables, and of all
+// below them. A path is names joined by dots, and has no part for an array's index: "users.pin".
+func WithSecrets(paths ...string) BindOption {
+	return func(o *bindOptions) { o.marked = append(o.marked, paths...) }
+}
 
 // WithURL opens url in place of the script's entry URL. The script must cover it.
 func WithURL(url string) BindOption {
@@ -59,7 +70,7 @@ func (s *Script) Bind(tool string, input, variables json.RawMessage, options ...
 	shape := t.input.Root()
 	shape.ApplyPreset(values, preset)
 	shape.ApplyDefaults(values)
-	call := &Call{Script: s, Tool: t, Input: values.JSON(), Variables: preset.JSON()}
+	call := &Call{Script: s, Tool: t, Input: values.JSON(), Variables: preset.JSON(), Marked: chosen.marked}
 	if len(call.Input) > MaxInputSize {
 		return nil, errTooLarge("the input, with its preset and defaults,")
 	}

@@ -98,7 +98,7 @@ func (c *cli) exportBatch(ctx context.Context, a *app.App, id, file string) erro
 	if err != nil {
 		return err
 	}
-	f, err := os.Create(fmt.Sprintf("%s.%d.part", file, os.Getpid()))
+	f, err := os.CreateTemp(filepath.Dir(file), filepath.Base(file)+".*.part") // for its owner alone
 	if err != nil {
 		return refusal.MarkPath(err)
 	}

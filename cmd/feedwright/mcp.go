@@ -3,12 +3,14 @@ package main
 import (
 	"context"
 	"errors"
+	"log/slog"
 
 	"github.com/spf13/cobra"
 
 	"github.com/feedwright/feedwright/config"
 	"github.com/feedwright/feedwright/internal/app"
 	"github.com/feedwright/feedwright/internal/app/publishing"
+	"github.com/feedwright/feedwright/internal/kit/vault"
 	"github.com/feedwright/feedwright/internal/mcpserver"
 	"github.com/feedwright/feedwright/internal/term"
 )
@@ -20,7 +22,30 @@ func newMCPCommand(c *cli) *cobra.Command {
 		newMCPStatusCommand(c, "enable", "Turn the global switch on", new(true)),
 		newMCPStatusCommand(c, "disable", "Turn the global switch off", new(false)),
 		newMCPStatusCommand(c, "status", "Show which tools are listed, and why others are not", nil),
-		newMCPServeCommand(c))
+		newMCPTokenCommand(c), newMCPServeCommand(c))
+}
+
+func newMCPTokenCommand(c *cli) *cobra.Command {
+	return &cobra.Command{
+		Use:   "token",
+		Short: "Print the token that opens /mcp and nothing else",
+		Args:  takes(0, 0),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			cfg, err := config.Load(cmd.Flags())
+			if err != nil {
+				return err
+			}
+			token, err := apiToken(cfg, slog.New(slog.DiscardHandler))
+			if err != nil {
+				return err
+			}
+			if c.json {
+				return c.stdout.JSON(map[string]string{"token": vault.MCPToken(token)})
+			}
+			c.stdout.Printf("%s\n", vault.MCPToken(token))
+			return nil
+		},
+	}
 }
 
 // newMCPStatusCommand shows the status, after it has set the switch if turnOn is not nil.

@@ -95,7 +95,11 @@ func newPresetRemoveCommand(c *cli) *cobra.Command {
 		ValidArgsFunction: completePresets,
 		RunE: c.withApp(func(ctx context.Context, a *app.App, args []string) error {
 			name := args[0]
-			var err error
+			uses, err := a.Uses(ctx)
+			if err != nil {
+				return err
+			}
+			c.warnOfUses(uses.Presets[name])
 			if !yes { // with it, even a preset whose key is lost can go
 				if _, err = a.Presets.Get(ctx, name, true); err == nil {
 					err = c.askTo(ctx, fmt.Sprintf("remove the preset %q", name), "--yes", false)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/feedwright/feedwright/internal/app"
 	"github.com/feedwright/feedwright/internal/app/presets"
+	"github.com/feedwright/feedwright/internal/app/scripts"
 	"github.com/feedwright/feedwright/internal/kit/redact"
 	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/store"
@@ -17,7 +18,7 @@ import (
 )
 
 // offerTemplate fills in a template as a preset, unless the user leaves it for later.
-func (c *cli) offerTemplate(ctx context.Context, a *app.App, template *script.Template) (saved bool, _ error) {
+func (c *cli) offerTemplate(ctx context.Context, a *app.App, of *script.Script, template *script.Template) (saved bool, _ error) {
 	c.stderr.Printf("\nThe script has a template for a preset: %s\n%s\n", term.Bold(term.Line(template.Title)), term.Dim(term.Line(template.Description)))
 	answer, err := c.stderr.Ask(ctx, c.stdin, "Fill it in now or later? [now/LATER]")
 	if err != nil || !slices.Contains([]string{"now", "y", "yes", "是"}, strings.ToLower(answer)) {
@@ -29,6 +30,7 @@ func (c *cli) offerTemplate(ctx context.Context, a *app.App, template *script.Te
 			return false, err
 		}
 		change, err := c.fillForm(ctx, a, name, template)
+		change.Template = scripts.TemplateID(of, template)
 		if err == nil {
 			return true, c.savePreset(ctx, a, name, change)
 		}
@@ -53,6 +55,7 @@ func (c *cli) fillForm(ctx context.Context, a *app.App, name string, form preset
 		return change, err
 	}
 	for _, field := range leafFields(form.Fields()) {
+		field.Secret = field.Secret || slices.Contains(current.Secrets, field.Name)
 		text, err := c.askField(ctx, form, field, presets.ValueAt(current.Values, field.Name))
 		if err != nil {
 			return change, err

@@ -11,6 +11,7 @@ import (
 
 	"github.com/feedwright/feedwright/internal/app"
 	"github.com/feedwright/feedwright/internal/app/presets"
+	"github.com/feedwright/feedwright/internal/app/scripts"
 	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/script"
 )
@@ -20,7 +21,7 @@ type presetSetter struct {
 	*cli
 	load                   scriptLoader
 	values, template, form string
-	unset                  []string
+	unset, secret          []string
 }
 
 func newPresetSetCommand(c *cli) *cobra.Command {
@@ -49,6 +50,7 @@ reaches into an object. A new value is a string, unless --template gives it anot
 	flags := cmd.Flags()
 	flags.StringVar(&s.values, "values", "", "replace all values with this `JSON`, @FILE, or - for stdin; a secret left as *** stays")
 	flags.StringArrayVar(&s.unset, "unset", nil, "remove this `KEY`; repeat for more")
+	flags.StringArrayVar(&s.secret, "secret", nil, "mark this `KEY` as a secret, for good; repeat for more")
 	flags.StringVar(&s.template, "template", "", "use the template of this `SCRIPT` or, if it has none, its tool's fields")
 	flags.StringVar(&s.form, "form", "", "choose among the script's forms by `NUMBER` or title")
 	completeFlag(cmd, "template", completeAnyScript)
@@ -67,11 +69,11 @@ func (s *presetSetter) change(ctx context.Context, a *app.App, name string, pair
 	if err := checkRepeatedFields(pairs); err != nil {
 		return change, err
 	}
-	change.Unset = s.unset
+	change.Unset, change.Secret = s.unset, s.secret
 	if change.Values, err = s.readJSON(ctx, s.values); err != nil {
 		return change, fmt.Errorf("--values: %w", err)
 	}
-	given := change.Values != nil || len(change.Set)+len(change.Unset) > 0
+	given := change.Values != nil || len(change.Set)+len(change.Unset)+len(change.Secret) > 0
 	switch {
 	case strings.Contains(name, "="):
 		return change, refusal.New("the preset's name comes first, and has no =: feedwright preset set NAME KEY=VALUE")
@@ -87,10 +89,18 @@ func (s *presetSetter) change(ctx context.Context, a *app.App, name string, pair
 	if err != nil {
 		return change, err
 	}
-	if change.Form, err = chooseForm(loaded, s.form); err != nil || given {
+	if change.Form, err = chooseForm(loaded, s.form); err != nil {
 		return change, err
 	}
-	return s.fillForm(ctx, a, name, change.Form)
+	if !given {
+		if change, err = s.fillForm(ctx, a, name, change.Form); err != nil {
+			return change, err
+		}
+	}
+	if template, ok := change.Form.(*script.Template); ok {
+		change.Template = scripts.TemplateID(loaded, template)
+	}
+	return change, nil
 }
 
 // chooseForm picks among a script's templates and, after them, its tools.

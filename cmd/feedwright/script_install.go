@@ -147,7 +147,7 @@ func (in *installer) welcome(ctx context.Context, a *app.App, s *scripts.ScriptD
 		saved := false
 		if !in.yes && in.stderr.CanAsk(in.stdin) {
 			var err error
-			if saved, err = in.offerTemplate(ctx, a, template); err != nil {
+			if saved, err = in.offerTemplate(ctx, a, s.Parsed, template); err != nil {
 				return err
 			}
 		}

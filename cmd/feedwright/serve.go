@@ -110,7 +110,7 @@ func (c *cli) serve(cmd *cobra.Command, s server) error {
 func (s server) mux(rest *api.API, tools *mcpserver.Server, pages *console.Console) *http.ServeMux {
 	mux := http.NewServeMux()
 	rest.Mount(mux)
-	mux.Handle("/mcp", api.RequireToken(s.token)(tools.Handler(s.publicURL)))
+	mux.Handle("/mcp", api.RequireToken(s.token, vault.MCPToken(s.token))(tools.Handler(s.publicURL)))
 	pages.Mount(mux)
 	return mux
 }

@@ -151,5 +151,8 @@ func writeReport(file string, render func(io.Writer) error) error {
 	if err := errors.Join(render(&content), os.MkdirAll(filepath.Dir(file), 0o777)); err != nil {
 		return err
 	}
-	return os.WriteFile(file, content.Bytes(), 0o666)
+	if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() {
+		_ = os.Chmod(file, 0o600) // an earlier report may be open to all; some file systems have no modes
+	}
+	return os.WriteFile(file, content.Bytes(), 0o600)
 }

@@ -25,13 +25,16 @@ func (a *API) addPresets() {
 		})
 	handle(a, route{id: "putPreset", at: "PUT /presets/{id}", summary: "Replace a preset's values, or create it", maxBody: presetBody}, a.putPreset)
 	handle(a, route{id: "changePreset", at: "PATCH /presets/{id}", summary: "Change some of a preset's values, or create it", maxBody: presetBody}, a.changePreset)
+	handleOne(a, route{id: "getPresetUses", at: "GET /presets/{id}/uses", summary: "List the schedules, batches and MCP tools that use a preset"}, a.presetUses)
 	handleSilent(a, route{id: "removePreset", at: "DELETE /presets/{id}", summary: "Remove a preset"}, a.app.Presets.Remove)
 	handle(a, route{id: "exportPresets", at: "POST /presets/export", summary: "Export presets, with their secrets in the clear"}, a.exportPresets)
 	handle(a, route{id: "importPresets", at: "POST /presets/import", summary: "Import all of an export, or none", maxBody: presetImportBody}, a.importPresets)
 }
 
 type presetValues struct {
-	Values json.RawMessage `json:"values" doc:"An object. Where a value is still the mask, the secret behind it stays."`
+	Values   json.RawMessage `json:"values" doc:"An object. Where a value is still the mask, the secret behind it stays."`
+	Secrets  []string        `json:"secrets,omitempty" doc:"The dotted paths to mark as secret, for good."`
+	Revision string          `json:"revision,omitempty" doc:"If given, nothing is saved unless the preset still has this revision."`
 }
 
 func (a *API) putPreset(ctx context.Context, in *struct {
@@ -39,12 +42,13 @@ func (a *API) putPreset(ctx context.Context, in *struct {
 	Body presetValues
 },
 ) (presets.PresetSummary, error) {
-	return a.app.Presets.Set(ctx, in.Name, presets.PresetChange{Values: in.Body.Values})
+	return a.app.Presets.Set(ctx, in.Name, presets.PresetChange{Values: in.Body.Values, Secret: in.Body.Secrets, Revision: in.Body.Revision})
 }
 
 type presetChange struct {
-	Unset []string          `json:"unset,omitempty" doc:"The dotted paths to remove."`
-	Set   map[string]string `json:"set,omitempty" doc:"Text by dotted path. A number or a boolean that is replaced by another stays one."`
+	Unset   []string          `json:"unset,omitempty" doc:"The dotted paths to remove."`
+	Set     map[string]string `json:"set,omitempty" doc:"Text by dotted path. A number or a boolean that is replaced by another stays one."`
+	Secrets []string          `json:"secrets,omitempty" doc:"The dotted paths to mark as secret, for good."`
 }
 
 func (a *API) changePreset(ctx context.Context, in *struct {
@@ -52,7 +56,7 @@ func (a *API) changePreset(ctx context.Context, in *struct {
 	Body presetChange
 },
 ) (presets.PresetSummary, error) {
-	change := presets.PresetChange{Unset: in.Body.Unset}
+	change := presets.PresetChange{Unset: in.Body.Unset, Secret: in.Body.Secrets}
 	for _, path := range slices.Sorted(maps.Keys(in.Body.Set)) {
 		change.Set = append(change.Set, presets.Assignment{Path: path, Text: in.Body.Set[path]})
 	}

@@ -25,13 +25,16 @@ type form struct {
 	AsJSON         bool
 	// Address draws the form again.
 	Address string
+	// Markable lets the person mark values as secret. Marked are the paths so marked since the page was opened.
+	Markable bool
+	Marked   []string
 }
 
 // Controls has a control for each field.
 func (f *form) Controls() []*control { return f.root().Children }
 
 func (f *form) root() *control {
-	root := &control{Field: script.Field{Fields: f.fields}, Kind: groupKind, ID: "field", Key: "input"}
+	root := &control{Field: script.Field{Fields: f.fields}, Kind: groupKind, ID: "field", Key: "input", markable: f.Markable}
 	root.addMembers(layers{typed: gjson.ParseBytes(f.Typed), preset: gjson.ParseBytes(f.Offered)})
 	return root
 }
@@ -76,8 +79,9 @@ type control struct {
 	Kept     bool
 	Children []*control
 
-	path  []step
-	value gjson.Result
+	markable bool
+	path     []step
+	value    gjson.Result
 	// whole, if set, is a list or an object around this one that must be typed in as a whole before a part can change.
 	whole *control
 }
@@ -94,7 +98,7 @@ func (c *control) addMembers(l layers) {
 func (c *control) add(f script.Field, at step, l layers) {
 	child := &control{
 		Field: f, ID: fmt.Sprintf("%s-%d", c.ID, len(c.Children)), Key: c.Key + "/" + url.QueryEscape(at.String()),
-		Path: strings.TrimPrefix(c.Path+"."+at.String(), "."), path: append(slices.Clip(c.path), at), whole: c.whole,
+		Path: strings.TrimPrefix(c.Path+"."+at.String(), "."), path: append(slices.Clip(c.path), at), whole: c.whole, markable: c.markable,
 	}
 	c.Children = append(c.Children, child)
 	if !l.implied.Exists() {

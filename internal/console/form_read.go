@@ -7,6 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/feedwright/feedwright/internal/app/presets"
 	"github.com/feedwright/feedwright/internal/kit/redact"
 	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/script"
@@ -29,6 +30,15 @@ func readForm(l *language, posted url.Values, fieldsOf func(shown json.RawMessag
 	}
 	if f.Typed, err = readObject(posted.Get("json") + posted.Get("typed")); err != nil { // a page has one of the two
 		return nil, err
+	}
+	if posted.Has("held") {
+		held, err := readObject(posted.Get("held"))
+		if err != nil {
+			return nil, err
+		}
+		if f.Typed, err = presets.Unmask(f.Typed, maskFields(fieldsOf(held), held), held); err != nil {
+			return nil, err
+		}
 	}
 	f.fields = fieldsOf(f.Typed)
 	reader := formReader{language: l, posted: posted, object: string(f.Typed)}

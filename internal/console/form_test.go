@@ -103,7 +103,7 @@ func FuzzAnUntouchedFormLosesNothing(f *testing.F) {
 			return
 		}
 		before = json.RawMessage(put(string(before), []step{{name: "agree"}}, "true"))
-		for _, fields := range [][]script.Field{fields, presetFields(nil, nil, before)} {
+		for _, fields := range [][]script.Field{fields, presetFields(nil, before)} {
 			after, err := submit(&form{fields: fields, Typed: before, Offered: offered})
 			if err != nil {
 				t.Fatal(err)

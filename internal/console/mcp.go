@@ -5,6 +5,7 @@ import (
 
 	"github.com/feedwright/feedwright/internal/app/publishing"
 	"github.com/feedwright/feedwright/internal/kit/plainjson"
+	"github.com/feedwright/feedwright/internal/kit/vault"
 )
 
 // shownPublication is a script's publication, with the other switches on which it depends.
@@ -19,7 +20,7 @@ func (c *Console) showMCP(r *request) error {
 	offered, choicesErr := c.choices(r)
 	here, hereErr := clientSettings(map[string]any{"command": c.config.MCPCommand[0], "args": c.config.MCPCommand[1:]})
 	remote, remoteErr := clientSettings(map[string]any{
-		"type": "http", "url": c.config.PublicURL + "/mcp", "headers": map[string]string{"Authorization": "Bearer TOKEN"},
+		"type": "http", "url": c.config.PublicURL + "/mcp", "headers": map[string]string{"Authorization": "Bearer " + vault.MCPToken(c.config.Token)},
 	})
 	if err := cmp.Or(statusErr, scriptsErr, choicesErr, hereErr, remoteErr); err != nil {
 		return err

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -21,13 +22,19 @@ import (
 func (c *Console) listPresets(r *request) error {
 	all, presetsErr := c.app.Presets.List(r.Context())
 	scripts, scriptsErr := c.scripts(r)
-	if err := cmp.Or(presetsErr, scriptsErr); err != nil {
+	uses, usesErr := c.app.Uses(r.Context())
+	if err := cmp.Or(presetsErr, scriptsErr, usesErr); err != nil {
 		return err
 	}
+	warnings := map[string]string{}
+	for name, used := range uses.Presets {
+		warnings[name] = r.usesWarning(used)
+	}
 	return r.render("presets", r.t("Presets"), struct {
-		Presets []presets.PresetSummary
-		Scripts []shownScript
-	}{all, scripts})
+		Presets  []presets.PresetSummary
+		Scripts  []shownScript
+		Warnings map[string]string
+	}{all, scripts, warnings})
 }
 
 // presetPage edits the preset that the address names, or else makes one, perhaps from a script's template.
@@ -37,8 +44,12 @@ type presetPage struct {
 	Form        *form
 	// Later, if set, is where the offer of a template at install goes on.
 	Later string
-	// known are the fields of every script's templates, which give a value its title.
-	known []script.Field
+	// Stored is the preset as it is now, masked.
+	Stored presets.PresetDetail
+
+	templateID string
+	// marked are the paths that the person has marked as secret, and not yet saved.
+	marked []string
 }
 
 // templateOffer is the page that offers a new script's template or, after the last, the script's own.
@@ -52,15 +63,22 @@ func templateOffer(s *scripts.ScriptDetail, index int) string {
 func (c *Console) presetPage(r *request) (*presetPage, error) {
 	query := r.URL.Query()
 	p := &presetPage{Name: query.Get("name"), Query: "?" + query.Encode()}
-	scripts, err := c.scripts(r)
-	for _, s := range scripts {
-		for i := range s.Templates {
-			template := s.Parsed.Templates[i]
-			p.known = append(p.known, template.Fields()...)
-			if s.ID != query.Get("script") || strconv.Itoa(i) != query.Get("template") {
-				continue
+	p.marked = slices.Compact(slices.Sorted(slices.Values(r.PostForm["secret"])))
+	if p.Name != "" {
+		var err error
+		if p.Stored, err = c.app.Presets.Get(r.Context(), p.Name, false); err != nil {
+			return nil, err
+		}
+	}
+	installed, err := c.scripts(r)
+	for _, s := range installed {
+		for i, template := range s.Parsed.Templates {
+			id := scripts.TemplateID(s.Parsed, template)
+			asked := s.ID == query.Get("script") && strconv.Itoa(i) == query.Get("template")
+			if asked || p.Template == nil && id == p.Stored.Template {
+				p.Template, p.templateID = template, id
 			}
-			if p.Template = template; query.Has("offer") {
+			if asked && query.Has("offer") {
 				p.Later = templateOffer(s.ScriptDetail, i+1)
 			}
 		}
@@ -76,7 +94,7 @@ func (p *presetPage) declared() []script.Field {
 }
 
 func (p *presetPage) fields(values json.RawMessage) []script.Field {
-	return presetFields(p.declared(), p.known, values)
+	return withSecrets(presetFields(p.declared(), values), slices.Concat(p.Stored.Secrets, p.marked), "")
 }
 
 func (c *Console) showPreset(r *request) error {
@@ -86,13 +104,9 @@ func (c *Console) showPreset(r *request) error {
 	}
 	values := defaultsOf(p.declared())
 	if p.Name != "" {
-		stored, err := c.app.Presets.Get(r.Context(), p.Name, false)
-		if err != nil {
-			return err
-		}
-		values = stored.Values
+		values = p.Stored.Values
 	}
-	p.Form = &form{fields: p.fields(values), Typed: values, Address: "/presets/values" + p.Query}
+	p.Form = &form{fields: p.fields(values), Typed: values, Address: "/presets/values" + p.Query, Markable: true}
 	return r.render("preset", cmp.Or(p.Name, r.t("New preset")), p)
 }
 
@@ -101,7 +115,7 @@ func (c *Console) redrawPreset(r *request) error {
 	if err != nil {
 		return err
 	}
-	f.Address = "/presets/values" + p.Query
+	f.Address, f.Markable, f.Marked = "/presets/values"+p.Query, true, p.marked
 	if path := []step{{name: r.text("new-key")}}; r.checked("add-key") && path[0].name != "" && !valueAt(string(f.Typed), path).Exists() {
 		f.Typed = json.RawMessage(put(string(f.Typed), path, `""`))
 		f.fields = p.fields(f.Typed)
@@ -136,7 +150,10 @@ func (c *Console) savePreset(r *request) error {
 	if _, err := c.app.Presets.Get(r.Context(), name, false); p.Name == "" && !store.IsNotFound(err) {
 		return cmp.Or(err, refusal.New(r.t("The name %q is taken. Choose another.", name)))
 	}
-	if _, err := c.app.Presets.Set(r.Context(), name, presets.PresetChange{Values: f.Typed}); err != nil {
+	change := presets.PresetChange{Values: f.Typed, Template: p.templateID, Revision: r.text("revision")}
+	// A field that was marked may have been left empty.
+	change.Secret = slices.DeleteFunc(p.marked, func(path string) bool { return !presets.Holds(f.Typed, path) })
+	if _, err := c.app.Presets.Set(r.Context(), name, change); err != nil {
 		return err
 	}
 	return r.goTo(cmp.Or(p.Later, "/presets"), r.t("Saved %s.", name))

@@ -15,7 +15,7 @@ const maxInferred = 200
 
 // presetFields gives a preset, which has no schema, a field for each declared name and for each other value.
 // No field has a default, since nothing would apply it later.
-func presetFields(declared, known []script.Field, values json.RawMessage) []script.Field {
+func presetFields(declared []script.Field, values json.RawMessage) []script.Field {
 	object := gjson.ParseBytes(values)
 	fields := slices.Clone(declared)
 	for key, value := range object.ForEach {
@@ -23,16 +23,11 @@ func presetFields(declared, known []script.Field, values json.RawMessage) []scri
 		if !object.IsObject() || len(fields) >= len(declared)+maxInferred || slices.ContainsFunc(fields, isIt) {
 			continue
 		}
-		f := inferField(key.Str, value)
-		if i := slices.IndexFunc(known, isIt); i >= 0 {
-			f = known[i]
-			f.Required = false
-		}
-		fields = append(fields, f)
+		fields = append(fields, inferField(key.Str, value))
 	}
 	members := object.Map()
 	for i, f := range fields {
-		fields[i].Default, fields[i].Fields = nil, presetFields(f.Fields, nil, json.RawMessage(members[f.Name].Raw))
+		fields[i].Default, fields[i].Fields = nil, presetFields(f.Fields, json.RawMessage(members[f.Name].Raw))
 	}
 	return fields
 }

@@ -166,7 +166,7 @@ No scripts yet: 还没有脚本
 Install a script, then publish it here.: 先安装脚本，再到这里发布。
 Settings for a client on this machine: 本机客户端的设置
 Settings for a client elsewhere: 其他机器上客户端的设置
-In place of TOKEN, put the token that you sign in with.: 把 TOKEN 换成你登录用的令牌。
+This token opens the published tools and nothing else.: 此令牌只能调用已发布的工具，不能访问其他内容。
 Listed: 已列出
 Not listed: 未列出
 MCP as a whole is switched off.: MCP 总开关未打开。
@@ -188,7 +188,12 @@ Live login: 在线登录
 New preset: 新建常用配置
 An empty one: 空白配置
 "Template: %s": 配置模板：%s
-Remove %s? Schedules that use it will stop.: 删除 %s？用到它的定时任务将无法运行。
+Remove the preset %s?: 删除常用配置 %s？
+"These use it, and cannot run without it: %s.": 以下内容正在使用它，删除后将无法运行：%s。
+the schedule %q: 定时任务 %q
+the batch %q: 批量任务 %q
+the MCP tools of %q: 脚本 %q 的 MCP 工具
+Keep it secret: 设为敏感值
 No presets yet: 还没有常用配置
 Make one from a script's template, or start with an empty one.: 可以用脚本的配置模板创建，也可以从空白配置开始。
 Import: 导入

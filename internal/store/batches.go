@@ -119,6 +119,11 @@ func (q Queries) Batches(ctx context.Context, before string, limit int) ([]Batch
 	return all(ctx, q, batchFields, `SELECT `+batchColumns+` FROM batches WHERE id < $1 OR $1 = '' ORDER BY id DESC LIMIT $2`, before, limit)
 }
 
+// UnfinishedBatches lists the batches that run or can be resumed.
+func (q Queries) UnfinishedBatches(ctx context.Context) ([]Batch, error) {
+	return all(ctx, q, batchFields, `SELECT `+batchColumns+` FROM batches WHERE state <> $1 ORDER BY id`, BatchFinished)
+}
+
 // RemoveBatch removes a batch and its rows. Its tasks go at the next pruning.
 func (q Queries) RemoveBatch(ctx context.Context, id string) error {
 	return q.execOn(ctx, "batch", id, `DELETE FROM batches WHERE id = $1`, id)

@@ -27,8 +27,13 @@ func IsFault(err error) bool {
 
 // IsTemporary reports whether err is a fault that may pass by itself. A wrong key does not.
 func IsTemporary(err error) bool {
+	return IsFault(err) && !IsKeyFault(err)
+}
+
+// IsKeyFault reports whether err says that the key is missing, or does not open what is stored.
+func IsKeyFault(err error) bool {
 	_, badKey := errors.AsType[keyError](err)
-	return IsFault(err) && !badKey
+	return badKey
 }
 
 // keyError marks a key that is missing, or does not open what is stored.

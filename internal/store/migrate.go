@@ -44,6 +44,14 @@ func (s *Store) migrate(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
+		// This can be repeated, and comes first so that a crash cannot leave it undone.
+		if format, err := provider.GetDBVersion(ctx); err != nil {
+			return err
+		} else if format == 1 {
+			if err := s.hideFormat1Secrets(ctx); err != nil {
+				return err
+			}
+		}
 		_, err = provider.Up(ctx)
 		return err
 	})

@@ -69,7 +69,7 @@ func writeNew(dir string, files map[string][]byte) error {
 		}
 	}
 	for name, content := range files {
-		if err := errors.Join(root.MkdirAll(filepath.Dir(name), 0o777), root.WriteFile(name, content, 0o666)); err != nil {
+		if err := errors.Join(root.MkdirAll(filepath.Dir(name), 0o777), root.WriteFile(name, content, 0o600)); err != nil {
 			return err
 		}
 	}

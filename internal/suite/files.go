@@ -123,7 +123,7 @@ func saveRecording(path string, traffic har.Log) error {
 	}
 	draft := fmt.Sprintf("%s.%d.tmp", path, os.Getpid())
 	defer os.Remove(draft)
-	if err := os.WriteFile(draft, traffic.Bytes(), 0o666); err != nil {
+	if err := os.WriteFile(draft, traffic.Bytes(), 0o600); err != nil {
 		return err
 	}
 	return os.Rename(draft, path)

@@ -14,7 +14,7 @@ func DefaultFolder(taskID string) string {
 	return filepath.Join("feedwright-out", taskID)
 }
 
-// Save writes the report's files and evidence into dir, and records their paths.
+// Save writes the report's files and evidence into dir, and records their paths. Only their owner can read them.
 // It makes dir only if there is something to write, never writes outside it, and never replaces
 // a file: a name that is taken gets a number. One file's failure does not stop the rest.
 func (r *Report) Save(dir string) error {
@@ -69,7 +69,7 @@ func writeNew(root *os.Root, wanted string, content []byte) (string, error) {
 	extension := filepath.Ext(wanted)
 	name := wanted
 	for n := 2; ; n++ {
-		f, err := root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+		f, err := root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 		if errors.Is(err, fs.ErrExist) {
 			name = fmt.Sprintf("%s (%d)%s", strings.TrimSuffix(wanted, extension), n, extension)
 			continue

@@ -66,8 +66,10 @@ type Params struct {
 	Input json.RawMessage `json:"input,omitempty"`
 	// Variables are the preset's values at the time of submission, or stand in for a preset.
 	Variables json.RawMessage `json:"variables,omitempty"`
-	Preset    string          `json:"preset,omitempty"`
-	Profile   string          `json:"profile,omitempty"`
+	// Marked are the paths of the preset's secrets, for [script.WithSecrets].
+	Marked  []string `json:"marked,omitempty"`
+	Preset  string   `json:"preset,omitempty"`
+	Profile string   `json:"profile,omitempty"`
 	// URL, if set, is opened in place of the script's entry URL.
 	URL string `json:"url,omitempty"`
 	// Timeout, if zero, is the setting of the process that runs the task.

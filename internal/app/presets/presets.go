@@ -2,6 +2,7 @@
 package presets
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"time"
@@ -25,9 +26,6 @@ func New(s *store.Store, installed *scripts.Manager) *Manager {
 	return &Manager{store: s, scripts: installed}
 }
 
-// presetsLock is held by whoever reads presets in order to write them.
-const presetsLock = "presets"
-
 // PresetSummary is a preset without its values.
 type PresetSummary struct {
 	Name      string            `json:"name"`
@@ -39,6 +37,12 @@ type PresetSummary struct {
 type PresetDetail struct {
 	PresetSummary
 	Values json.RawMessage `json:"values"`
+	// Secrets are the paths that a schema or the user has marked. A value can be secret by its name too.
+	Secrets task.List[string] `json:"secrets"`
+	// Revision changes with each save.
+	Revision string `json:"revision"`
+	// Template is the [scripts.TemplateID] of the template with which it was made, if any.
+	Template string `json:"-"`
 }
 
 // PresetChange is applied in the order of its fields.
@@ -52,6 +56,12 @@ type PresetChange struct {
 	// Form, if any, says which type each of Set has. Without one, a number or a boolean
 	// that is replaced by another stays one, and all else is a string.
 	Form Form
+	// Secret lists dotted paths to mark as secret, for good. What Form marks is remembered too.
+	Secret []string
+	// Template, if set, is the [scripts.TemplateID] to remember.
+	Template string
+	// Revision, if set, refuses the change unless the preset still has it.
+	Revision string
 }
 
 // Form is a [*script.Template] or a [*script.Tool].
@@ -83,19 +93,16 @@ func (m *Manager) List(ctx context.Context) (task.List[PresetSummary], error) {
 	return summaries, nil
 }
 
-// Get returns a preset. Unless reveal is set, each value is masked that
-// its name, or the schema of any installed script, makes a secret.
+// Get returns a preset. Unless reveal is set, its secrets are masked.
 func (m *Manager) Get(ctx context.Context, name string, reveal bool) (PresetDetail, error) {
-	p, err := m.store.Preset(ctx, name)
-	if err != nil || reveal {
-		return PresetDetail{summarizePreset(p), p.Values}, err
-	}
-	mask, err := m.presetMask(ctx)
+	p, err := m.scripts.MarkedPreset(ctx, name)
 	if err != nil {
 		return PresetDetail{}, err
 	}
-	p.Values = mask(p.Values)
-	return PresetDetail{summarizePreset(p), p.Values}, nil
+	if !reveal {
+		p.Values = script.MaskSecrets(p.Values, p.Secrets)
+	}
+	return PresetDetail{summarizePreset(p), p.Values, p.Secrets, p.Revision, p.Template}, nil
 }
 
 // Set changes a preset, or creates it.
@@ -103,22 +110,32 @@ func (m *Manager) Set(ctx context.Context, name string, change PresetChange) (Pr
 	if err := CheckPresetName(name); err != nil {
 		return PresetSummary{}, err
 	}
-	mask, err := m.presetMask(ctx)
+	installed, err := m.scripts.Parsed(ctx)
 	if err != nil {
 		return PresetSummary{}, err
 	}
 	var p store.Preset
 	err = m.store.Update(ctx, func(tx *store.Tx) (err error) {
-		if err := tx.Lock(ctx, presetsLock); err != nil {
+		if err := tx.LockPresets(ctx); err != nil {
 			return err
 		}
 		if p, err = tx.Preset(ctx, name); err != nil && !store.IsNotFound(err) {
 			return err
 		}
-		if p.Values, err = change.applyTo(p.Values, mask); err != nil {
+		if change.Revision != "" && change.Revision != p.Revision {
+			return refusal.Errorf("the preset %q was changed or removed after you opened it, so nothing was saved: open it again, and repeat your change", name)
+		}
+		p.AddSecrets(script.SecretPaths(p.Values, installed...)...)
+		if p.Values, err = change.applyTo(p); err != nil {
 			return err
 		}
-		if err := tx.PutPreset(ctx, name, p.Values); err != nil {
+		marks, err := change.marksOf(p.Values)
+		if err != nil {
+			return err
+		}
+		p.AddSecrets(append(marks, script.SecretPaths(p.Values, installed...)...)...)
+		p.Name, p.Template = name, cmp.Or(change.Template, p.Template)
+		if err := put(ctx, tx, p); err != nil {
 			return err
 		}
 		p, err = tx.Preset(ctx, name) // for its time
@@ -127,13 +144,23 @@ func (m *Manager) Set(ctx context.Context, name string, change PresetChange) (Pr
 	return summarizePreset(p), err
 }
 
-func (c PresetChange) applyTo(values json.RawMessage, mask func(json.RawMessage) json.RawMessage) (_ json.RawMessage, err error) {
+func put(ctx context.Context, tx *store.Tx, p store.Preset) error {
+	if err := tx.PutPreset(ctx, p.Name, p.Values); err != nil {
+		return err
+	}
+	return tx.MarkPreset(ctx, p)
+}
+
+func (c PresetChange) applyTo(p store.Preset) (values json.RawMessage, err error) {
+	if values, err = checkValues(p.Values); err != nil {
+		return nil, err
+	}
 	if c.Values != nil {
 		given, err := checkValues(c.Values)
 		if err != nil {
 			return nil, err
 		}
-		if values, err = unmask(given, mask(values), values); err != nil {
+		if values, err = Unmask(given, script.MaskSecrets(values, p.Secrets), values); err != nil {
 			return nil, err
 		}
 	}
@@ -160,7 +187,7 @@ func (c PresetChange) applyTo(values json.RawMessage, mask func(json.RawMessage)
 // Remove removes a preset.
 func (m *Manager) Remove(ctx context.Context, name string) error {
 	return m.store.Update(ctx, func(tx *store.Tx) error {
-		if err := tx.Lock(ctx, presetsLock); err != nil {
+		if err := tx.LockPresets(ctx); err != nil {
 			return err
 		}
 		return tx.RemovePreset(ctx, name)

@@ -1,7 +1,6 @@
 package presets
 
 import (
-	"context"
 	"encoding/json"
 	"strconv"
 	"strings"
@@ -13,33 +12,41 @@ import (
 	"github.com/feedwright/feedwright/script"
 )
 
-// presetMask returns a function that hides what a task of any installed script would count as a secret.
-func (m *Manager) presetMask(ctx context.Context) (func(json.RawMessage) json.RawMessage, error) {
-	installed, err := m.store.Scripts(ctx)
-	if err != nil {
-		return nil, err
+// marksOf lists the paths that a change marks as secret, in the values that it has led to.
+func (c PresetChange) marksOf(values json.RawMessage) ([]string, error) {
+	var fromForm script.Script
+	switch form := c.Form.(type) {
+	case *script.Template:
+		fromForm.Templates = []*script.Template{form}
+	case *script.Tool:
+		fromForm.Tools = []*script.Tool{form}
 	}
-	// A call finds secrets by its tool's schema and by its script's templates, so one script can stand for all.
-	all := &script.Script{Tools: []*script.Tool{{}}}
-	for _, s := range installed {
-		p, err := m.scripts.ProgramOf(ctx, s)
-		if err != nil {
-			return nil, err
+	for _, path := range c.Secret {
+		if !Holds(values, path) {
+			return nil, refusal.Settingf("secret", "the preset has no key %q to mark as secret", path)
 		}
-		all.Tools, all.Templates = append(all.Tools, p.Tools...), append(all.Templates, p.Templates...)
 	}
-	return func(values json.RawMessage) json.RawMessage {
-		var secrets, fields []string
-		for _, tool := range all.Tools {
-			call := script.Call{Script: all, Tool: tool, Variables: values}
-			secrets, fields = append(secrets, call.Secrets()...), append(fields, call.SecretFields()...)
-		}
-		return redact.New(secrets...).WithFields(fields...).JSON(values)
-	}, nil
+	return append(script.SecretPaths(values, &fromForm), c.Secret...), nil
 }
 
-// unmask puts back into given each secret of stored that is still as it was shown.
-func unmask(given, shown, stored json.RawMessage) (json.RawMessage, error) {
+// Holds reports whether values has anything at a path of [script.WithSecrets].
+func Holds(values json.RawMessage, path string) bool { return holds(gjson.ParseBytes(values), path) }
+
+func holds(value gjson.Result, path string) bool {
+	if value.Type != gjson.JSON {
+		return false
+	}
+	for key, part := range value.ForEach {
+		rest, below := strings.CutPrefix(path, key.Str+".")
+		if value.IsArray() && holds(part, path) || value.IsObject() && (key.Str == path || below && holds(part, rest)) {
+			return true
+		}
+	}
+	return false
+}
+
+// Unmask puts back into given each secret of stored that is still as it was shown.
+func Unmask(given, shown, stored json.RawMessage) (json.RawMessage, error) {
 	var u unmasker
 	u.write("", gjson.ParseBytes(given), maskedValue{shown: gjson.ParseBytes(shown), stored: gjson.ParseBytes(stored)})
 	return json.RawMessage(u.out.String()), u.err

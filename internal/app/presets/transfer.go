@@ -1,6 +1,7 @@
 package presets
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -20,6 +21,9 @@ import (
 type ExportedPreset struct {
 	Name   string          `json:"name"`
 	Values json.RawMessage `json:"values"`
+	// Secrets and Template are those of [PresetDetail].
+	Secrets  []string `json:"secrets,omitempty"`
+	Template string   `json:"template,omitempty"`
 }
 
 // PresetsExistError lists the presets that an import would overwrite with other values.
@@ -43,10 +47,15 @@ func (m *Manager) Export(ctx context.Context, names []string) (task.List[Exporte
 			return nil, &store.NotFoundError{Kind: "preset", Name: name}
 		}
 	}
+	installed, err := m.scripts.Parsed(ctx)
+	if err != nil {
+		return nil, err
+	}
 	var exported []ExportedPreset
 	for _, p := range stored {
 		if len(names) == 0 || slices.Contains(names, p.Name) {
-			exported = append(exported, ExportedPreset{p.Name, p.Values})
+			p.AddSecrets(script.SecretPaths(p.Values, installed...)...)
+			exported = append(exported, ExportedPreset{p.Name, p.Values, p.Secrets, p.Template})
 		}
 	}
 	return exported, nil
@@ -61,7 +70,7 @@ func (m *Manager) Import(ctx context.Context, export json.RawMessage, overwrite 
 	}
 	var names []string
 	err = m.store.Update(ctx, func(tx *store.Tx) error {
-		if err := tx.Lock(ctx, presetsLock); err != nil {
+		if err := tx.LockPresets(ctx); err != nil {
 			return err
 		}
 		var taken []string
@@ -73,7 +82,9 @@ func (m *Manager) Import(ctx context.Context, export json.RawMessage, overwrite 
 			if err == nil && !slices.Contains(overwrite, p.Name) && contentOf(gjson.ParseBytes(stored.Values)) != contentOf(gjson.ParseBytes(p.Values)) {
 				taken = append(taken, p.Name)
 			}
-			if err := tx.PutPreset(ctx, p.Name, p.Values); err != nil {
+			stored.Name, stored.Values, stored.Template = p.Name, p.Values, cmp.Or(p.Template, stored.Template)
+			stored.AddSecrets(p.Secrets...)
+			if err := put(ctx, tx, stored); err != nil {
 				return err
 			}
 			names = append(names, p.Name)

@@ -62,7 +62,7 @@ func listedTools(status MCPStatus) (tools []PublishedTool) {
 				continue
 			}
 			t := p.program.Tools[i]
-			filled := fillsOf(p.program.Script, t, p.variables)
+			filled := fillsOf(p.program.Script, t, p.preset.Values, p.preset.Secrets...)
 			tools = append(tools, PublishedTool{
 				Name: t.Name, Title: t.Title, Description: t.Description, InputSchema: offeredSchema(t.InputSchema, filled), OutputSchema: t.OutputSchema,
 				scriptID: p.ID, profile: p.Profile, preset: p.Preset, fills: filled,

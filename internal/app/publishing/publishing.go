@@ -49,8 +49,8 @@ type Publication struct {
 	Reasons task.List[Reason]      `json:"reasons"`
 	Tools   task.List[ToolListing] `json:"tools"`
 
-	program   *scripts.Program
-	variables json.RawMessage
+	program *scripts.Program
+	preset  store.Preset
 }
 
 // Obstacles are the Reasons that no switch would remove.
@@ -145,7 +145,7 @@ type publishingFacts struct {
 
 type scriptFacts struct {
 	store.Script
-	variables json.RawMessage
+	preset store.Preset
 	// unusable says which of its profile and preset cannot be had.
 	unusable []Reason
 }
@@ -186,8 +186,8 @@ func (m *Manager) readChoices(ctx context.Context, s *scriptFacts) error {
 	if s.MCPPreset == "" {
 		return nil
 	}
-	preset, err := m.store.Preset(ctx, s.MCPPreset)
-	s.variables = preset.Values
+	preset, err := m.scripts.MarkedPreset(ctx, s.MCPPreset)
+	s.preset = preset
 	return note(PresetUnusable, s.MCPPreset, err)
 }
 
@@ -231,7 +231,7 @@ func conflicts(id string, claimants []store.Script) (reasons []string) {
 
 // publicationOf applies the rules that concern one script alone.
 func (m *Manager) publicationOf(ctx context.Context, s scriptFacts, mcpEnabled bool) (Publication, error) {
-	p := Publication{ID: s.ID, Name: s.Name, Published: s.Published, Profile: s.MCPProfile, Preset: s.MCPPreset, variables: s.variables}
+	p := Publication{ID: s.ID, Name: s.Name, Published: s.Published, Profile: s.MCPProfile, Preset: s.MCPPreset, preset: s.preset}
 	if !mcpEnabled {
 		p.Reasons = append(p.Reasons, Reason{Kind: MCPOff})
 	}

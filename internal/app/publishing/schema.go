@@ -26,7 +26,7 @@ type fill struct {
 }
 
 // fillsOf follows the way in which [script.Script.Bind] applies a preset.
-func fillsOf(s *script.Script, tool *script.Tool, variables json.RawMessage) fills {
+func fillsOf(s *script.Script, tool *script.Tool, variables json.RawMessage, marked ...string) fills {
 	var walk func(fields []script.Field, values gjson.Result, before, after string) fills
 	walk = func(fields []script.Field, values gjson.Result, before, after string) fills {
 		found, offered := fills{}, values.Map()
@@ -37,7 +37,7 @@ func fillsOf(s *script.Script, tool *script.Tool, variables json.RawMessage) fil
 			}
 			before, after := before+"{"+string(plainjson.Quote(field.Name))+":", "}"+after
 			if !value.IsObject() || len(field.Fields) == 0 {
-				alone := script.Call{Script: s, Tool: tool, Variables: json.RawMessage(before + value.Raw + after)}
+				alone := script.Call{Script: s, Tool: tool, Variables: json.RawMessage(before + value.Raw + after), Marked: marked}
 				found[field.Name] = fill{secret: field.Secret || len(alone.Secrets()) > 0, complete: true}
 			} else if inner := walk(field.Fields, value, before, after); len(inner) > 0 {
 				found[field.Name] = fill{

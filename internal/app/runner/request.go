@@ -54,11 +54,11 @@ func (r *Runner) Accept(ctx context.Context, req Request) (*PendingTask, error) 
 // resolve reads the preset's latest values, and checks that the profile is there.
 func (r *Runner) resolve(ctx context.Context, params *task.Params) error {
 	if params.Preset != "" {
-		preset, err := r.store.Preset(ctx, params.Preset)
+		preset, err := r.scripts.MarkedPreset(ctx, params.Preset)
 		if err != nil {
 			return err
 		}
-		params.Variables = preset.Values
+		params.Variables, params.Marked = preset.Values, preset.Secrets
 	}
 	if params.Profile == "" {
 		return nil
@@ -104,7 +104,7 @@ func (pending *PendingTask) bind() {
 		pending.Refused = pending.Stored.Params.Refused
 		return
 	}
-	var options []script.BindOption
+	options := []script.BindOption{script.WithSecrets(pending.Stored.Params.Marked...)}
 	if pending.Stored.Params.URL != "" {
 		options = append(options, script.WithURL(pending.Stored.Params.URL))
 	}

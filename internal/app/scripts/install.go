@@ -47,6 +47,11 @@ func (m *Manager) Install(ctx context.Context, r *Review, consent Consent) (*Scr
 		if s.Code != r.replaces.Code {
 			return errStale
 		}
+		if s.Code != "" {
+			if err := handOverMarks(ctx, tx, s.Code); err != nil {
+				return err
+			}
+		}
 		if s.Code, err = tx.KeepSources(ctx, r.program.sources()); err != nil {
 			return err
 		}

@@ -112,7 +112,12 @@ func (m *Manager) Enable(ctx context.Context, idOrName string, enabled bool) (Sc
 
 // Remove uninstalls a script, and so releases its sites. Its tasks and every preset stay.
 func (m *Manager) Remove(ctx context.Context, idOrName string) (ScriptSummary, error) {
-	return m.Change(ctx, idOrName, func(tx *store.Tx, s *store.Script) error { return tx.RemoveScript(ctx, s.ID) })
+	return m.Change(ctx, idOrName, func(tx *store.Tx, s *store.Script) error {
+		if err := handOverMarks(ctx, tx, s.Code); err != nil {
+			return err
+		}
+		return tx.RemoveScript(ctx, s.ID)
+	})
 }
 
 // Change gives change a script that nobody else can write meanwhile.

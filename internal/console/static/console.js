@@ -77,6 +77,23 @@ function markFields(refusal) {
   }
 }
 
+// A password field drops line breaks, so a secret of several lines gets a masked text area in its place.
+document.addEventListener('paste', (event) => {
+  const input = event.target;
+  const text = event.clipboardData?.getData('text/plain') ?? '';
+  if (!(input instanceof HTMLInputElement) || !input.matches('#form [type=password]') || !text.trim().includes('\n')) return;
+  event.preventDefault();
+  const area = Object.assign(document.createElement('textarea'), { className: 'masked', rows: 4, spellcheck: false });
+  for (const { name, value } of input.attributes) {
+    if (name !== 'type' && name !== 'value') area.setAttribute(name, value);
+  }
+  area.value = input.value;
+  area.setRangeText(text, input.selectionStart ?? 0, input.selectionEnd ?? 0, 'end');
+  input.replaceWith(area);
+  area.focus();
+  area.dispatchEvent(new Event('input', { bubbles: true }));
+});
+
 const forgetPreview = () => document.getElementById('preview')?.replaceChildren();
 
 // A second click, before the next page has come, must not do the same thing twice.

@@ -2,43 +2,11 @@ package redact
 
 import (
 	"encoding/json"
-	"slices"
-	"strings"
-	"unicode"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/feedwright/feedwright/internal/kit/plainjson"
 )
-
-var secretWords = []string{"token", "secret", "password", "key", "cookie", "auth"}
-
-// IsSecretName reports whether name has the whole word token, secret, password, key, cookie or
-// auth: apiKey and base_token do, keyword and author do not.
-func IsSecretName(name string) bool {
-	letters := []rune(name)
-	start := 0
-	for i := 0; i <= len(letters); i++ {
-		separator := i == len(letters) || !unicode.IsUpper(letters[i]) && !unicode.IsLower(letters[i])
-		if !separator && !startsWord(letters, i) {
-			continue
-		}
-		if slices.Contains(secretWords, strings.ToLower(string(letters[start:i]))) {
-			return true
-		}
-		start = i
-		if separator {
-			start++
-		}
-	}
-	return false
-}
-
-// startsWord finds the K of both apiKey and APIKey.
-func startsWord(letters []rune, i int) bool {
-	return i > 0 && unicode.IsUpper(letters[i]) &&
-		(unicode.IsLower(letters[i-1]) || i+1 < len(letters) && unicode.IsLower(letters[i+1]))
-}
 
 // rewrite passes each key, string and number through edit, and keeps every other byte as it is.
 // What is not JSON cannot be searched, so it is masked whole.

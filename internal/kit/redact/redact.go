@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Mask stands where a secret was.
@@ -13,42 +14,104 @@ const Mask = "***"
 // minSearchLength is the size, in bytes, below which a search would mostly hit innocent text.
 const minSearchLength = 6
 
-// A Redactor masks a fixed set of secrets. It is safe for concurrent use.
+// maxLearnt bounds, in bytes, the secrets that a script can add by logging them.
+const maxLearnt = 1 << 20
+
+// A Redactor masks secrets. It is safe for concurrent use.
 type Redactor struct {
+	*known
+	fields []string
+}
+
+type known struct {
+	mu        sync.RWMutex
 	secrets   map[string]bool
 	spellings *finder
-	fields    []string
+	learnt    int
 }
 
 // New returns a Redactor for secrets.
 func New(secrets ...string) *Redactor {
-	r := &Redactor{secrets: map[string]bool{}, spellings: newFinder()}
+	r := &Redactor{known: &known{secrets: map[string]bool{}, spellings: newFinder()}}
 	for _, secret := range secrets {
-		if secret == "" || r.secrets[secret] {
-			continue
-		}
-		r.secrets[secret] = true
-		// A pasted token often has a stray space or line break, which scripts trim.
-		if trimmed := strings.TrimSpace(secret); len(trimmed) >= minSearchLength {
-			for _, spelling := range spellings(trimmed) {
-				r.spellings.add(spelling)
-			}
-		}
+		r.add(secret)
 	}
 	return r
 }
 
+func (k *known) add(secret string) {
+	if secret == "" || k.secrets[secret] {
+		return
+	}
+	k.secrets[secret] = true
+	// A pasted token often has a stray space or line break, which scripts trim.
+	trimmed := strings.TrimSpace(secret)
+	if len(trimmed) < minSearchLength {
+		return
+	}
+	for _, spelling := range spellings(trimmed) {
+		k.spellings.add(spelling)
+	}
+	if scheme, credential, _ := strings.Cut(trimmed, " "); strings.EqualFold(scheme, "Bearer") || strings.EqualFold(scheme, "Basic") {
+		k.add(credential)
+	}
+}
+
+func (k *known) learn(secret string) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if !k.secrets[secret] && k.learnt+len(secret) <= maxLearnt {
+		k.learnt += len(secret)
+		k.add(secret)
+	}
+}
+
+func (k *known) has(secret string) bool {
+	k.mu.RLock()
+	defer k.mu.RUnlock()
+	return k.secrets[secret]
+}
+
 // WithFields returns a Redactor for which names are secret names too.
 func (r *Redactor) WithFields(names ...string) *Redactor {
-	return &Redactor{secrets: r.secrets, spellings: r.spellings, fields: slices.Concat(r.fields, names)}
+	return &Redactor{known: r.known, fields: slices.Concat(r.fields, names)}
 }
 
 // HasSecrets reports whether there is anything to mask.
-func (r *Redactor) HasSecrets() bool { return len(r.secrets) > 0 }
+func (r *Redactor) HasSecrets() bool {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	return len(r.secrets) > 0
+}
+
+// Learn is [Redactor.JSON] for a value that may bring secrets of its own. Whatever stands under
+// a secret name is masked there, and from now on wherever else it turns up.
+func (r *Redactor) Learn(value json.RawMessage) json.RawMessage {
+	return r.JSON(rewrite(value, IsSecretName, func(text string, secretField bool) string {
+		if !secretField {
+			r.LearnText(text)
+			return text
+		}
+		if text == "" || text == Mask {
+			return text
+		}
+		r.learn(text)
+		return Mask
+	}))
+}
+
+// LearnText learns the secrets of a JSON object with which text ends, as JSON.stringify leaves one in a message.
+func (r *Redactor) LearnText(text string) {
+	if start := strings.Index(text, `{"`); start >= 0 {
+		r.Learn(json.RawMessage(text[start:]))
+	}
+}
 
 // Text masks each secret that is long enough to search for, whether it is written as it is,
 // in base64, or escaped for a URL, JSON or HTML.
 func (r *Redactor) Text(text string) string {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
 	var out strings.Builder
 	done := 0
 	for start, end := range r.spellings.find(text) {
@@ -68,12 +131,12 @@ func (r *Redactor) Text(text string) string {
 // JSON applies [Redactor.Text] to value's keys, strings and numbers, and masks a secret of any
 // length that stands in a field with a secret name. The result is valid JSON.
 func (r *Redactor) JSON(value json.RawMessage) json.RawMessage {
-	if len(r.secrets) == 0 {
+	if !r.HasSecrets() {
 		return value
 	}
 	isSecret := func(name string) bool { return IsSecretName(name) || slices.Contains(r.fields, name) }
 	return rewrite(value, isSecret, func(text string, secretField bool) string {
-		if secretField && r.secrets[text] {
+		if secretField && r.has(text) {
 			return Mask
 		}
 		return r.Text(text)

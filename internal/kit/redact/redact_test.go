@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -9,8 +10,8 @@ import (
 
 func TestIsSecretName(t *testing.T) {
 	for want, names := range map[bool]string{
-		true:  "token apiKey base_token APIKey API_KEY x-auth-user Cookie password2 飞书token appSecretID",
-		false: "keyword author monkey tokenizer KEYWORD tableId 密码",
+		true:  "token apiKey base_token APIKey API_KEY x-auth-user Cookie password2 飞书token appSecretID apikey APIKEY accesstoken Authorization pwd userPwd passWord cookies 密码 邮箱授权码 smtp_pass session_id apiKeys",
+		false: "keyword author monkey tokenizer KEYWORD tableId keywords authority secretary passRate bypass max_tokens 关键词 作者",
 	} {
 		for name := range strings.FieldsSeq(names) {
 			if got := IsSecretName(name); got != want {
@@ -106,4 +107,28 @@ func FuzzText(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestASecretIsMaskedInsideBase64(t *testing.T) {
+	const secret = "p???>>>~~~word"
+	for _, encoding := range []*base64.Encoding{base64.StdEncoding, base64.URLEncoding} {
+		for _, user := range []string{"a:", "ab:", "abc:"} {
+			masked := New(secret).Text(encoding.EncodeToString([]byte(user + secret)))
+			if before, after, found := strings.Cut(masked, Mask); !found || len(before) > 6 || len(after) > 3 {
+				t.Errorf("%s%s became %s", user, secret, masked)
+			}
+		}
+	}
+}
+
+func TestALoggedSecretIsKnownFromThenOn(t *testing.T) {
+	r := New()
+	got := r.Learn([]byte(`{"url":"/?t=first-token","reply":{"tenant_access_token":"first-token","pwd":12},"Authorization":"Bearer second-token","author":"Lu Xun"}`))
+	if want := `{"url":"/?t=***","reply":{"tenant_access_token":"***","pwd":"***"},"Authorization":"***","author":"Lu Xun"}`; string(got) != want {
+		t.Errorf("got %s", got)
+	}
+	r.LearnText(`reply {"token":"third-token"}`)
+	if got := r.Text("first-token second-token third-token 12"); got != "*** *** *** 12" {
+		t.Errorf("got %s", got)
+	}
 }

@@ -43,8 +43,21 @@ func spellings(secret string) []string {
 			strings.ReplaceAll(percentEncode(secret, format, "-_.* "), " ", "+"), // URLSearchParams
 		)
 	}
+	all = append(all, insideBase64(secret)...)
 	slices.Sort(all)
 	return slices.Compact(all)
+}
+
+// insideBase64 lists what the base64 of any text that holds secret must contain, such as that of "user:secret".
+// It depends on where in a group of three bytes the secret starts, and leaves out the characters shared with its neighbours.
+func insideBase64(secret string) (parts []string) {
+	for _, encoding := range []*base64.Encoding{base64.RawStdEncoding, base64.RawURLEncoding} {
+		for before := range 3 {
+			encoded := encoding.EncodeToString(append(make([]byte, before), secret...))
+			parts = append(parts, encoded[(before*8+5)/6:(before+len(secret))*8/6])
+		}
+	}
+	return parts
 }
 
 func percentEncode(text, format, kept string) string {

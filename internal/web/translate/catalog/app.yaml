@@ -55,6 +55,10 @@ messages:
     '{1t!}的名称{2}开头或结尾有空格，请删除'
   'a preset''s value needs a key':
     '常用配置的每个值都要有字段名'
+  'the preset has no key %q to mark as secret':
+    '常用配置中没有{1}这一项，无法设为敏感值'
+  'the preset %q was changed or removed after you opened it, so nothing was saved: open it again, and repeat your change':
+    '常用配置{1}在你打开之后已被修改或删除，本次未保存：请重新打开后再修改'
   '%s holds the mask %s, and which secret that stands for cannot be told: give its real value':
     '{1}的内容是掩码{2}，无法确定它代表哪个敏感值：请填写真实的值'
   'the import would overwrite these presets: %s':
