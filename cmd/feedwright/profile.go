@@ -178,6 +178,11 @@ func newProfileRemoveCommand(c *cli) *cobra.Command {
 		ValidArgsFunction: completeProfileArgument,
 		RunE: c.withApp(func(ctx context.Context, a *app.App, args []string) (err error) {
 			name := args[0]
+			uses, err := a.Uses(ctx)
+			if err != nil {
+				return err
+			}
+			c.warnOfUses(uses.Profiles[name])
 			if !yes { // with it, even a profile whose key is lost can go
 				if _, err = a.Logins.Get(ctx, name); err == nil {
 					err = c.askTo(ctx, fmt.Sprintf("remove the profile %q and its login", name), "--yes", false)

@@ -35,3 +35,14 @@ func TestABatchKeepsItsSecretsAndItsExportPrivate(t *testing.T) {
 		t.Errorf("the export is not private: %v, %v", info, err)
 	}
 }
+
+func TestRemovalNamesTheToolsThatUseIt(t *testing.T) {
+	w := setup(t)
+	file := w.script("https://shop.example", "() => 1")
+	id := decoded[struct{ ID string }](w.run(0, "script", "install", file, "--yes", "--json")).ID
+	w.run(0, "preset", "set", "shop", "n=1")
+	w.run(0, "profile", "set", "me")
+	w.run(0, "script", "publish", id, "--preset", "shop", "--profile", "me")
+	w.run(0, "preset", "remove", "shop", "--yes").stderr.has(t, "the MCP tools of", id)
+	w.run(0, "profile", "remove", "me", "--yes").stderr.has(t, "the MCP tools of", id)
+}

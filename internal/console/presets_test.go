@@ -59,6 +59,7 @@ func TestRemovalNamesWhatUsesIt(t *testing.T) {
 	s.get("/presets").is(ok).lacks("These use it")
 	s.post("/scripts/"+id+"/run", "mode", "schedule", "timezone", "UTC", "repeat", "daily", "time", "07:05", "preset", "shop", "profile", "me").is(ok)
 	s.get("/presets").is(ok, "These use it", "the schedule")
+	s.get(profilePage("me")).is(ok, "These use it", "the schedule")
 }
 
 func TestTheMCPPageShowsATokenThatOpensNoPage(t *testing.T) {

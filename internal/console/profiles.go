@@ -36,7 +36,14 @@ func (c *Console) showProfile(r *request) error {
 	if err != nil {
 		return err
 	}
-	return r.render("profile", profile.Name, profile)
+	uses, err := c.app.Uses(r.Context())
+	if err != nil {
+		return err
+	}
+	return r.render("profile", profile.Name, struct {
+		logins.Profile
+		UsesWarning string
+	}{profile, r.usesWarning(uses.Profiles[profile.Name])})
 }
 
 func (c *Console) saveProfile(r *request) error {

@@ -3,9 +3,12 @@ package redact
 
 import (
 	"encoding/json"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/tidwall/gjson"
 )
 
 // Mask stands where a secret was.
@@ -100,10 +103,14 @@ func (r *Redactor) Learn(value json.RawMessage) json.RawMessage {
 	}))
 }
 
-// LearnText learns the secrets of a JSON object with which text ends, as JSON.stringify leaves one in a message.
+var stringMember = regexp.MustCompile(`"([^"\\]{1,100})":\s*("(?:[^"\\]|\\.)*")`)
+
+// LearnText learns the secrets of JSON that stands in text, as in a message or in data that was cut short.
 func (r *Redactor) LearnText(text string) {
-	if start := strings.Index(text, `{"`); start >= 0 {
-		r.Learn(json.RawMessage(text[start:]))
+	for _, member := range stringMember.FindAllStringSubmatch(text, -1) {
+		if IsSecretName(member[1]) {
+			r.learn(gjson.Parse(member[2]).Str)
+		}
 	}
 }
 

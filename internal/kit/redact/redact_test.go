@@ -127,7 +127,7 @@ func TestALoggedSecretIsKnownFromThenOn(t *testing.T) {
 	if want := `{"url":"/?t=***","reply":{"tenant_access_token":"***","pwd":"***"},"Authorization":"***","author":"Lu Xun"}`; string(got) != want {
 		t.Errorf("got %s", got)
 	}
-	r.LearnText(`reply {"token":"third-token"}`)
+	r.LearnText(`reply {"token": "third-token", "rest":"was cu`)
 	if got := r.Text("first-token second-token third-token 12"); got != "*** *** *** 12" {
 		t.Errorf("got %s", got)
 	}
