@@ -16,8 +16,10 @@ import (
 // VisitRemotely is [Executor.Visit] with no window: the page goes to a viewer as pictures. It reports
 // whether the person said that they were done. It serves Feedwright's console, and is no part of the public API.
 func (e *Executor) VisitRemotely(ctx context.Context, profile *profiles.Profile, address string, viewer Viewer) (done bool, err error) {
-	v := &view{viewer: viewer, size: cmp.Or(profile.Settings.Viewport, defaultViewport)}
-	err = e.visit(ctx, profile, address, v)
+	sized := *profile
+	sized.Settings.Viewport = cmp.Or(viewer.Size, profile.Settings.Viewport, defaultViewport)
+	v := &view{viewer: viewer, size: sized.Settings.Viewport}
+	err = e.visit(ctx, &sized, address, v)
 	return v.done, err
 }
 

@@ -2,6 +2,8 @@ package executor
 
 import (
 	"context"
+	"slices"
+	"sync"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -10,10 +12,14 @@ import (
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/feedwright/feedwright/executor/internal/devtools"
+	"github.com/feedwright/feedwright/inject"
 )
 
 // gestureTimeout bounds the wait for a page to take a gesture. One that opens a dialog is not taken until that is answered.
 const gestureTimeout = 3 * time.Second
+
+// dropdownTimeout is the longest that a busy frame holds a click up.
+const dropdownTimeout = time.Second
 
 // followGestures carries out the person's gestures, until they are done or ctx ends.
 func (v *view) followGestures(ctx context.Context) {
@@ -33,6 +39,9 @@ func (v *view) followGestures(ctx context.Context) {
 // applyGesture reports no error: the person sees what came of a gesture. It waits for
 // clicks and keys, which Chrome delivers by different routes and could reorder.
 func (v *view) applyGesture(ctx context.Context, w *window, popup bool, g Gesture) {
+	if g.Action == GesturePress || g.Action == GestureKey && slices.Contains([]string{" ", "Enter", "F4"}, g.Text) {
+		w.drawDropdowns(ctx)
+	}
 	ctx, cancel := context.WithTimeout(ctx, gestureTimeout)
 	defer cancel()
 	mouse := input.DispatchMouseEventParams{X: g.X * float64(v.size.Width), Y: g.Y * float64(v.size.Height)}
@@ -71,6 +80,29 @@ func (v *view) applyGesture(ctx context.Context, w *window, popup bool, g Gestur
 	case GestureDone:
 	}
 	_ = taken.Wait(ctx)
+}
+
+// drawDropdowns prepares every frame for a gesture that may open a drop-down list. In one that does not answer, the arrow keys still work.
+func (w *window) drawDropdowns(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, dropdownTimeout)
+	defer cancel()
+	source := inject.DrawDropdowns()
+	var frames sync.WaitGroup
+	var prepare func(*devtools.Session, *page.FrameTree)
+	prepare = func(session *devtools.Session, tree *page.FrameTree) {
+		frames.Go(func() { _ = w.evaluateAside(ctx, session, tree.Frame.ID, source, new(bool)) })
+		for _, child := range tree.ChildFrames {
+			prepare(session, child)
+		}
+	}
+	for _, session := range w.frameSessions() {
+		frames.Go(func() {
+			if found, err := devtools.Call(ctx, session, page.GetFrameTree, cdp.Empty{}); err == nil {
+				prepare(session, found.FrameTree)
+			}
+		})
+	}
+	frames.Wait()
 }
 
 // wheel is Input.dispatchMouseEvent with both deltas always sent. Chrome demands them, and cdproto leaves a zero out.

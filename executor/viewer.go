@@ -1,10 +1,14 @@
 package executor
 
+import "github.com/feedwright/feedwright/profiles"
+
 // These pass between a page and a person who sees it from another machine. They serve the console, and are no part of the public API.
 
 // Viewer is the person's side. The page waits for its functions, which several goroutines call.
 type Viewer struct {
 	Gestures <-chan Gesture
+	// Size, if set, is the size of the pages in place of the profile's, for a small screen.
+	Size profiles.Viewport
 	// OnPicture gets a JPEG whenever the page has changed.
 	OnPicture func(jpeg []byte)
 	OnState   func(ViewState)
@@ -34,7 +38,7 @@ const (
 	GestureScroll  GestureKind = "scroll"  // X, Y, DeltaX, DeltaY
 	GestureKey     GestureKind = "key"     // Text, such as "a" or "Control+Backspace"
 	GestureInsert  GestureKind = "insert"  // Text, pasted or composed with an input method
-	GestureOpen    GestureKind = "open"    // Text, a web address
+	GestureOpen    GestureKind = "open"    // Text, a web address; the first may have a Size
 	GestureBack    GestureKind = "back"    // closes a pop-up that has nowhere to go back to
 	GestureReload  GestureKind = "reload"
 	GestureAnswer  GestureKind = "answer" // Accept, Text
@@ -45,12 +49,13 @@ const (
 type Gesture struct {
 	Action GestureKind `json:"action"`
 	// X and Y are fractions of the picture's width and height.
-	X      float64 `json:"x"`
-	Y      float64 `json:"y"`
-	Held   bool    `json:"held"`
-	Clicks int64   `json:"clicks"`
-	DeltaX float64 `json:"deltaX"`
-	DeltaY float64 `json:"deltaY"`
-	Text   string  `json:"text"`
-	Accept bool    `json:"accept"`
+	X      float64           `json:"x"`
+	Y      float64           `json:"y"`
+	Held   bool              `json:"held"`
+	Clicks int64             `json:"clicks"`
+	DeltaX float64           `json:"deltaX"`
+	DeltaY float64           `json:"deltaY"`
+	Text   string            `json:"text"`
+	Accept bool              `json:"accept"`
+	Size   profiles.Viewport `json:"size"`
 }

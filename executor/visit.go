@@ -83,6 +83,18 @@ func (e *Executor) RejectedCookies(ctx context.Context, cookies []profiles.Cooki
 	return rejected, err
 }
 
+// AcceptsLogin reports whether the browser can load all of a login. No profile is changed, and no site is contacted.
+func (e *Executor) AcceptsLogin(ctx context.Context, state profiles.State) (accepted bool, err error) {
+	err = e.withOwnIdentity(ctx, profiles.New("", state), func(ctx context.Context, id *identity) error {
+		err := id.pull(ctx)
+		if accepted = err == nil; ctx.Err() != nil || !id.browser.alive() {
+			return err
+		}
+		return nil
+	})
+	return accepted, err
+}
+
 // withOwnIdentity calls use with an identity that no task shares, so that every page in its context is the caller's.
 func (e *Executor) withOwnIdentity(ctx context.Context, profile *profiles.Profile, use func(context.Context, *identity) error) error {
 	ctx, leave := e.enter(ctx)

@@ -20,7 +20,7 @@ import (
 func newDemoCommand(c *cli) *cobra.Command {
 	r := &runCommand{cli: c, taskFlags: taskFlags{load: loadExample, isFile: func(string) bool { return true }}}
 	var serve bool
-	var listen string
+	var shopConfig demoshop.Config
 	cmd := &cobra.Command{
 		Use:   "demo [EXAMPLE]",
 		Short: "Run an example against a built-in shop, offline",
@@ -43,7 +43,7 @@ or your own script's file for http://` + demoshop.Host + `/.
 			if err != nil {
 				return err
 			}
-			shop, err := demoshop.Start(demoshop.Config{Listen: listen})
+			shop, err := demoshop.Start(shopConfig)
 			if err != nil {
 				return refusal.Errorf("%w; name a free address with --listen, such as 127.0.0.1:8421", err)
 			}
@@ -60,7 +60,8 @@ or your own script's file for http://` + demoshop.Host + `/.
 		},
 	}
 	cmd.Flags().BoolVar(&serve, "serve", false, "keep the shop open until Ctrl-C, for your own scripts")
-	cmd.Flags().StringVar(&listen, "listen", "", "open the shop at this `ADDRESS:PORT` (default: a free port on 127.0.0.1)")
+	cmd.Flags().StringVar(&shopConfig.Listen, "listen", "", "open the shop at this `ADDRESS:PORT` (default: a free port on 127.0.0.1)")
+	cmd.Flags().IntVar(&shopConfig.RobotCheckAfter, "robot-check-after", 0, "raise the shop's robot check after `N` product pages")
 	r.addFlagsTo(cmd)
 	return cmd
 }

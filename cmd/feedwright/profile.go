@@ -17,9 +17,9 @@ import (
 
 func newProfileCommand(c *cli) *cobra.Command {
 	return group("profile", "Keep logins and browser settings",
-		"A profile stands in for your own logged-in browser: cookies, local storage and settings.\nA task uses one with --profile NAME.",
+		"A profile stands in for your own logged-in browser: cookies, storage and settings.\nA task uses one with --profile NAME.",
 		newProfileSetCommand(c), newProfileLoginCommand(c), newProfileImportCommand(c), newProfileExportCommand(c),
-		newProfileListCommand(c), newProfileShowCommand(c), newProfileResumeCommand(c), newProfileRemoveCommand(c))
+		newProfileListCommand(c), newProfileShowCommand(c), newProfileCheckCommand(c), newProfileResumeCommand(c), newProfileRemoveCommand(c))
 }
 
 func newProfileSetCommand(c *cli) *cobra.Command {
@@ -40,6 +40,7 @@ func newProfileSetCommand(c *cli) *cobra.Command {
 	flags.String("timezone", "", "use this time `ZONE`, such as Asia/Shanghai")
 	flags.String("viewport", "", "give pages this `SIZE`, such as 1280x720")
 	flags.String("proxy", "", "connect through this `URL`: http://[USER:PASSWORD@]HOST:PORT or socks5://HOST:PORT")
+	flags.String("check", "", "check the login at this `URL`, a page that only a logged-in visitor sees")
 	flags.BoolVar(&stealth, "stealth", false, "hide the commonest signs of automation from pages")
 	given := func(name string) *string {
 		if !flags.Changed(name) {
@@ -50,6 +51,7 @@ func newProfileSetCommand(c *cli) *cobra.Command {
 	cmd.RunE = c.withApp(func(ctx context.Context, a *app.App, args []string) error {
 		change := logins.ProfileChange{
 			UserAgent: given("user-agent"), Locale: given("locale"), Timezone: given("timezone"), Viewport: given("viewport"), Proxy: given("proxy"),
+			Check: given("check"),
 		}
 		if flags.Changed("stealth") {
 			change.Stealth = &stealth
@@ -59,7 +61,7 @@ func newProfileSetCommand(c *cli) *cobra.Command {
 			err = c.printDone(p, "Saved the profile %s.", p.Name)
 		}
 		if err == nil && !c.json {
-			c.stdout.Table(nil, settingRows(p.Settings))
+			c.stdout.Table(nil, settingRows(p))
 		}
 		return err
 	})
@@ -67,13 +69,17 @@ func newProfileSetCommand(c *cli) *cobra.Command {
 }
 
 // settingRows names each setting that is set as its flag does.
-func settingRows(s profiles.Settings) [][]string {
+func settingRows(p logins.Profile) [][]string {
+	s := p.Settings
 	rows := [][]string{{"user-agent", s.UserAgent}, {"locale", s.Locale}, {"timezone", s.Timezone}, {"proxy", s.Proxy}}
 	if s.Viewport != (profiles.Viewport{}) {
 		rows = append(rows, []string{"viewport", s.Viewport.String()})
 	}
 	if s.Stealth {
 		rows = append(rows, []string{"stealth", "on"})
+	}
+	if p.Check != nil {
+		rows = append(rows, []string{"check", p.Check.URL})
 	}
 	return slices.DeleteFunc(rows, func(row []string) bool { return row[1] == "" })
 }
@@ -94,9 +100,9 @@ func newProfileListCommand(c *cli) *cobra.Command {
 				if p.Paused != "" {
 					state = "paused"
 				}
-				rows = append(rows, []string{p.Name, state, strconv.Itoa(len(p.Cookies)), localTime(p.UpdatedAt), someKeys(p.Sites)})
+				rows = append(rows, []string{p.Name, state, strconv.Itoa(len(p.Cookies)), localTime(p.UpdatedAt), lastWorked(p), someKeys(p.Sites)})
 			}
-			return c.printList(list, []string{"PROFILE", "STATE", "COOKIES", "CHANGED", "SITES"}, rows,
+			return c.printList(list, []string{"PROFILE", "STATE", "COOKIES", "CHANGED", "WORKED", "SITES"}, rows,
 				"There is no profile. 'feedwright profile login NAME URL' makes one.")
 		}),
 	}
@@ -126,7 +132,7 @@ func newProfileResumeCommand(c *cli) *cobra.Command {
 	return &cobra.Command{
 		Use:               "resume NAME",
 		Short:             "Let a paused profile's queued tasks run again",
-		Long:              "A profile is paused when three of its tasks in a row are blocked on one site. 'profile login' and 'profile import' resume it too.",
+		Long:              "A profile is paused when three of its tasks in a row are blocked on one site, or when its check finds the login expired.\n'profile login' and 'profile import' resume it too.",
 		Args:              takes(1, 1),
 		ValidArgsFunction: completeProfileArgument,
 		RunE: c.withApp(func(ctx context.Context, a *app.App, args []string) error {
@@ -144,8 +150,14 @@ func (c *cli) printProfile(p logins.Profile) {
 	if p.Paused != "" {
 		c.stdout.Printf("%s %s\n", term.Yellow("Paused:"), term.Line(p.Paused))
 	}
-	c.stdout.Table(nil, settingRows(p.Settings))
-	var cookies, storage [][]string
+	c.stdout.Table(nil, settingRows(p))
+	if p.Check != nil {
+		c.stdout.Printf("Last seen working: %s\n", lastWorked(p))
+		if p.Check.Problem != "" && p.Check.Problem != p.Paused {
+			c.stdout.Printf("%s %s\n", term.Yellow("Last check:"), term.Line(p.Check.Problem))
+		}
+	}
+	var cookies [][]string
 	for _, cookie := range p.Cookies {
 		expires := "session"
 		if !cookie.ExpiresAt.IsZero() {
@@ -153,19 +165,26 @@ func (c *cli) printProfile(p logins.Profile) {
 		}
 		cookies = append(cookies, []string{cookie.Name, cookie.Domain, cookie.Path, expires})
 	}
-	for _, s := range p.Storage {
-		storage = append(storage, []string{s.Origin, strconv.Itoa(s.Items)})
-	}
 	if len(cookies) > 0 {
 		c.stdout.Printf("\n")
 		c.stdout.Table([]string{"COOKIE", "DOMAIN", "PATH", "EXPIRES"}, cookies)
 	}
-	if len(storage) > 0 {
-		c.stdout.Printf("\n")
-		c.stdout.Table([]string{"LOCAL STORAGE", "ITEMS"}, storage)
-	}
+	c.printStorage(p.Storage, "LOCAL STORAGE", "ITEMS")
+	c.printStorage(p.Databases, "INDEXEDDB", "DATABASES")
+	c.printStorage(p.Session, "SESSION STORAGE", "ITEMS")
 	if len(p.Sites) == 0 {
 		c.stdout.Printf("It holds no login yet: feedwright profile login %s URL\n", shellWord(p.Name))
+	}
+}
+
+func (c *cli) printStorage(storage []logins.StorageSummary, headings ...string) {
+	var rows [][]string
+	for _, s := range storage {
+		rows = append(rows, []string{s.Origin, strconv.Itoa(s.Items)})
+	}
+	if len(rows) > 0 {
+		c.stdout.Printf("\n")
+		c.stdout.Table(headings, rows)
 	}
 }
 

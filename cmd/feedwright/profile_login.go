@@ -63,14 +63,15 @@ func (c *cli) logIn(ctx context.Context, a *app.App, name, address string) error
 				done()
 			}
 		}()
-	})
+	}, func(note string) { c.warn(note) })
 	if err != nil {
 		return err
 	}
 	if len(p.Sites) == 0 {
-		c.warn("the site stored no cookie and no local storage, so the profile holds no login")
+		c.warn("the site stored no cookie and nothing else, so the profile holds no login")
 	}
-	err = c.printDone(p, "Saved the profile %s. Cookies: %d. Origins with local storage: %d.", p.Name, len(p.Cookies), len(p.Storage))
+	err = c.printDone(p, "Saved the profile %s. Cookies: %d. Origins with local storage: %d, with IndexedDB: %d, with session storage: %d.",
+		p.Name, len(p.Cookies), len(p.Storage), len(p.Databases), len(p.Session))
 	if err == nil && ctx.Err() != nil {
 		return exitInterrupted
 	}

@@ -21,8 +21,8 @@ func newProfileImportCommand(c *cli) *cobra.Command {
 		Use:   "import NAME FILE",
 		Short: "Add the cookies that another browser exported",
 		Long: `Add cookies to a profile, which is created if it is new. FILE, or - for stdin, is a Netscape
-cookies.txt, the JSON of Cookie-Editor or EditThisCookie, Playwright's storageState (with its local
-storage), or a request's Cookie header. Each cookie that is expired or that Chrome rejects is reported.`,
+cookies.txt, the JSON of Cookie-Editor or EditThisCookie, Playwright's storageState (with its
+storage and IndexedDB), or a request's Cookie header. Each cookie that is expired or that Chrome rejects is reported.`,
 		Example: `  feedwright profile import shop cookies.txt
   feedwright profile import shop - --domain .shop.example`,
 		Args:              takes(2, 2),
@@ -42,11 +42,11 @@ storage), or a request's Cookie header. Each cookie that is expired or that Chro
 			if done.Unchecked != "" {
 				c.warn("could not check which cookies Chrome accepts: " + done.Unchecked)
 			}
-			return c.printDone(done, "Imported into the profile %s. Cookies: %d, and %d skipped. Origins with local storage: %d.",
-				done.Profile, done.Cookies, len(done.Skipped), done.Origins)
+			return c.printDone(done, "Imported into the profile %s. Cookies: %d, and %d skipped. Origins with storage: %d. Databases: %d.",
+				done.Profile, done.Cookies, len(done.Skipped), done.Origins, done.Databases)
 		}),
 	}
-	cmd.Flags().StringVar(&domain, "domain", "", "the `HOST` of a Cookie header, or .HOST for its subdomains too; of another file, take only this site")
+	cmd.Flags().StringVar(&domain, "domain", "", "the `HOST` of a Cookie header, with its subdomains if it is a site's own name or begins with a dot; of another file, take only this site")
 	config.AddFlags(cmd.Flags(), "browser", "cdp-url", "no-sandbox")
 	return cmd
 }

@@ -17,6 +17,7 @@ func (a *API) addProfiles() {
 	handle(a, route{id: "changeProfile", at: "PATCH /profiles/{id}", summary: "Change a profile's settings, or create it"}, a.changeProfile)
 	handleOne(a, route{id: "getProfileUses", at: "GET /profiles/{id}/uses", summary: "List the schedules, batches and MCP tools that use a profile"}, a.profileUses)
 	handleSilent(a, route{id: "removeProfile", at: "DELETE /profiles/{id}", summary: "Remove a profile and its login"}, a.app.Logins.Remove)
+	handleOne(a, route{id: "checkProfile", at: "POST /profiles/{id}/check", summary: "Check a profile's login now; an expired one pauses the profile"}, a.app.Logins.Check)
 	handleOne(a, route{id: "resumeProfile", at: "POST /profiles/{id}/resume", summary: "Let a paused profile's tasks run again"}, a.app.Logins.Resume)
 	handle(a, route{id: "importCookies", at: "POST /profiles/{id}/import", summary: "Merge a cookie file, sent as the body, into a profile", maxBody: cookiefile.MaxSize}, a.importCookies)
 	handleStream(a, route{id: "exportCookies", at: "POST /profiles/{id}/export", summary: "Download a profile's login, values and all"}, web.MediaType, a.exportCookies)

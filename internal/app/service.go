@@ -20,6 +20,8 @@ import (
 
 const (
 	tickInterval = 500 * time.Millisecond
+	// loginCheckInterval is how often a service looks for logins that are due for a check.
+	loginCheckInterval = 2 * time.Second
 	// outageGrace lets the others renew their leases after the database has been away, before any is given up.
 	outageGrace = 5 * time.Second
 )
@@ -102,6 +104,9 @@ func (s *Service) run(ctx context.Context, drained func()) {
 	chores.Go(func() { repeat.Every(ctx, tickInterval, s.tick) })
 	chores.Go(func() { repeat.Every(ctx, time.Minute, s.app.Runner.PruneIfDue) })
 	chores.Go(func() { repeat.Every(detached, runner.RenewInterval, s.beat) })
+	if s.config.Concurrency > 0 { // a process that runs no tasks may have no browser
+		chores.Go(func() { repeat.Every(ctx, loginCheckInterval, s.checkLogins) })
+	}
 
 	<-ctx.Done()
 	s.stopping.Store(true)
@@ -197,6 +202,16 @@ func (s *Service) tick(ctx context.Context) {
 		if err := chore(limited); err != nil && ctx.Err() == nil {
 			s.config.Log.Error("a chore failed, and will be tried again", "error", err)
 		}
+	}
+}
+
+// checkLogins waits for sites, and so is no part of a tick. An outage is for tick to report.
+func (s *Service) checkLogins(ctx context.Context) {
+	if s.contactSince.Load() == 0 {
+		return
+	}
+	if err := s.app.Logins.CheckDue(ctx); err != nil && ctx.Err() == nil {
+		s.config.Log.Error("a chore failed, and will be tried again", "error", err)
 	}
 }
 

@@ -79,6 +79,7 @@ func (c *Console) Mount(mux *http.ServeMux) {
 	for pattern, handle := range c.routes() {
 		mux.Handle(pattern, c.serve(c.signedIn(handle), formSize))
 	}
+	mux.Handle("POST /profiles/import", c.serve(c.signedIn(c.importCookies), uploadSize))
 	mux.Handle("POST /scripts/{id}/run", c.serve(c.signedIn(c.start), uploadSize))
 	mux.Handle("POST /scripts/{id}/run/preview", c.serve(c.signedIn(c.previewBatch), uploadSize))
 }
@@ -138,8 +139,8 @@ func (c *Console) routes() map[string]handler {
 		"POST /profiles":        c.addProfile,
 		"GET /profiles/edit":    c.showProfile,
 		"POST /profiles/edit":   c.saveProfile,
-		"POST /profiles/import": c.importCookies,
 		"POST /profiles/export": c.exportCookies,
+		"POST /profiles/check":  c.checkProfile,
 		"POST /profiles/resume": c.resumeProfile,
 		"POST /profiles/remove": c.removeProfile,
 		"GET /profiles/login":   c.showLogin,

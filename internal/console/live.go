@@ -80,6 +80,9 @@ func (c *Console) showLogin(r *request) error {
 		return err
 	}
 	p := loginPage{Profile: profile, Address: blockedAt, Next: local(r.text("next"))}
+	if check := profile.Check; check != nil && (p.Address == "" || check.State == logins.CheckExpired) {
+		p.Address = check.URL
+	}
 	if r.text("next") == "" && profile.Paused == "" { // for a paused one, the home page shows the tasks going on
 		p.Next = profilePage(profile.Name)
 	}
@@ -98,6 +101,8 @@ func (c *Console) showLogin(r *request) error {
 // liveMessage is what the page's script gets, besides pictures.
 type liveMessage struct {
 	State *executor.ViewState `json:"state,omitempty"`
+	// Lost names a part of the login that cannot be kept.
+	Lost string `json:"lost,omitempty"`
 	// Done says that the login is saved. Ended says why the view has ended otherwise.
 	Done  bool   `json:"done,omitempty"`
 	Ended string `json:"ended,omitempty"`
@@ -118,7 +123,10 @@ func (c *Console) liveLogin(r *request) error {
 	}
 	defer c.live.leave()
 	done, err := view.run(r.session.life, func(ctx context.Context, address string, viewer executor.Viewer) (bool, error) {
-		return c.app.Logins.LogInLive(ctx, r.name(), address, viewer)
+		return c.app.Logins.LogInLive(ctx, r.name(), address, viewer, func(note string) {
+			view.send(liveMessage{Lost: r.explain(note)})
+			r.session.warn(r.explain(note)) // the last save comes as the person leaves the page
+		})
 	})
 	switch {
 	case done:
@@ -169,7 +177,7 @@ func (v *liveView) run(life context.Context, logIn func(context.Context, string,
 	select {
 	case first := <-gestures:
 		done, err = logIn(ctx, first.Text, executor.Viewer{
-			Gestures: gestures, OnPicture: v.sendPicture, OnState: func(state executor.ViewState) { v.send(liveMessage{State: &state}) },
+			Gestures: gestures, Size: first.Size, OnPicture: v.sendPicture, OnState: func(state executor.ViewState) { v.send(liveMessage{State: &state}) },
 		})
 	case <-ctx.Done():
 	}

@@ -69,6 +69,9 @@ func (c *Console) importCookies(r *request) (err error) {
 		return err
 	}
 	r.session.tell(notice{Text: r.t("Cookies imported: %d. Left out: %d.", done.Cookies, len(done.Skipped))})
+	if done.Origins > 0 {
+		r.session.tell(notice{Text: r.t("Sites whose storage was imported: %d. Databases: %d.", done.Origins, done.Databases)})
+	}
 	if done.Unchecked != "" {
 		r.session.warn(r.t("No browser could try the cookies: %s", r.explain(done.Unchecked)))
 	}
@@ -85,6 +88,21 @@ func (c *Console) exportCookies(r *request) error {
 		web.Download(r.name()+".json", bytes.NewReader(export.Content))(r.w, r.Request)
 	}
 	return err
+}
+
+// checkProfile saves the check page, and tries it at once.
+func (c *Console) checkProfile(r *request) error {
+	profile, err := c.app.Logins.Set(r.Context(), r.name(), logins.ProfileChange{Check: new(r.text("check"))})
+	if err != nil {
+		return err
+	}
+	if profile.Check == nil {
+		return r.goTo(profilePage(r.name()), r.t("Saved %s.", r.name()))
+	}
+	if _, err := c.app.Logins.Check(r.Context(), r.name()); err != nil {
+		return err
+	}
+	return r.goTo(profilePage(r.name()))
 }
 
 func (c *Console) resumeProfile(r *request) error {

@@ -225,6 +225,17 @@ Login: 登录状态
 Site: 网站
 Expires: 过期时间
 When the site says so: 由网站决定
+Login check: 登录检查
+Check page: 检查页面
+Save and check now: 保存并立即检查
+Logged in: 登录有效
+Login expired: 登录已过期
+Could not be checked: 无法检查
+Not checked yet: 尚未检查
+"Last seen working:": 最近确认有效：
+A page that only a logged-in visitor sees. It is opened every four hours and before schedules. An expired login pauses the profile and notifies you.: 填写登录后才能看到的页面。每四小时以及定时任务运行前会自动打开检查；登录过期时会暂停任务并通知你。
+"IndexedDB databases of %s: %d": "%s 的 IndexedDB 数据库：%d 个"
+"Session storage of %s: %d": "%s 的会话存储：%d 项"
 "Local storage of %s: %d": "%s 的本地存储：%d 项"
 It holds no login yet. Use the live login, or import cookies below.: 还没有登录状态。请使用在线登录，或在下面导入 Cookie。
 Import cookies: 导入 Cookie
@@ -251,6 +262,7 @@ The site's page: 网站的页面
 Type into the site's page: 向网站的页面输入
 Keys, pasted text and input methods go to the page. Shift+Esc gives the keyboard back. The view closes after five idle minutes.: 按键、粘贴和输入法都会传给页面。按 Shift+Esc 收回键盘。五分钟无操作会自动关闭。
 Keyboard: 键盘
+Swipe to scroll. To drag a slider, hold it first.: 滑动可滚动页面；拖动滑块请先按住。
 Scroll up: 向上滚动
 Scroll down: 向下滚动
 The site says: 网站提示
@@ -409,6 +421,7 @@ The name %q is taken. Choose another.: 名称 %q 已被使用，请换一个。
 Imported %s.: 已导入 %s。
 
 # profiles.go
+"Sites whose storage was imported: %d. Databases: %d.": 已导入 %d 个网站的存储，含 %d 个数据库。
 "Cookies imported: %d. Left out: %d.": 已导入 %d 个 Cookie，跳过 %d 个。
 "No browser could try the cookies: %s": 没有浏览器可以检验这些 Cookie：%s
 The waiting tasks of %s go on.: "%s 等待中的任务将继续运行。"

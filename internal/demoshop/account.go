@@ -2,8 +2,11 @@ package demoshop
 
 import (
 	"crypto/rand"
+	"crypto/sha256"
+	"fmt"
 	"net/http"
 	"net/url"
+	"strings"
 	"sync"
 )
 
@@ -11,10 +14,10 @@ const sessionCookie = "session"
 
 // account is the state of the shop's one customer, shared by all their sessions.
 type account struct {
-	mu       sync.Mutex
-	sessions map[string]bool
-	cart     basket
-	orders   []order // newest first
+	mu        sync.Mutex
+	loggedOut map[string]bool
+	cart      basket
+	orders    []order // newest first
 }
 
 func (a *account) isLoggedIn(r *http.Request) bool {
@@ -24,16 +27,18 @@ func (a *account) isLoggedIn(r *http.Request) bool {
 	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	return a.sessions[cookie.Value]
+	id, _, _ := strings.Cut(cookie.Value, ".")
+	return cookie.Value == sessionToken(id) && !a.loggedOut[cookie.Value]
+}
+
+// sessionToken proves itself, so that a login outlasts a restart of the shop, as it would at a real one.
+func sessionToken(id string) string {
+	return fmt.Sprintf("%s.%.8x", id, sha256.Sum256([]byte(id+Password)))
 }
 
 // NewSession logs in without the form, and returns the cookie that proves it.
 func (s *Shop) NewSession() *http.Cookie {
-	id := rand.Text()
-	s.account.mu.Lock()
-	defer s.account.mu.Unlock()
-	s.account.sessions[id] = true
-	return &http.Cookie{Name: sessionCookie, Value: id, Path: "/", HttpOnly: true, SameSite: http.SameSiteLaxMode}
+	return &http.Cookie{Name: sessionCookie, Value: sessionToken(rand.Text()), Path: "/", HttpOnly: true, SameSite: http.SameSiteLaxMode}
 }
 
 func (s *Shop) membersOnly(next http.HandlerFunc) http.HandlerFunc {
@@ -83,7 +88,7 @@ func (s *Shop) login(w http.ResponseWriter, r *http.Request) {
 func (s *Shop) logout(w http.ResponseWriter, r *http.Request) {
 	if cookie, err := r.Cookie(sessionCookie); err == nil {
 		s.account.mu.Lock()
-		delete(s.account.sessions, cookie.Value)
+		s.account.loggedOut[cookie.Value] = true
 		s.account.mu.Unlock()
 	}
 	http.SetCookie(w, &http.Cookie{Name: sessionCookie, Path: "/", MaxAge: -1})

@@ -77,6 +77,15 @@ func (c *robotCheck) countView() {
 // presses the button on the page that comes with it.
 func (s *Shop) RaiseRobotCheck() { s.robots.raised.Store(true) }
 
+func (s *Shop) offerRobotCheck(w http.ResponseWriter, r *http.Request) {
+	s.render(w, r, http.StatusOK, view{Template: "robot-check-offer", Title: "Try the robot check"})
+}
+
+func (s *Shop) raiseRobotCheck(w http.ResponseWriter, r *http.Request) {
+	s.RaiseRobotCheck()
+	http.Redirect(w, r, "/", http.StatusSeeOther)
+}
+
 func (s *Shop) showRobotCheck(w http.ResponseWriter, r *http.Request) {
 	if isAPI(r) {
 		s.refuse(w, r, http.StatusForbidden, "robot_check", "Open the shop in a browser and confirm that you are a person.")

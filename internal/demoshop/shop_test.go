@@ -144,9 +144,21 @@ func TestLogin(t *testing.T) {
 		t.Error("scripts can read the session cookie")
 	}
 	v.request("GET /orders", 200, "2026031500000001", "¥287.90", "Log out")
+	v.shop = New(Config{}) // a restart
+	v.request("GET /orders", 200)
 	v.redirected("POST /logout", "/")
 	v.cookies = session
 	v.request("GET /api/orders", 401)
+}
+
+func TestAVisitorCanRaiseTheRobotCheck(t *testing.T) {
+	t.Parallel()
+	v := visitor{t: t, shop: New(Config{})}
+	v.request("GET /robot-check", 200, "/robot-check/raise")
+	v.redirected("POST /robot-check/raise", "/")
+	v.request("GET /product/A1", 403)
+	v.redirected("POST /robot-check", "/")
+	v.request("GET /product/A1", 200)
 }
 
 func TestCheckout(t *testing.T) {

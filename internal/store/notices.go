@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"slices"
 
 	"github.com/feedwright/feedwright/internal/task"
 )
@@ -32,8 +33,12 @@ func (tx *Tx) Announce(ctx context.Context, n Notice) error {
 	if err != nil {
 		return err
 	}
+	scripts, err := tx.scriptsOf(ctx, n)
+	if err != nil {
+		return err
+	}
 	for _, c := range channels {
-		if !n.concerns(c) {
+		if !n.concerns(c, scripts) {
 			continue
 		}
 		if err := tx.AddDelivery(ctx, Delivery{ID: task.NewID(), Channel: c.Name, Event: string(n.Kind), Subject: n.Subject, Detail: n.Text}); err != nil {
@@ -43,7 +48,18 @@ func (tx *Tx) Announce(ctx context.Context, n Notice) error {
 	return nil
 }
 
-func (n Notice) concerns(c Channel) bool {
-	_, chosen := c.Scripts[n.ScriptID]
+// scriptsOf lists the scripts that a notice is about. A pause that no task caused is about those scheduled with the profile.
+func (tx *Tx) scriptsOf(ctx context.Context, n Notice) ([]string, error) {
+	if n.Kind != ProfilePaused || n.ScriptID != "" {
+		return []string{n.ScriptID}, nil
+	}
+	return all(ctx, tx.Queries, func(id *string) []any { return []any{id} }, `SELECT DISTINCT script_id FROM schedules WHERE profile = $1`, n.Subject)
+}
+
+func (n Notice) concerns(c Channel, scripts []string) bool {
+	chosen := slices.ContainsFunc(scripts, func(id string) bool {
+		_, found := c.Scripts[id]
+		return found
+	})
 	return (n.Failed || !c.OnlyFailures) && (chosen || len(c.Scripts) == 0)
 }

@@ -16,14 +16,22 @@ type Profile struct {
 	// Paused says why the profile's tasks wait, if they do.
 	Paused    string
 	UpdatedAt time.Time
+	Check     LoginCheck
 
-	sealed []byte
+	sealed, sealedCheck []byte
 }
 
-const selectProfiles = `SELECT name, paused, updated_at, settings FROM profiles `
+const selectProfiles = `SELECT name, paused, updated_at, settings, check_url, checked_at, worked_at, check_problem FROM profiles `
 
 func profileFields(p *Profile) []any {
-	return []any{&p.Name, &p.Paused, asTime(&p.UpdatedAt), &p.sealed}
+	return []any{&p.Name, &p.Paused, asTime(&p.UpdatedAt), &p.sealed, &p.sealedCheck, asTime(&p.Check.CheckedAt), asTime(&p.Check.WorkedAt), &p.Check.Problem}
+}
+
+func (q Queries) unsealProfile(ctx context.Context, p *Profile) error {
+	if err := q.unseal(ctx, "profile "+p.Name, p.sealed, &p.Settings); err != nil || len(p.sealedCheck) == 0 {
+		return err
+	}
+	return q.unseal(ctx, "check "+p.Name, p.sealedCheck, &p.Check.URL)
 }
 
 // Profiles lists every profile.
@@ -33,8 +41,7 @@ func (q Queries) Profiles(ctx context.Context) ([]Profile, error) {
 		return nil, err
 	}
 	for i := range list {
-		p := &list[i]
-		if err := q.unseal(ctx, "profile "+p.Name, p.sealed, &p.Settings); err != nil {
+		if err := q.unsealProfile(ctx, &list[i]); err != nil {
 			return nil, err
 		}
 	}
@@ -47,7 +54,7 @@ func (q Queries) Profile(ctx context.Context, name string) (Profile, error) {
 	if err != nil {
 		return p, err
 	}
-	err = q.unseal(ctx, "profile "+p.Name, p.sealed, &p.Settings)
+	err = q.unsealProfile(ctx, &p)
 	return p, err
 }
 
@@ -68,10 +75,7 @@ func (q Queries) PutProfile(ctx context.Context, name string, settings profiles.
 
 // ChangeProfile has change edit a profile's latest settings, and creates the profile if it is new.
 func (tx *Tx) ChangeProfile(ctx context.Context, name string, change func(*profiles.Settings) error) error {
-	if err := tx.Lock(ctx, "login "+name); err != nil {
-		return err
-	}
-	latest, err := tx.Profile(ctx, name)
+	latest, err := tx.LockedProfile(ctx, name)
 	if err != nil && !IsNotFound(err) {
 		return err
 	}
@@ -119,7 +123,7 @@ func (tx *Tx) ChangeLogin(ctx context.Context, name string, changes profiles.Cha
 	return tx.execOn(ctx, "profile", name, `UPDATE profiles SET revision = $2, state = $3, updated_at = {now} WHERE name = $1`, name, rand.Text(), sealed)
 }
 
-// Login returns the store of a profile's cookies and local storage.
+// Login returns the store of a profile's cookies and storage.
 func (s *Store) Login(name string) profiles.Store { return &login{store: s, name: name} }
 
 type login struct {

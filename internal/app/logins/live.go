@@ -7,20 +7,23 @@ import (
 	"github.com/feedwright/feedwright/executor"
 	"github.com/feedwright/feedwright/internal/kit/names"
 	"github.com/feedwright/feedwright/internal/kit/refusal"
+	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/profiles"
 )
 
 // LogInLive is [Manager.LogIn] for a person at another machine. The login is saved however it ends, but
 // the profile's waiting tasks go on only if the person said that they were done.
-func (m *Manager) LogInLive(ctx context.Context, name, address string, viewer executor.Viewer) (done bool, err error) {
+func (m *Manager) LogInLive(ctx context.Context, name, address string, viewer executor.Viewer, onLoss func(note string)) (done bool, err error) {
 	profile, err := m.prepareVisit(ctx, name, address)
 	if err != nil {
 		return false, err
 	}
+	profile.OnLoss = onLoss
 	if done, err = m.executor.VisitRemotely(ctx, profile, address, viewer); err != nil || !done {
 		return false, err
 	}
-	_, err = m.Resume(context.WithoutCancel(ctx), name)
+	ctx = context.WithoutCancel(ctx)
+	err = m.store.Update(ctx, func(tx *store.Tx) error { return welcomeLogin(ctx, tx, name) })
 	return err == nil, err
 }
 

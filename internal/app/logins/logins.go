@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/language"
 
 	"github.com/feedwright/feedwright/executor"
+	"github.com/feedwright/feedwright/internal/app/logins/cookiefile"
 	"github.com/feedwright/feedwright/internal/kit/names"
 	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/store"
@@ -39,7 +40,12 @@ type Profile struct {
 	Paused  string           `json:"paused,omitempty"`
 	Cookies []CookieSummary  `json:"cookies"`
 	Storage []StorageSummary `json:"localStorage"`
-	// Sites are the domains that have cookies or local storage.
+	// Databases counts IndexedDB's databases, and Session the items of session storage.
+	Databases []StorageSummary `json:"indexedDB"`
+	Session   []StorageSummary `json:"sessionStorage"`
+	// Check is nil if the profile has no check page.
+	Check *Check `json:"check,omitempty"`
+	// Sites are the domains that have cookies or storage.
 	Sites     []string  `json:"sites"`
 	UpdatedAt time.Time `json:"updatedAt"`
 }
@@ -53,7 +59,7 @@ type CookieSummary struct {
 	ExpiresAt time.Time `json:"expiresAt,omitzero"`
 }
 
-// StorageSummary counts an origin's local storage.
+// StorageSummary counts one kind of an origin's storage.
 type StorageSummary struct {
 	Origin string `json:"origin"`
 	Items  int    `json:"items"`
@@ -67,6 +73,8 @@ type ProfileChange struct {
 	Viewport  *string `json:"viewport,omitempty"`
 	Proxy     *string `json:"proxy,omitempty"`
 	Stealth   *bool   `json:"stealth,omitempty"`
+	// Check is a page that only a logged-in visitor sees.
+	Check *string `json:"check,omitempty"`
 }
 
 // List lists every profile.
@@ -101,7 +109,13 @@ func (m *Manager) Set(ctx context.Context, name string, change ProfileChange) (P
 	if err := names.Check("profile", name); err != nil {
 		return Profile{}, err
 	}
-	if err := m.store.Update(ctx, func(tx *store.Tx) error { return tx.ChangeProfile(ctx, name, change.applyTo) }); err != nil {
+	err := m.store.Update(ctx, func(tx *store.Tx) error {
+		if err := tx.ChangeProfile(ctx, name, change.applyTo); err != nil || change.Check == nil {
+			return err
+		}
+		return setCheckURL(ctx, tx, name, strings.TrimSpace(*change.Check))
+	})
+	if err != nil {
 		return Profile{}, err
 	}
 	return m.Get(ctx, name)
@@ -114,24 +128,32 @@ func (m *Manager) Remove(ctx context.Context, name string) error {
 }
 
 // LogIn opens address in a window with a profile, which it creates if it is new, and keeps what the
-// person does there until they close the window or ctx ends. opening is called once the browser runs.
-func (m *Manager) LogIn(ctx context.Context, name, address string, opening func()) (Profile, error) {
+// person does there until they close the window or ctx ends. opening is called once the browser runs,
+// and onLoss with each thing that cannot be kept.
+func (m *Manager) LogIn(ctx context.Context, name, address string, opening func(), onLoss func(note string)) (Profile, error) {
 	profile, err := m.prepareVisit(ctx, name, address)
 	if err != nil {
 		return Profile{}, err
 	}
+	profile.OnLoss = onLoss
 	opening()
 	if err := m.executor.Visit(ctx, profile, address); err != nil {
 		return Profile{}, err
 	}
-	return m.Resume(context.WithoutCancel(ctx), name)
+	ctx = context.WithoutCancel(ctx)
+	if err := m.store.Update(ctx, func(tx *store.Tx) error { return welcomeLogin(ctx, tx, name) }); err != nil {
+		return Profile{}, err
+	}
+	return m.Get(ctx, name)
 }
 
 func (c ProfileChange) applyTo(s *profiles.Settings) (err error) {
-	if c.Proxy != nil && *c.Proxy == maskProxy(*s) {
-		c.Proxy = nil // a form sent back what it was shown
+	if c.Proxy != nil {
+		if s.Proxy, err = unmaskProxy(strings.TrimSpace(*c.Proxy), *s); err != nil {
+			return err
+		}
 	}
-	for setting, text := range map[*string]*string{&s.UserAgent: c.UserAgent, &s.Locale: c.Locale, &s.Timezone: c.Timezone, &s.Proxy: c.Proxy} {
+	for setting, text := range map[*string]*string{&s.UserAgent: c.UserAgent, &s.Locale: c.Locale, &s.Timezone: c.Timezone} {
 		if text != nil {
 			*setting = strings.TrimSpace(*text)
 		}
@@ -158,15 +180,16 @@ func (m *Manager) describeProfile(ctx context.Context, stored store.Profile) (Pr
 	if err != nil {
 		return Profile{}, err
 	}
-	p := Profile{Name: stored.Name, Settings: stored.Settings, Paused: stored.Paused, UpdatedAt: stored.UpdatedAt, Cookies: []CookieSummary{}, Storage: []StorageSummary{}, Sites: []string{}}
+	p := Profile{Name: stored.Name, Settings: stored.Settings, Paused: stored.Paused, UpdatedAt: stored.UpdatedAt, Cookies: []CookieSummary{}, Sites: []string{}}
+	p.Storage, p.Databases, p.Session = summarizeStorage(state.Storage), summarizeStorage(state.Databases), summarizeStorage(state.Session)
+	p.Check = describeCheck(stored.Check)
 	p.Settings.Proxy = maskProxy(stored.Settings)
 	for _, cookie := range state.Cookies {
 		p.Cookies = append(p.Cookies, summarizeCookie(cookie))
 		p.Sites = append(p.Sites, strings.TrimPrefix(cookie.Domain, "."))
 	}
 	slices.SortFunc(p.Cookies, func(x, y CookieSummary) int { return strings.Compare(x.Domain+" "+x.Name, y.Domain+" "+y.Name) })
-	for _, origin := range slices.Sorted(maps.Keys(state.Storage)) {
-		p.Storage = append(p.Storage, StorageSummary{Origin: origin, Items: len(state.Storage[origin])})
+	for _, origin := range cookiefile.Origins(state) {
 		if u, err := url.Parse(origin); err == nil {
 			p.Sites = append(p.Sites, u.Hostname())
 		}
@@ -182,23 +205,20 @@ func (m *Manager) liveLogin(ctx context.Context, name string) (profiles.State, e
 	return state.Apply(profiles.Changes{}), err
 }
 
+func summarizeStorage[V any](storage map[string]map[string]V) []StorageSummary {
+	summaries := []StorageSummary{}
+	for _, origin := range slices.Sorted(maps.Keys(storage)) {
+		summaries = append(summaries, StorageSummary{Origin: origin, Items: len(storage[origin])})
+	}
+	return summaries
+}
+
 func summarizeCookie(c profiles.Cookie) CookieSummary {
 	summary := CookieSummary{Name: c.Name, Domain: c.Domain, Path: c.Path}
 	if c.Expires != 0 {
 		summary.ExpiresAt = time.Unix(c.Expires, 0).UTC()
 	}
 	return summary
-}
-
-func maskProxy(s profiles.Settings) string {
-	proxy, _ := s.ProxyURL() // it was valid when it was stored
-	if proxy == nil {
-		return ""
-	}
-	if password, _ := proxy.User.Password(); proxy.User != nil && password == "" {
-		proxy.User = url.User("xxxxx") // a user name alone is a key
-	}
-	return proxy.Redacted()
 }
 
 // Resume lets a paused profile's tasks run again.

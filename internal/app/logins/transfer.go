@@ -20,9 +20,10 @@ import (
 type CookieImport struct {
 	Profile string            `json:"profile"`
 	Format  cookiefile.Format `json:"format"`
-	// Cookies and Origins count what was stored: cookies, and origins with local storage.
-	Cookies int `json:"cookies"`
-	Origins int `json:"origins"`
+	// These count what was stored: cookies, origins with any kind of storage, and IndexedDB's databases.
+	Cookies   int `json:"cookies"`
+	Origins   int `json:"origins"`
+	Databases int `json:"databases"`
 	// Skipped cookies were not stored; adjusted ones were, with a change.
 	Skipped  []CookieNote `json:"skipped"`
 	Adjusted []CookieNote `json:"adjusted"`
@@ -47,7 +48,7 @@ type CookieExport struct {
 	Lost []string
 }
 
-// Import merges a file's cookies and local storage into a profile, which it creates if it is new.
+// Import merges a file's cookies and storage into a profile, which it creates if it is new.
 // For domain, see [cookiefile.Parse]. After an error nothing has changed.
 func (m *Manager) Import(ctx context.Context, name string, content []byte, domain string) (*CookieImport, error) {
 	if err := names.Check("profile", name); err != nil {
@@ -57,9 +58,18 @@ func (m *Manager) Import(ctx context.Context, name string, content []byte, domai
 	if err != nil {
 		return nil, fmt.Errorf("cannot import the file: %w", refusal.Mark(err))
 	}
-	done := &CookieImport{Profile: name, Format: format, Origins: len(state.Storage), Skipped: []CookieNote{}, Adjusted: []CookieNote{}}
+	if err := m.checkSize(ctx, name, state); err != nil {
+		return nil, err
+	}
+	if err := m.tryDatabases(ctx, state.Databases); err != nil {
+		return nil, err
+	}
+	done := &CookieImport{Profile: name, Format: format, Origins: len(cookiefile.Origins(state)), Skipped: []CookieNote{}, Adjusted: []CookieNote{}}
 	state.Cookies = m.dropRejected(ctx, done.sift(state.Cookies), done)
 	done.Cookies = len(state.Cookies)
+	for _, databases := range state.Databases {
+		done.Databases += len(databases)
+	}
 	switch {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
@@ -78,7 +88,7 @@ func (m *Manager) Import(ctx context.Context, name string, content []byte, domai
 		if err := tx.ChangeProfile(ctx, name, ProfileChange{}.applyTo); err != nil {
 			return err
 		}
-		if err := tx.ResumeProfile(ctx, name); err != nil {
+		if err := welcomeLogin(ctx, tx, name); err != nil {
 			return err
 		}
 		return tx.ChangeLogin(ctx, name, profiles.State{}.Diff(state))

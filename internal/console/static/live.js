@@ -27,7 +27,7 @@ const answer = byId('answer', HTMLInputElement);
 let socket;
 
 /**
- * @param {string} action one of those in package screen
+ * @param {string} action one of the executor's kinds of gesture
  * @param {object} [details]
  */
 function send(action, details) {
@@ -37,10 +37,25 @@ function send(action, details) {
 /** @param {boolean} open */
 function showOpen(open) {
   picture.hidden = !open;
+  browser.classList.toggle('open', socket !== undefined);
   byId('waiting', HTMLElement).hidden = socket !== undefined;
   byId('opening', HTMLElement).hidden = open || !socket;
   byId('open', HTMLElement).classList.toggle('primary', !open);
   for (const control of [keys, done, ...browser.querySelectorAll('[data-action]')]) control.toggleAttribute('disabled', !open);
+}
+
+/** On a phone the site's page gets the room that there is, since a desktop's page would be too small to read. */
+function sizeForPhone() {
+  if (getComputedStyle(browser).position !== 'fixed') return undefined;
+  const { clientWidth, clientHeight } = byId('screen', HTMLElement);
+  return { width: Math.max(clientWidth, 240), height: Math.max(clientHeight, 240) };
+}
+
+/** @param {string} note */
+function showLoss(note) {
+  const losses = byId('losses', HTMLElement);
+  losses.append(`${note}\n`);
+  losses.hidden = false;
 }
 
 /** @param {string} first the address to open */
@@ -53,16 +68,17 @@ function connect(first) {
   showOpen(false);
   opened.onopen = () => {
     reason = browser.dataset.lost;
-    send('open', { text: first });
+    send('open', { text: first, size: sizeForPhone() });
   };
   opened.onmessage = ({ data }) => {
     if (data instanceof Blob) {
       drawn = drawn.then(() => draw(data, opened));
       return;
     }
-    /** @type {{state?: State, done?: boolean, ended?: string}} */
+    /** @type {{state?: State, lost?: string, done?: boolean, ended?: string}} */
     const message = JSON.parse(data);
     if (message.state) showState(message.state);
+    if (message.lost) showLoss(message.lost);
     if (message.done) location.assign(browser.dataset.next ?? '/');
     reason = message.done ? '' : message.ended ?? reason;
   };
@@ -111,6 +127,7 @@ byId('address-bar', HTMLFormElement).addEventListener('submit', (event) => {
 });
 
 done.addEventListener('click', () => {
+  keys.blur(); // it ends a word that the keyboard is still composing
   done.disabled = true;
   send('done');
 });
@@ -126,7 +143,7 @@ const buttons = {
   up: () => scrollMiddle(-400),
   down: () => scrollMiddle(400),
 };
-for (const [action, press] of Object.entries(buttons)) browser.querySelector(`[data-action=${action}]`)?.addEventListener('click', press);
+for (const [action, act] of Object.entries(buttons)) browser.querySelector(`[data-action=${action}]`)?.addEventListener('click', act);
 
 /** @param {MouseEvent} event */
 function placeOf({ clientX, clientY }) {
@@ -138,24 +155,66 @@ function placeOf({ clientX, clientY }) {
 let click = { at: -Infinity, x: 0, y: 0, count: 0 };
 let held = false;
 
-picture.addEventListener('pointerdown', (event) => {
-  if (event.button !== 0 || !event.isPrimary) return;
+/**
+ * A finger taps, or swipes to scroll, or holds for a moment and then drags as a mouse does.
+ * @type {{start: PointerEvent, last: PointerEvent, swiping: boolean, holding: number} | undefined}
+ */
+let finger;
+const holdDelay = 300;
+const tapRadius = 10;
+
+/** @param {PointerEvent} event */
+function press(event) {
   const again = event.timeStamp - click.at < 400 && Math.hypot(event.clientX - click.x, event.clientY - click.y) < 5;
   click = { at: event.timeStamp, x: event.clientX, y: event.clientY, count: again ? click.count + 1 : 1 };
   held = true;
-  picture.setPointerCapture(event.pointerId); // a slider may be dragged past the picture's edge
-  Object.assign(keys.style, { left: `min(${event.offsetX}px, 100% - 12em)`, top: `${event.offsetY}px` });
+  const box = picture.getBoundingClientRect();
+  Object.assign(keys.style, { left: `min(${event.clientX - box.left}px, 100% - 12em)`, top: `${event.clientY - box.top}px` });
+  if (keys.classList.contains('composing')) keys.blur(); // the word belongs to the field that is being left
   if (event.pointerType === 'mouse') keys.focus({ preventScroll: true }); // on a phone, that would raise the keyboard at every tap
   send('press', { ...placeOf(event), clicks: click.count });
+}
+
+/** @param {PointerEvent} event */
+function swipe(event) {
+  if (!finger) return;
+  const [deltaX, deltaY] = [finger.last.clientX - event.clientX, finger.last.clientY - event.clientY];
+  if (!finger.swiping && Math.hypot(deltaX, deltaY) < tapRadius) return;
+  clearTimeout(finger.holding);
+  Object.assign(finger, { swiping: true, last: event });
+  const scale = picture.width / picture.clientWidth;
+  send('scroll', { ...placeOf(finger.start), deltaX: deltaX * scale, deltaY: deltaY * scale });
+}
+
+picture.addEventListener('pointerdown', (event) => {
+  if (!event.isPrimary) clearTimeout(finger?.holding); // two fingers zoom
+  if (event.button !== 0 || !event.isPrimary) return;
+  picture.setPointerCapture(event.pointerId); // a slider may be dragged past the picture's edge
+  if (event.pointerType === 'mouse') press(event);
+  else finger = { start: event, last: event, swiping: false, holding: setTimeout(() => press(event), holdDelay) };
 });
 
 picture.addEventListener('mousedown', (event) => event.preventDefault()); // it would take the focus from the keys
-picture.addEventListener('pointermove', (event) => send('move', { ...placeOf(event), held }));
+picture.addEventListener('contextmenu', (event) => finger && event.preventDefault());
 
-picture.addEventListener('lostpointercapture', (event) => {
+picture.addEventListener('pointermove', (event) => {
+  if (!event.isPrimary) return;
+  if (finger && !held) swipe(event);
+  else send('move', { ...placeOf(event), held });
+});
+
+/** @param {PointerEvent} event */
+function lift(event) {
+  if (!event.isPrimary) return;
+  clearTimeout(finger?.holding);
+  if (finger && !finger.swiping && !held && event.type === 'pointerup') press(finger.start);
   if (held) send('release', { ...placeOf(event), clicks: click.count });
   held = false;
-});
+  finger = undefined;
+}
+
+picture.addEventListener('pointerup', lift);
+picture.addEventListener('lostpointercapture', lift);
 
 picture.addEventListener('wheel', (event) => {
   const pixels = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 40;
@@ -176,6 +235,14 @@ keys.addEventListener('keydown', (event) => {
   }
   const shift = event.shiftKey && (command || event.key.length > 1);
   send('key', { text: `${command ? 'Control+' : ''}${shift ? 'Shift+' : ''}${event.key}` });
+});
+
+// An on-screen keyboard names no keys, but says what they would do.
+keys.addEventListener('beforeinput', (event) => {
+  const key = { deleteContentBackward: 'Backspace', insertLineBreak: 'Enter' }[event.inputType];
+  if (!key || keys.value) return;
+  event.preventDefault();
+  send('key', { text: key });
 });
 
 function sendText() {

@@ -19,7 +19,7 @@ import (
 
 // The limits of one file. Chrome itself holds about 3,300 cookies.
 const (
-	MaxSize    = 16 << 20
+	MaxSize    = 64 << 20
 	maxCookies = 10_000
 	maxOrigins = 500
 )
@@ -64,7 +64,7 @@ func Parse(content []byte, domain string) (state profiles.State, format Format, 
 		state.Cookies, err = parseNetscape(text)
 	default:
 		format = Header
-		state.Cookies, err = parseHeader(text, domain)
+		state.Cookies, err = parseHeader(text, headerDomain(domain))
 	}
 	if err != nil {
 		return profiles.State{}, "", err
@@ -81,6 +81,12 @@ func Write(state profiles.State, format Format, domain string) (content []byte, 
 	state = within(state, domain)
 	if format != Playwright && len(state.Storage) > 0 {
 		lost = append(lost, "local storage")
+	}
+	if format != Playwright && len(state.Databases) > 0 {
+		lost = append(lost, "IndexedDB")
+	}
+	if format != Playwright && len(state.Session) > 0 {
+		lost = append(lost, "session storage")
 	}
 	if format == Netscape || format == Header {
 		all := len(state.Cookies)

@@ -1,6 +1,7 @@
 package cookiefile_test
 
 import (
+	"encoding/json"
 	"strings"
 	"testing"
 
@@ -17,7 +18,7 @@ var (
 		{Name: "empty", Domain: "shop.example", Path: "/"},
 	}
 	fromHeader = []profiles.Cookie{
-		{Name: "sid", Value: "s3cret==", Domain: "shop.example", Path: "/"},
+		{Name: "sid", Value: "s3cret==", Domain: ".shop.example", Path: "/"},
 		{Name: "__Host-q", Value: `"a b"`, Domain: "shop.example", Path: "/", Secure: true},
 	}
 )
@@ -42,7 +43,7 @@ var readable = map[string]struct {
 	"whole request": {"GET /?a=b HTTP/1.1\nHost: shop.example\nCookie: " + pairs + "\nAccept: */*;q=0.8\n", fromHeader},
 	"DevTools":      {"accept\n*/*\ncookie\n" + pairs + "\npriority\nu=0", fromHeader},
 	"curl":          {"curl 'https://shop.example/' \\\n  -H 'accept: */*' \\\n  -b '" + pairs + "' \\\n  -H 'priority: u=0'", fromHeader},
-	"UTF-16":        {"\xff\xfee\x00m\x00p\x00t\x00y\x00=\x00", fromFile[1:]},
+	"UTF-16":        {"\xff\xfee\x00m\x00p\x00t\x00y\x00=\x00", []profiles.Cookie{{Name: "empty", Domain: ".shop.example", Path: "/"}}},
 }
 
 func TestParse(t *testing.T) {
@@ -73,7 +74,8 @@ func TestErrorsNameTheCauseAndQuoteNothing(t *testing.T) {
 		`{"origins":[{"origin":"file:///s3cret","localStorage":[{"name":"a"}]}]}`: "origin 1",
 		`{"origins":[{"origin":"http://a.example","localStorage":[{"name":"` + strings.Repeat("x", 6<<20) + `"}]}]}`: "Chrome's limit",
 		strings.Repeat("a=1;", 10_001):            "10000 cookies",
-		strings.Repeat("x", cookiefile.MaxSize+1): "16 MiB",
+		strings.Repeat("x", cookiefile.MaxSize+1): "64 MiB",
+		`{"origins":[{"origin":"http://a.example","indexedDB":[{"name":"s3cret","version":0,"stores":[]}]}]}`: "database 1 of origin 1",
 	} {
 		_, _, err := cookiefile.Parse([]byte(text), "")
 		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "s3cret") {
@@ -89,24 +91,28 @@ func TestWrittenFilesReadBack(t *testing.T) {
 	}
 	lax := profiles.Cookie{Name: "a", Value: "1", Domain: "[::1]", Path: "/", SameSite: "Lax"}
 	storage := map[string]map[string]string{"https://shop.example:8443": {"user": "李\n"}}
+	session := map[string]map[string]string{"https://id.shop.example": {"token": "t"}}
+	databases := map[string]map[string]json.RawMessage{"https://shop.example": {
+		"auth": json.RawMessage(`{"name":"auth","version":2,"stores":[{"name":"s","records":[{"key":"<id>","value":7615917337495251231}]}]}`),
+	}}
 	for format, c := range map[cookiefile.Format]struct {
 		kept   []profiles.Cookie
 		domain string
 		lost   int
 	}{
 		cookiefile.Playwright:   {kept: []profiles.Cookie{lax}},
-		cookiefile.CookieEditor: {kept: append([]profiles.Cookie{lax}, fromFile...), lost: 1},
-		cookiefile.Netscape:     {kept: fromFile, lost: 2},
-		cookiefile.Header:       {kept: fromHeader, domain: "shop.example", lost: 1},
+		cookiefile.CookieEditor: {kept: append([]profiles.Cookie{lax}, fromFile...), lost: 3},
+		cookiefile.Netscape:     {kept: fromFile, lost: 4},
+		cookiefile.Header:       {kept: fromHeader, domain: "shop.example", lost: 3},
 	} {
-		state := profiles.State{Cookies: append([]profiles.Cookie{partitioned}, c.kept...), Storage: storage}
+		state := profiles.State{Cookies: append([]profiles.Cookie{partitioned}, c.kept...), Storage: storage, Session: session, Databases: databases}
 		content, lost, err := cookiefile.Write(state, format, c.domain)
 		if err != nil || len(lost) != c.lost {
 			t.Errorf("%s: lost %q, error %v", format, lost, err)
 		}
 		want := state
 		if format != cookiefile.Playwright {
-			want.Storage = nil
+			want.Storage, want.Session, want.Databases = nil, nil, nil
 		}
 		if format == cookiefile.Netscape || format == cookiefile.Header {
 			want.Cookies = c.kept
@@ -122,6 +128,7 @@ func FuzzParse(f *testing.F) {
 	for _, file := range readable {
 		f.Add([]byte(file.text))
 	}
+	f.Add([]byte(`{"origins":[{"origin":"http://shop.example","sessionStorage":[{"name":"a"}],"indexedDB":[{"name":"a","version":1,"stores":[]}]}]}`))
 	f.Fuzz(func(t *testing.T, content []byte) {
 		state, _, err := cookiefile.Parse(content, "shop.example")
 		if err != nil {

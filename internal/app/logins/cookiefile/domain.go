@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	whatwg "github.com/nlnwa/whatwg-url/url"
+	"golang.org/x/net/publicsuffix"
 
 	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/profiles"
@@ -55,6 +56,15 @@ func parseDomainOption(option string) (string, error) {
 	return domain, nil
 }
 
+// headerDomain takes a site's own name, such as shop.example, for all of its hosts: people leave the www out.
+func headerDomain(domain string) string {
+	if site, err := publicsuffix.EffectiveTLDPlusOne(domain); err != nil || site != domain {
+		return domain
+	}
+	wide, _ := cookieDomain(domain, true)
+	return wide
+}
+
 // within keeps what belongs to domain or a host below it, and the cookies that are sent to it from above.
 func within(state profiles.State, domain string) profiles.State {
 	if domain == "" {
@@ -64,12 +74,16 @@ func within(state profiles.State, domain string) profiles.State {
 	cookies := slices.DeleteFunc(slices.Clone(state.Cookies), func(c profiles.Cookie) bool {
 		return !isUnder(c.Domain, host) && !isSentTo(c, host)
 	})
-	storage := maps.Clone(state.Storage)
-	maps.DeleteFunc(storage, func(origin string, _ map[string]string) bool {
+	return profiles.State{Cookies: cookies, Storage: under(state.Storage, host), Databases: under(state.Databases, host), Session: under(state.Session, host)}
+}
+
+func under[V any](storage map[string]V, host string) map[string]V {
+	storage = maps.Clone(storage)
+	maps.DeleteFunc(storage, func(origin string, _ V) bool {
 		u, ok := parseAddress(origin)
 		return !ok || !isUnder(u.Hostname(), host)
 	})
-	return profiles.State{Cookies: cookies, Storage: storage}
+	return storage
 }
 
 func isUnder(name, parent string) bool { return name == parent || strings.HasSuffix(name, "."+parent) }

@@ -5,18 +5,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
-	"unicode/utf16"
 
 	"github.com/feedwright/feedwright/internal/kit/plainjson"
 	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/profiles"
 )
-
-// storageQuota is how many UTF-16 units of local storage Chrome allows an origin.
-const storageQuota = 5 << 20
 
 // jsonCookie has the fields of the extensions' files and of Playwright's.
 type jsonCookie struct {
@@ -43,16 +37,6 @@ type jsonCookie struct {
 type storageState[Cookie any] struct {
 	Cookies []Cookie     `json:"cookies"`
 	Origins []jsonOrigin `json:"origins"`
-}
-
-type jsonOrigin struct {
-	Origin       string     `json:"origin"`
-	LocalStorage []jsonItem `json:"localStorage"`
-}
-
-type jsonItem struct {
-	Name  string `json:"name"`
-	Value string `json:"value"`
 }
 
 func parseJSON(text, domain string) (state profiles.State, format Format, err error) {
@@ -84,7 +68,7 @@ func parseJSON(text, domain string) (state profiles.State, format Format, err er
 		}
 		state.Cookies = append(state.Cookies, cookie)
 	}
-	state.Storage, err = parseOrigins(file.Origins)
+	err = parseOrigins(file.Origins, &state)
 	return state, format, err
 }
 
@@ -149,41 +133,12 @@ func (j jsonCookie) partition() (p profiles.Partition) {
 	return p
 }
 
-// parseOrigins refuses what Chrome would, since every task of the profile would then fail.
-func parseOrigins(origins []jsonOrigin) (storage map[string]map[string]string, _ error) {
-	if len(origins) > maxOrigins {
-		return nil, fmt.Errorf("it has the local storage of more than the limit of %d origins", maxOrigins)
-	}
-	for i, o := range origins {
-		if len(o.LocalStorage) == 0 {
-			continue
-		}
-		u, ok := parseAddress(o.Origin)
-		if !ok {
-			return nil, fmt.Errorf("origin %d is no web address: write one such as https://shop.example", i+1)
-		}
-		items, size := map[string]string{}, 0
-		for _, item := range o.LocalStorage {
-			items[item.Name] = item.Value
-			size += len(utf16.Encode([]rune(item.Name + item.Value)))
-		}
-		if size > storageQuota {
-			return nil, fmt.Errorf("origin %d has more local storage than Chrome's limit of %d characters", i+1, storageQuota)
-		}
-		if storage == nil {
-			storage = map[string]map[string]string{}
-		}
-		storage[u.Scheme()+"://"+u.Host()] = items
-	}
-	return storage, nil
-}
-
 func newJSONCookie(c profiles.Cookie) jsonCookie {
 	return jsonCookie{Name: &c.Name, Value: &c.Value, Domain: c.Domain, Path: c.Path, HTTPOnly: c.HTTPOnly, Secure: c.Secure}
 }
 
 func writePlaywright(state profiles.State) ([]byte, error) {
-	file := storageState[jsonCookie]{Cookies: []jsonCookie{}, Origins: []jsonOrigin{}}
+	file := storageState[jsonCookie]{Cookies: []jsonCookie{}, Origins: writeOrigins(state)}
 	for _, c := range state.Cookies {
 		j := newJSONCookie(c)
 		// Playwright has no word for an unspecified SameSite, which Chrome treats as Lax.
@@ -192,13 +147,6 @@ func writePlaywright(state profiles.State) ([]byte, error) {
 			j.PartitionKey, j.CrossSite = c.Partition.TopLevelSite, &c.Partition.CrossSite
 		}
 		file.Cookies = append(file.Cookies, j)
-	}
-	for _, origin := range slices.Sorted(maps.Keys(state.Storage)) {
-		o := jsonOrigin{Origin: origin}
-		for _, key := range slices.Sorted(maps.Keys(state.Storage[origin])) {
-			o.LocalStorage = append(o.LocalStorage, jsonItem{key, state.Storage[origin][key]})
-		}
-		file.Origins = append(file.Origins, o)
 	}
 	return plainjson.Document(file)
 }

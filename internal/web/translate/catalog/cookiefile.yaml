@@ -9,6 +9,10 @@ messages:
     '其中没有 Cookie：请登录网站后重新导出，或使用在线登录'
   'local storage':
     '本地存储'
+  'session storage':
+    '会话存储'
+  'database %d of origin %d needs a "name", a "version" from 1 and a list of "stores", each with a "name": export the file again':
+    '第{2}个 origin 的第{1}个数据库必须有 "name"、不小于 1 的 "version" 和 "stores" 列表，且每项都有 "name"：请重新导出文件'
   'partitioned cookies':
     '分区 Cookie'
   '%q is no format: choose playwright, netscape, cookie-editor or header':
@@ -47,12 +51,12 @@ messages:
     '"domain" 不是有效的域名'
   'its "sameSite" must be strict, lax, no_restriction, unspecified or null':
     '"sameSite" 必须是 strict、lax、no_restriction、unspecified 或 null'
-  'it has the local storage of more than the limit of %d origins':
-    '本地存储涉及的网站超过了{1}个的上限'
+  'it has the storage of more than the limit of %d origins':
+    '存储涉及的网站超过了{1}个的上限'
   'origin %d is no web address: write one such as https://shop.example':
     '第{1}个 origin 不是有效的网址：请写成 https://shop.example 这样的形式'
-  'origin %d has more local storage than Chrome''s limit of %d characters':
-    '第{1}个 origin 的本地存储超过了 Chrome 的上限（{2}个字符）'
+  'origin %d has more local or session storage than Chrome''s limit of %d characters':
+    '第{1}个 origin 的本地存储或会话存储超过了 Chrome 的上限（{2}个字符）'
   'line %d: %w. A line of cookies.txt is domain, TRUE or FALSE, path, TRUE or FALSE, expiry, name and value, with a tab between each':
     '第{1}行：{2m}。cookies.txt 的每一行依次是域名、TRUE 或 FALSE、路径、TRUE 或 FALSE、过期时间、名称和值，以制表符分隔'
   'it has too many fields':
