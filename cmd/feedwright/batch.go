@@ -28,6 +28,7 @@ type batcher struct {
 	delay               time.Duration
 	export, resume      string
 	retryFailed, dryRun bool
+	retryCancelled      bool
 }
 
 func newBatchCommand(c *cli) *cobra.Command {
@@ -63,10 +64,11 @@ and --resume runs only the rows that never began.`,
 	flags.DurationVar(&b.delay, "delay", 0, "wait this much `TIME` between rows, and up to a quarter more")
 	flags.BoolVar(&b.dryRun, "dry-run", false, "check the file and show its first rows' input, and run nothing")
 	flags.StringVar(&b.resume, "resume", "", "go on with the batch that has this `ID`")
-	flags.BoolVar(&b.retryFailed, "retry-failed", false, "with --resume, also run again the rows that failed or were cancelled")
+	flags.BoolVar(&b.retryFailed, "retry-failed", false, "with --resume, also run again the rows that failed")
+	flags.BoolVar(&b.retryCancelled, "retry-cancelled", false, "with --resume, also run again the rows that were cancelled")
 	b.load = c.anyScript(cmd)
 	b.addTo(cmd)
-	for _, flag := range []string{"field", "encoding", "sheet", "dry-run", "tool", "set", "input", "preset", "variables", "profile", "url", "strict", "no-history"} {
+	for _, flag := range []string{"field", "encoding", "sheet", "dry-run", "tool", "set", "input", "preset", "variables", "url", "strict", "no-history"} {
 		cmd.MarkFlagsMutuallyExclusive("resume", flag)
 	}
 	cmd.AddCommand(newBatchListCommand(c), newBatchExportCommand(c), newBatchStopCommand(c))
@@ -75,14 +77,7 @@ and --resume runs only the rows that never began.`,
 
 func (b *batcher) run(cmd *cobra.Command, args []string) error {
 	ctx := cmd.Context()
-	if b.resume != "" {
-		if err := b.restoreFlags(cmd, b.resume, func(ctx context.Context, a *app.App, id string) (map[string][]string, error) {
-			return a.Batches.Flags(ctx, id)
-		}); err != nil {
-			return err
-		}
-	}
-	cfg, err := config.Load(cmd.Flags())
+	cfg, err := b.loadConfig(cmd)
 	if err != nil {
 		return err
 	}
@@ -99,7 +94,9 @@ func (b *batcher) run(cmd *cobra.Command, args []string) error {
 		began := time.Now()
 		b.pace.Notify = b.notify
 		if b.resume != "" {
-			batch, err = a.Batches.Resume(ctx, b.resume, b.retryFailed, b.pace)
+			batch, err = a.Batches.Resume(ctx, b.resume, runner.Resumption{
+				Pace: b.pace, RetryFailed: b.retryFailed, RetryCancelled: b.retryCancelled, Profile: b.profile,
+			})
 		} else {
 			batch, err = b.create(ctx, a, args[0], args[1], params)
 		}
@@ -113,6 +110,13 @@ func (b *batcher) run(cmd *cobra.Command, args []string) error {
 	})
 }
 
+func (b *batcher) loadConfig(cmd *cobra.Command) (config.Config, error) {
+	if b.resume == "" {
+		return config.Load(cmd.Flags())
+	}
+	return b.configToRepeat(cmd, func(ctx context.Context, a *app.App) (task.Params, error) { return a.Batches.Params(ctx, b.resume) })
+}
+
 func (b *batcher) check(cmd *cobra.Command, file string) error {
 	if cmd.Flags().Changed("delay") {
 		b.pace.Delay = &b.delay
@@ -120,6 +124,8 @@ func (b *batcher) check(cmd *cobra.Command, file string) error {
 	switch {
 	case b.retryFailed && b.resume == "":
 		return refusal.New("--retry-failed needs --resume BATCH_ID: 'feedwright batch list' shows the ids")
+	case b.retryCancelled && b.resume == "":
+		return refusal.New("--retry-cancelled needs --resume BATCH_ID: 'feedwright batch list' shows the ids")
 	case file == "-" && (b.input == "-" || b.variables == "-"):
 		return refusal.New("only one thing can be read from stdin: give the other as a file")
 	case b.pace.Concurrency < 1:

@@ -12,6 +12,7 @@ import (
 
 	"github.com/feedwright/feedwright/internal/app"
 	"github.com/feedwright/feedwright/internal/app/runner"
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/task"
 	"github.com/feedwright/feedwright/internal/term"
@@ -48,12 +49,18 @@ func (b *batcher) drive(ctx context.Context, a *app.App, batch *runner.Batch, ou
 	})
 	b.stderr.EndProgress()
 	if err != nil {
-		b.exportIfAsked(ctx, a, id) // the rows that ran are worth having, if they can still be read
+		if err := b.exportIfAsked(ctx, a, id); err != nil { // the rows that ran are worth having, if they can still be read
+			b.stderr.Printf("%s %s\n", term.Red("error:"), err)
+		}
 		return err
 	}
 	b.printTally(batch, !b.noHistory)
-	if !b.exportIfAsked(ctx, a, id) {
-		return exitFailed
+	if err := b.exportIfAsked(ctx, a, id); err != nil {
+		b.stderr.Printf("%s %s\n", term.Red("error:"), err)
+		if refusal.Is(err) { // status 2 would say that no row has run
+			return exitFailed
+		}
+		return exitMachine
 	}
 	switch {
 	case ctx.Err() != nil && batch.Succeeded < batch.Total:
@@ -66,16 +73,11 @@ func (b *batcher) drive(ctx context.Context, a *app.App, batch *runner.Batch, ou
 	return nil
 }
 
-// exportIfAsked prints why an export failed, and then reports false.
-func (b *batcher) exportIfAsked(ctx context.Context, a *app.App, id string) bool {
+func (b *batcher) exportIfAsked(ctx context.Context, a *app.App, id string) error {
 	if b.export == "" {
-		return true
+		return nil
 	}
-	err := b.exportBatch(context.WithoutCancel(ctx), a, id, b.export)
-	if err != nil {
-		b.stderr.Printf("%s %s\n", term.Red("error:"), err)
-	}
-	return err == nil
+	return b.exportBatch(context.WithoutCancel(ctx), a, id, b.export)
 }
 
 // printRow fails once stdout is closed, so that `feedwright batch ... | head` does not work on unseen.
@@ -122,8 +124,11 @@ func (c *cli) printTally(batch *runner.Batch, resumable bool) {
 	if batch.Pending > 0 {
 		next = append(next, []string{"feedwright batch --resume " + batch.ID, "run the rest"})
 	}
-	if batch.Failed+batch.Cancelled > 0 {
+	if batch.Failed > 0 {
 		next = append(next, []string{"feedwright batch --resume " + batch.ID + " --retry-failed", "run the failed rows again too"})
+	}
+	if batch.Cancelled > 0 {
+		next = append(next, []string{"feedwright batch --resume " + batch.ID + " --retry-cancelled", "run the cancelled rows again too"})
 	}
 	if resumable && len(next) > 0 {
 		c.suggest(next)

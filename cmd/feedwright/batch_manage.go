@@ -28,7 +28,11 @@ func newBatchListCommand(c *cli) *cobra.Command {
 			}
 			var rows [][]string
 			for _, b := range batches {
-				rows = append(rows, []string{b.ID, localTime(b.CreatedAt), b.Script, b.File, string(b.State), fmt.Sprintf("%d/%d", b.Done(), b.Total), fmt.Sprint(b.Failed)})
+				state := string(b.State)
+				if b.PausedProfile != "" {
+					state = "paused"
+				}
+				rows = append(rows, []string{b.ID, localTime(b.CreatedAt), b.Script, b.File, state, fmt.Sprintf("%d/%d", b.Done(), b.Total), fmt.Sprint(b.Failed)})
 			}
 			return c.printList(batches, []string{"BATCH", "WHEN", "SCRIPT", "FILE", "STATE", "DONE", "FAILED"}, rows, "No batch has run yet.")
 		}),

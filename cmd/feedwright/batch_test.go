@@ -133,6 +133,7 @@ func TestInterruptedBatchKeepsItsRowsAndExportsThem(t *testing.T) {
 	expect(t, "the rows", outcomes, "1:succeeded 2:cancelled")
 	expect(t, "the export has the row that did not run", strings.Contains(w.read(w.path("out.csv")), "c,pending"), true)
 	w.run(exitFailed, "batch", "--resume", reports[0].BatchID)
+	w.run(exitFailed, "batch", "--resume", reports[0].BatchID, "--retry-failed").stderr.has(t, "--retry-cancelled")
 	expect(t, "what was written", site.String(), "a b c")
 }
 

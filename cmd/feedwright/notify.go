@@ -89,6 +89,9 @@ func newNotifyListCommand(c *cli) *cobra.Command {
 				if d := channel.Latest; d != nil {
 					latest = strings.TrimSuffix(fmt.Sprintf("%s: %s", d.State, d.Error), ": ")
 				}
+				if channel.Failure != "" {
+					latest = "failing: " + channel.Failure
+				}
 				rows = append(rows, []string{channel.Name, channel.Kind, channel.Address, hears, latest})
 			}
 			return c.printList(channels, []string{"CHANNEL", "KIND", "ADDRESS", "HEARS OF", "LATEST"}, rows,

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -51,6 +52,7 @@ func newTaskListCommand(c *cli) *cobra.Command {
 	flags.StringVar(&filter.Profile, "profile", "", "only those of the profile with this `NAME`")
 	flags.StringVar(&filter.BatchID, "batch", "", "only those of the batch with this `ID`")
 	flags.StringVar(&filter.ScheduleID, "schedule", "", "only those of the schedule with this `ID`")
+	flags.StringVar(&filter.Search, "search", "", "only those with this `TEXT` in their input, message, script's name or id")
 	flags.StringVar(&since, "since", "", "only those since this `TIME`: 2h, 7d or 2026-01-31")
 	flags.StringVar(&filter.Before, "before", "", "show the page that follows the task with this `ID`")
 	flags.IntVar(&filter.Limit, "limit", 50, "show at most `N` tasks")
@@ -79,9 +81,9 @@ func (c *cli) printTasks(tasks []task.Summary, limit int) error {
 		if t.ErrorCode != "" {
 			status = string(t.ErrorCode)
 		}
-		rows = append(rows, []string{t.TaskID, localTime(t.CreatedAt), t.Script, string(t.Source), status, t.Message})
+		rows = append(rows, []string{t.TaskID, localTime(t.CreatedAt), t.Script, string(t.Source), status, t.InputLine(), t.Message})
 	}
-	err := c.printList(tasks, []string{"TASK", "WHEN", "SCRIPT", "SOURCE", "STATUS", "MESSAGE"}, rows, "No task matches. 'feedwright demo' runs one.")
+	err := c.printList(tasks, []string{"TASK", "WHEN", "SCRIPT", "SOURCE", "STATUS", "INPUT", "MESSAGE"}, rows, "No task matches. 'feedwright demo' runs one.")
 	if !c.json && len(tasks) > 0 && len(tasks) == limit {
 		c.stderr.Printf("%s\n", term.Dim("For older ones, add: --before "+tasks[len(tasks)-1].TaskID))
 	}
@@ -149,19 +151,16 @@ func newTaskCancelCommand(c *cli) *cobra.Command {
 
 func newTaskRetryCommand(c *cli) *cobra.Command {
 	var trace bool
+	var profile string
 	cmd := &cobra.Command{
 		Use:   "retry ID",
 		Short: "Run an ended task again, as a new task",
 		Long: `Run an ended task again, here and now, with the same input and profile. An installed script
-and a preset are used as they are now; a script from a file, as it was then.`,
+and a preset are used as they are now; a script from a file, as it was then.
+The task of a batch's row counts as that row's next attempt.`,
 		Args: takes(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := c.restoreFlags(cmd, args[0], func(ctx context.Context, a *app.App, id string) (map[string][]string, error) {
-				return a.Runner.TaskFlags(ctx, id)
-			}); err != nil {
-				return err
-			}
-			cfg, err := config.Load(cmd.Flags())
+			cfg, err := c.configToRepeat(cmd, func(ctx context.Context, a *app.App) (task.Params, error) { return a.Runner.TaskParams(ctx, args[0]) })
 			if err == nil {
 				err = checkOut(cfg.Out)
 			}
@@ -174,13 +173,12 @@ and a preset are used as they are now; a script from a file, as it was then.`,
 					return err
 				}
 				request.Trace = request.Trace || trace
-				if request.Flags, err = lastingFlags(cmd.Flags()); err != nil {
-					return err
-				}
+				request.Profile = cmp.Or(profile, request.Profile)
 				return c.runAndPrint(cmd.Context(), a, request, cfg.Out)
 			})
 		},
 	}
+	cmd.Flags().StringVar(&profile, "profile", "", "use the profile with this `NAME` in place of the task's")
 	cmd.Flags().BoolVar(&trace, "trace", false, "keep the traffic (HAR) and the page's console as evidence")
 	config.AddFlags(cmd.Flags(), "out", "timeout")
 	addBrowserFlags(cmd)

@@ -20,7 +20,6 @@ import (
 // taskFlags are what every command that runs a script's tasks here and now has.
 type taskFlags struct {
 	inputFlags
-	cmd               *cobra.Command
 	load              scriptLoader
 	isFile            func(name string) bool
 	strict, noHistory bool
@@ -29,7 +28,7 @@ type taskFlags struct {
 
 func (f *taskFlags) addTo(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	f.cmd, flags.SortFlags = cmd, false
+	flags.SortFlags = false
 	f.inputFlags.addTo(cmd, f.load)
 	config.AddFlags(flags, "out", "timeout")
 	flags.BoolVar(&f.strict, "strict", false, "fail a task that ends with warnings")
@@ -45,9 +44,6 @@ func (f *taskFlags) read(ctx context.Context, c *cli, cfg config.Config, name st
 	params, err := f.inputFlags.read(ctx, c)
 	if err == nil {
 		err = checkOut(cfg.Out)
-	}
-	if err == nil {
-		params.Flags, err = lastingFlags(f.cmd.Flags())
 	}
 	params.Strict, params.Trace = f.strict, f.trace
 	return params, wiring{

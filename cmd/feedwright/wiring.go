@@ -76,6 +76,9 @@ func (c *cli) wire(ctx context.Context, w wiring, use func(*app.App) error) (err
 			Timeout: w.cfg.Timeout, KeepFor: w.cfg.KeepFor, KeepSize: w.cfg.KeepSize, QueueLimit: w.cfg.QueueLimit, OnTrouble: w.onTrouble,
 		},
 	}
+	if parts.Setup, err = setupOf(w.cfg); err != nil {
+		return err
+	}
 	if parts.OnTrouble == nil {
 		parts.OnTrouble = func(err error) { c.warn(err.Error()) }
 	}

@@ -7,13 +7,17 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/feedwright/feedwright/internal/app/runner"
 	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/sheet"
+	"github.com/feedwright/feedwright/internal/store"
+	"github.com/feedwright/feedwright/internal/task"
 	"github.com/feedwright/feedwright/internal/web"
+	"github.com/feedwright/feedwright/script"
 )
 
 const (
@@ -26,9 +30,9 @@ func (a *API) addBatches() {
 		fromLines(a, a.app.Batches.Create))
 	handle(a, route{id: "previewBatch", at: "POST /batches/preview", summary: "Check lines, and run nothing", maxBody: linesBody},
 		fromLines(a, a.app.Batches.Preview))
-	handle(a, route{id: "uploadBatch", at: "POST /batches/upload", summary: "Start a batch with a task for each row of a file", status: http.StatusAccepted, maxBody: uploadBody},
+	handle(a, route{id: "uploadBatch", at: "POST /batches/upload", summary: "Start a batch with a task for each row of a file", status: http.StatusAccepted, maxBody: uploadBody, multipart: true},
 		fromUpload(a, a.app.Batches.Create))
-	handle(a, route{id: "previewUpload", at: "POST /batches/upload/preview", summary: "Check a file, and run nothing", maxBody: uploadBody},
+	handle(a, route{id: "previewUpload", at: "POST /batches/upload/preview", summary: "Check a file, and run nothing", maxBody: uploadBody, multipart: true},
 		fromUpload(a, a.app.Batches.Preview))
 	handle(a, route{id: "listBatches", at: "GET /batches", summary: "List batches, the newest first"}, a.listBatches)
 	handleOne(a, route{id: "getBatch", at: "GET /batches/{id}", summary: "Get where a batch stands"}, a.app.Batches.Get)
@@ -134,19 +138,24 @@ func (a *API) listBatches(ctx context.Context, p *Paging) (page[*runner.Batch], 
 func (a *API) listBatchRows(ctx context.Context, in *struct {
 	ID string `path:"id"`
 	Paging
+	Status []task.Status `query:"status" doc:"Any of pending, active, succeeded, failed and cancelled, with commas between."`
+	Code   script.Code   `query:"errorCode"`
 },
 ) (page[runner.BatchRow], error) {
 	after, err := strconv.ParseUint("0"+in.Cursor, 10, 31)
 	if err != nil {
 		return page[runner.BatchRow]{}, errBadCursor
 	}
-	rows, err := a.app.Batches.Rows(ctx, in.ID, int(after), in.Limit)
+	rows, err := a.app.Batches.Rows(ctx, in.ID, store.RowFilter{States: in.Status, ErrorCode: in.Code, After: int(after), Limit: in.Limit})
 	return pageOf(rows, in.Paging, func(r runner.BatchRow) string { return strconv.Itoa(r.Row) }), err
 }
 
 type resumption struct {
 	Pace
-	RetryFailed bool `json:"retryFailed,omitempty" doc:"Also run the rows that failed or were cancelled."`
+	RetryFailed    bool      `json:"retryFailed,omitempty" doc:"Also run the rows that failed."`
+	RetryCancelled bool      `json:"retryCancelled,omitempty" doc:"Also run the rows that were cancelled."`
+	Profile        string    `json:"profile,omitempty" doc:"A profile in place of the batch's."`
+	IfUpdatedAt    time.Time `json:"ifUpdatedAt,omitzero" required:"false" doc:"The batch's updatedAt as you saw it. If it has changed since, nothing runs."`
 }
 
 func (a *API) resumeBatch(ctx context.Context, in *struct {
@@ -159,7 +168,9 @@ func (a *API) resumeBatch(ctx context.Context, in *struct {
 	if err != nil {
 		return nil, err
 	}
-	return a.app.Batches.Resume(ctx, in.ID, how.RetryFailed, pace)
+	return a.app.Batches.Resume(ctx, in.ID, runner.Resumption{
+		Pace: pace, RetryFailed: how.RetryFailed, RetryCancelled: how.RetryCancelled, Profile: how.Profile, Seen: how.IfUpdatedAt,
+	})
 }
 
 func (a *API) exportBatch(ctx context.Context, in *struct {

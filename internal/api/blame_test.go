@@ -3,7 +3,9 @@ package api
 import (
 	"context"
 	"net/http"
+	"path/filepath"
 	"regexp"
+	"strings"
 	"syscall"
 	"testing"
 )
@@ -58,4 +60,16 @@ func TestAnUnknownErrorIsTheServersAndIsLogged(t *testing.T) {
 	handleSilent(s.api, route{id: "fail", at: "POST /fail/{id}"}, func(context.Context, string) error { return syscall.ENOSPC })
 	s.call(http.StatusInternalServerError, "POST /fail/1", "").has(`"internal_error"`)
 	s.log().has("a request failed", syscall.ENOSPC.Error())
+}
+
+// It is not parallel, since it changes the temporary folder of the whole process.
+func TestAnUploadThatTheDiskRefusesIsTheServersFault(t *testing.T) {
+	s := start(t)
+	s.install()
+	for _, name := range []string{"TMPDIR", "TMP"} {
+		t.Setenv(name, filepath.Join(filepath.Dir(s.logFile), "missing"))
+	}
+	body := "--x\r\nContent-Disposition: form-data; name=\"file\"; filename=\"a.csv\"\r\n\r\n" + strings.Repeat("A1\n", 10_000) + "\r\n--x--\r\n"
+	s.call(http.StatusInternalServerError, "POST /batches/upload", body, "Content-Type", "multipart/form-data; boundary=x").has(`"internal_error"`)
+	s.call(http.StatusUnprocessableEntity, "POST /batches/upload", body[:100], "Content-Type", "multipart/form-data; boundary=x")
 }

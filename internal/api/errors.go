@@ -95,7 +95,7 @@ var replaceHumaErrors = sync.OnceFunc(func() {
 		var faults []string
 		for _, err := range errs {
 			if detail, ok := errors.AsType[*huma.ErrorDetail](err); ok {
-				faults = append(faults, detail.Location+": "+withoutQuote(detail.Message))
+				faults = append(faults, detail.Location+": "+detail.Message)
 			}
 		}
 		if len(faults) > 0 {
@@ -105,11 +105,3 @@ var replaceHumaErrors = sync.OnceFunc(func() {
 		return refuse(status, message)
 	}
 })
-
-// withoutQuote replaces the one message in which huma passes on a piece of the body.
-func withoutQuote(message string) string {
-	if strings.HasPrefix(message, "cannot read multipart form") {
-		return "this is not a whole multipart/form-data body"
-	}
-	return message
-}

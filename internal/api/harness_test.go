@@ -45,6 +45,10 @@ type service struct {
 
 func setup(t *testing.T) *service {
 	t.Parallel()
+	return start(t)
+}
+
+func start(t *testing.T) *service {
 	home := t.TempDir()
 	db, err := store.Open(t.Context(), store.Config{Home: home})
 	check(t, err)

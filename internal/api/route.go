@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net/http"
 	"strings"
 	"time"
@@ -28,6 +29,8 @@ type route struct {
 	// status defaults to 200, and maxBody to smallBody.
 	status  int
 	maxBody int64
+	// multipart marks a route whose body is a form with a file.
+	multipart bool
 }
 
 func (r route) operation() huma.Operation {
@@ -35,9 +38,13 @@ func (r route) operation() huma.Operation {
 	method, path, _ := strings.Cut(r.at, " ")
 	noun, _, _ := strings.Cut(path[1:], "/")
 	limit := cmp.Or(r.maxBody, smallBody)
+	middlewares := huma.Middlewares{limitBody(limit)}
+	if r.multipart {
+		middlewares = append(middlewares, readUpload)
+	}
 	return huma.Operation{
 		OperationID: r.id, Method: method, Path: prefix + path, Summary: r.summary, Tags: []string{noun},
-		DefaultStatus: r.status, MaxBodyBytes: limit, Middlewares: huma.Middlewares{limitBody(limit)},
+		DefaultStatus: r.status, MaxBodyBytes: limit, Middlewares: middlewares,
 		BodyReadTimeout: readTimeout + time.Duration(limit/slowestUpload)*time.Second,
 	}
 }
@@ -47,7 +54,7 @@ func limitBody(limit int64) func(huma.Context, func(huma.Context)) {
 	return func(ctx huma.Context, next func(huma.Context)) {
 		r, w := humago.Unwrap(ctx)
 		if r.ContentLength > limit {
-			refuse(http.StatusRequestEntityTooLarge, fmt.Sprintf("the request is larger than this route's limit of %d KiB", limit>>10)).write(w)
+			errTooLarge(limit).write(w)
 			return
 		}
 		r.Body = http.MaxBytesReader(w, r.Body, limit)
@@ -58,6 +65,29 @@ func limitBody(limit int64) func(huma.Context, func(huma.Context)) {
 		}()
 		next(ctx)
 	}
+}
+
+// readUpload reads a multipart body before huma does, which would blame the client for a full disk.
+func readUpload(ctx huma.Context, next func(huma.Context)) {
+	r, w := humago.Unwrap(ctx)
+	_ = ctx.SetReadDeadline(time.Now().Add(ctx.Operation().BodyReadTimeout)) // else the usual one holds
+	err := r.ParseMultipartForm(humago.MultipartMaxMemory)
+	_, diskFailed := errors.AsType[*fs.PathError](err)
+	tooLarge, isTooLarge := errors.AsType[*http.MaxBytesError](err)
+	switch {
+	case diskFailed:
+		errorBodyOf(ctx.Context(), err).write(w)
+	case isTooLarge:
+		errTooLarge(tooLarge.Limit).write(w)
+	case err != nil:
+		refuse(http.StatusUnprocessableEntity, "body: this is not a whole multipart/form-data body").write(w)
+	default:
+		next(ctx)
+	}
+}
+
+func errTooLarge(limit int64) *errorBody {
+	return refuse(http.StatusRequestEntityTooLarge, fmt.Sprintf("the request is larger than this route's limit of %d KiB", limit>>10))
 }
 
 // register adds an operation whose errors are the app's.

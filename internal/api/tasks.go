@@ -81,11 +81,12 @@ func (a *API) submitTask(ctx context.Context, in *struct {
 }
 
 func (a *API) retryTask(ctx context.Context, in *struct {
-	ID  string `path:"id"`
-	Key string `header:"Idempotency-Key" doc:"Makes a repeat of this request return the first one's task."`
+	ID      string `path:"id"`
+	Key     string `header:"Idempotency-Key" doc:"Makes a repeat of this request return the first one's task."`
+	Profile string `query:"profile" doc:"A profile in place of the task's."`
 },
 ) (*task.Report, error) {
-	return linked(a.app.Runner.SubmitAgain(ctx, in.ID, in.Key))
+	return linked(a.app.Runner.SubmitAgain(ctx, in.ID, in.Profile, in.Key))
 }
 
 type taskQuery struct {
@@ -98,13 +99,14 @@ type taskQuery struct {
 	Profile  string      `query:"profile"`
 	Batch    string      `query:"batchId"`
 	Schedule string      `query:"scheduleId"`
+	Search   string      `query:"search" doc:"A part of the input, the message, the script's name or the id."`
 	Since    time.Time   `query:"since"`
 }
 
 func (a *API) listTasks(ctx context.Context, q *taskQuery) (page[task.Summary], error) {
 	tasks, err := a.app.Runner.Tasks(ctx, store.TaskFilter{
 		Status: q.Status, Source: q.Source, ErrorCode: q.Code, Script: q.Script, Tool: q.Tool, Profile: q.Profile,
-		BatchID: q.Batch, ScheduleID: q.Schedule, Since: q.Since, Before: q.Cursor, Limit: q.Limit,
+		BatchID: q.Batch, ScheduleID: q.Schedule, Search: q.Search, Since: q.Since, Before: q.Cursor, Limit: q.Limit,
 	})
 	return pageOf(tasks, q.Paging, func(s task.Summary) string { return s.TaskID }), err
 }

@@ -4,31 +4,32 @@ import (
 	"cmp"
 	"io"
 	"path"
+	"strconv"
 	"strings"
+	"time"
 
+	"github.com/feedwright/feedwright/internal/app/logins"
 	"github.com/feedwright/feedwright/internal/app/runner"
 	"github.com/feedwright/feedwright/internal/sheet"
 	"github.com/feedwright/feedwright/internal/store"
+	"github.com/feedwright/feedwright/internal/task"
 	"github.com/feedwright/feedwright/internal/web"
+	"github.com/feedwright/feedwright/script"
 )
 
-func (c *Console) batches(r *request, before string, limit int) ([]*runner.Batch, error) {
-	batches, err := c.app.Batches.List(r.Context(), before, limit)
-	if err != nil {
-		return nil, err
-	}
+func (r *request) localiseBatches(batches []*runner.Batch) {
 	for _, b := range batches {
 		r.localise(b.ScriptID, &b.Script)
 	}
-	return batches, nil
 }
 
 func (c *Console) listBatches(r *request) error {
-	batches, batchesErr := c.batches(r, r.text("before"), pageSize)
+	batches, batchesErr := c.app.Batches.List(r.Context(), r.text("before"), pageSize)
 	scripts, scriptsErr := c.scripts(r)
 	if err := cmp.Or(batchesErr, scriptsErr); err != nil {
 		return err
 	}
+	r.localiseBatches(batches)
 	return r.render("batches", r.t("Batches"), struct {
 		Batches        []*runner.Batch
 		Starter        starter
@@ -41,10 +42,13 @@ func (c *Console) listBatches(r *request) error {
 
 type batchPage struct {
 	*runner.Batch
-	List taskList
-	// Profile is the one that its rows use, once one has begun.
-	Profile string
-	Pause   *store.Pause
+	Rows []runner.BatchRow
+	// Address shows this page of rows again, and Next the one after it.
+	Address, Next string
+	// Profile is the one that its rows use, and Profiles those that a resume can choose.
+	Profile  string
+	Profiles []logins.Profile
+	Pause    *store.Pause
 }
 
 // Live reports whether the batch changes by itself.
@@ -55,19 +59,43 @@ func (c *Console) showBatch(r *request) (err error) {
 	if p.Batch, err = c.app.Batches.Get(r.Context(), r.id()); err != nil {
 		return err
 	}
-	if p.List, err = c.tasks(r, p.ID); err != nil {
+	if err := c.gatherRows(r, &p); err != nil {
 		return err
 	}
-	latest, err := c.app.Runner.Tasks(r.Context(), store.TaskFilter{BatchID: p.ID, Limit: 1})
-	if len(latest) > 0 {
-		p.Profile = latest[0].Profile
-		p.Pause, err = c.pauseOf(r, p.Profile)
-	}
+	params, err := c.app.Batches.Params(r.Context(), p.ID)
 	if err != nil {
 		return err
 	}
+	p.Profile = params.Profile
+	if p.Pause, err = c.pauseOf(r, p.PausedProfile); err != nil {
+		return err
+	}
+	if !p.Live() {
+		if p.Profiles, err = c.app.Logins.List(r.Context()); err != nil {
+			return err
+		}
+	}
 	r.localise(p.ScriptID, &p.Script)
 	return r.render("batch", p.File, p)
+}
+
+func (c *Console) gatherRows(r *request, p *batchPage) (err error) {
+	after, _ := strconv.ParseInt(r.text("after"), 10, 32) // anything else shows the first page
+	filter := store.RowFilter{ErrorCode: script.Code(r.text("cause")), After: int(after), Limit: pageSize + 1}
+	for status := range strings.FieldsFuncSeq(r.text("status"), func(c rune) bool { return c == ',' }) {
+		filter.States = append(filter.States, task.Status(status))
+	}
+	if p.Rows, err = c.app.Batches.Rows(r.Context(), p.ID, filter); err != nil {
+		return err
+	}
+	p.Address = r.URL.RequestURI()
+	if len(p.Rows) > pageSize {
+		p.Rows = p.Rows[:pageSize]
+		query := r.URL.Query()
+		query.Set("after", strconv.Itoa(p.Rows[pageSize-1].Row))
+		p.Next = r.URL.Path + "?" + query.Encode()
+	}
+	return nil
 }
 
 func (c *Console) stopBatch(r *request) error {
@@ -83,7 +111,15 @@ func (c *Console) resumeBatch(r *request) error {
 	if err != nil {
 		return err
 	}
-	batch, err := c.app.Batches.Resume(r.Context(), r.id(), r.checked("failed"), pace)
+	how := runner.Resumption{Pace: pace, RetryFailed: r.checked("failed"), RetryCancelled: r.checked("cancelled"), Profile: r.text("profile")}
+	seen, err := r.number("seen")
+	if err != nil {
+		return err
+	}
+	if seen > 0 {
+		how.Seen = time.UnixMilli(int64(seen))
+	}
+	batch, err := c.app.Batches.Resume(r.Context(), r.id(), how)
 	if err != nil {
 		return err
 	}

@@ -70,11 +70,12 @@ func (c *Console) gatherTasks(r *request, p *homePage) error {
 }
 
 func (c *Console) gatherBatches(r *request, p *homePage) error {
-	batches, err := c.batches(r, "", 2*homeRows)
+	batches, err := c.app.Batches.Unfinished(r.Context(), time.Now().Add(-stillNews))
+	r.localiseBatches(batches)
 	for _, b := range batches {
 		if b.State == store.BatchRunning {
 			p.RunningBatches = append(p.RunningBatches, b)
-		} else if b.State == store.BatchStopped && b.Cause != runner.StopByHand && time.Since(b.UpdatedAt) < stillNews {
+		} else if b.State == store.BatchStopped && b.Cause != runner.StopByHand {
 			p.StoppedBatches = append(p.StoppedBatches, b)
 		}
 	}
@@ -100,7 +101,7 @@ func (c *Console) gatherSetUp(r *request, p *homePage) error {
 	scripts, scriptsErr := c.app.Scripts.List(ctx)
 	p.HasScripts = len(scripts) > 0
 	all, channelsErr := c.app.Channels.List(ctx)
-	p.FailingChannels = slices.DeleteFunc(all, func(c channels.Channel) bool { return c.Latest == nil || c.Latest.State != store.DeliveryFailed })
+	p.FailingChannels = slices.DeleteFunc(all, func(c channels.Channel) bool { return c.Failure == "" })
 	var pausesErr, workersErr error
 	p.Pauses, pausesErr = c.app.Logins.Pauses(ctx)
 	p.Workers, workersErr = c.app.Runner.Workers(ctx)

@@ -4,10 +4,12 @@ import (
 	"bytes"
 	"cmp"
 	"crypto/rand"
+	"maps"
 	"slices"
 	"strconv"
 	"time"
 
+	"github.com/feedwright/feedwright/internal/app/logins"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/task"
 	"github.com/feedwright/feedwright/internal/web"
@@ -26,11 +28,14 @@ type taskList struct {
 
 func (l taskList) Filtered() bool { return l.Filter != store.TaskFilter{Limit: pageSize} }
 
-func (c *Console) tasks(r *request, batchID string) (l taskList, err error) {
+// Causes are the error codes by which the list can be filtered.
+func (taskList) Causes() []string { return slices.Sorted(maps.Keys(words["cause"])) }
+
+func (c *Console) tasks(r *request) (l taskList, err error) {
 	l.Days, l.Address = r.text("days"), r.URL.RequestURI()
 	l.Filter = store.TaskFilter{
 		Status: task.Status(r.text("status")), Source: task.Source(r.text("source")), ErrorCode: script.Code(r.text("cause")),
-		Script: r.text("script"), ScheduleID: r.text("schedule"), BatchID: batchID, Before: r.text("before"), Limit: pageSize,
+		Script: r.text("script"), ScheduleID: r.text("schedule"), Search: r.text("search"), Before: r.text("before"), Limit: pageSize,
 	}
 	if days, _ := strconv.Atoi(l.Days); days > 0 {
 		year, month, today := time.Now().In(r.zone()).Date()
@@ -50,7 +55,7 @@ func (c *Console) summaries(r *request, filter store.TaskFilter) ([]task.Summary
 }
 
 func (c *Console) listTasks(r *request) error {
-	list, listErr := c.tasks(r, "")
+	list, listErr := c.tasks(r)
 	scripts, scriptsErr := c.scripts(r)
 	if err := cmp.Or(listErr, scriptsErr); err != nil {
 		return err
@@ -67,6 +72,8 @@ type taskPage struct {
 	Pause *store.Pause
 	// Key makes a second click on Retry start nothing new.
 	Key string
+	// Profiles are those that a retry can choose.
+	Profiles []logins.Profile
 }
 
 // NeedsLogin reports whether logging in is the likely remedy.
@@ -86,6 +93,11 @@ func (c *Console) showTask(r *request) error {
 	p := taskPage{Report: report, Key: rand.Text()}
 	if report.Status == task.Queued {
 		if p.Pause, err = c.pauseOf(r, report.Profile); err != nil {
+			return err
+		}
+	}
+	if report.Status.Ended() {
+		if p.Profiles, err = c.app.Logins.List(r.Context()); err != nil {
 			return err
 		}
 	}
@@ -134,7 +146,7 @@ func (c *Console) cancelTask(r *request) error {
 }
 
 func (c *Console) retryTask(r *request) error {
-	report, err := c.app.Runner.SubmitAgain(r.Context(), r.id(), r.text("key"))
+	report, err := c.app.Runner.SubmitAgain(r.Context(), r.id(), r.text("profile"), r.text("key"))
 	if err != nil {
 		return err
 	}

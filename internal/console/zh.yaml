@@ -26,6 +26,12 @@ Run the remaining rows: 运行剩余的行
 Run them, and retry the failed rows: 运行剩余的行，并重试失败的行
 Retry the failed rows: 重试失败的行
 A failed row may have done part of its work, and a retry does that again.: 失败的行可能已经做了一部分工作，重试会再做一遍。
+Run them, and retry the cancelled rows: 运行剩余的行，并重试已取消的行
+Retry the cancelled rows: 重试已取消的行
+Show the next rows: 显示后面的行
+Input, and each attempt's result: 输入及每次尝试的结果
+Under way: 进行中
+Attempt %d: 第 %d 次尝试
 Show all rows: 显示全部行
 Some values do not fit: 有些值放不下
 Download it all the same: 仍然下载
@@ -34,6 +40,7 @@ Download it all the same: 仍然下载
 Notifications: 通知
 Channels hear when a task or a batch ends, and when something needs you.: 任务或批量任务结束时，以及有事需要你处理时，通知渠道会收到消息。
 Failures only: 仅通知失败
+Failing: 发送失败
 Send a test: 发送测试消息
 Remove %s?: 删除 %s？
 No channels yet: 还没有通知渠道
@@ -361,6 +368,10 @@ Edit the script: 编辑脚本
 An update will not overwrite your changes without asking. A new site or library needs your approval.: 更新不会擅自覆盖你的修改。新增网站或依赖库需要你同意。
 
 # templates/tasks.html
+Search: 搜索
+Input, message or ID: 输入、消息或 ID
+Cause: 原因
+No profile: 不使用浏览器身份
 All: 全部
 Started by: 发起方式
 Period: 时间范围

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/feedwright/feedwright/internal/kit/vault"
 	"github.com/feedwright/feedwright/internal/task"
 )
 
@@ -33,6 +34,8 @@ type Batch struct {
 	// Delay is the user's pause between rows, and Slowdown what a site's rate limit has added.
 	Delay, Slowdown time.Duration
 	NextAt          time.Time
+	// HeldUntil is the part of NextAt that the site asked for.
+	HeldUntil time.Time
 	// Failures counts those since the last success.
 	Failures int
 }
@@ -46,12 +49,12 @@ type Plan struct {
 }
 
 const batchColumns = `id, script_id, script_name, code, file_name, total, created_at, updated_at,
-	state, reason, serviced, notify, concurrency, delay, slowdown, next_at, failures`
+	state, reason, serviced, notify, concurrency, delay, slowdown, next_at, failures, held_until`
 
 func batchFields(b *Batch) []any {
 	return []any{
 		&b.ID, &b.ScriptID, &b.Script, &b.Code, &b.FileName, &b.Total, asTime(&b.CreatedAt), asTime(&b.UpdatedAt),
-		&b.State, asStop(&b.Stop), &b.Serviced, &b.Notify, &b.Concurrency, &b.Delay, &b.Slowdown, asTime(&b.NextAt), &b.Failures,
+		&b.State, asStop(&b.Stop), &b.Serviced, &b.Notify, &b.Concurrency, &b.Delay, &b.Slowdown, asTime(&b.NextAt), &b.Failures, asTime(&b.HeldUntil),
 	}
 }
 
@@ -61,7 +64,7 @@ func (tx *Tx) AddBatch(ctx context.Context, b Batch, plan Plan, secret bool) err
 	if err != nil {
 		return err
 	}
-	_, err = tx.exec(ctx, `INSERT INTO batches (`+batchColumns+`) VALUES ($1, $2, $3, $4, $5, $6, {now}, {now}, $7, $8, $9, $10, $11, $12, 0, 0, 0)`,
+	_, err = tx.exec(ctx, `INSERT INTO batches (`+batchColumns+`) VALUES ($1, $2, $3, $4, $5, $6, {now}, {now}, $7, $8, $9, $10, $11, $12, 0, 0, 0, 0)`,
 		b.ID, b.ScriptID, b.Script, b.Code, b.FileName, b.Total, b.State, b.column(), b.Serviced, b.Notify, b.Concurrency, b.Delay)
 	if err != nil {
 		return err
@@ -86,8 +89,8 @@ func (tx *Tx) LockBatch(ctx context.Context, id string) (Batch, error) {
 // SaveBatch stores the fields from State on.
 func (tx *Tx) SaveBatch(ctx context.Context, b Batch) error {
 	return tx.execOn(ctx, "batch", b.ID, `UPDATE batches SET state = $2, reason = $3, serviced = $4, notify = $5, concurrency = $6, delay = $7,
-			slowdown = $8, next_at = $9, failures = $10, updated_at = {now} WHERE id = $1`,
-		b.ID, b.State, b.column(), b.Serviced, b.Notify, b.Concurrency, b.Delay, b.Slowdown, b.NextAt, b.Failures)
+			slowdown = $8, next_at = $9, failures = $10, held_until = $11, updated_at = {now} WHERE id = $1`,
+		b.ID, b.State, b.column(), b.Serviced, b.Notify, b.Concurrency, b.Delay, b.Slowdown, b.NextAt, b.Failures, b.HeldUntil)
 }
 
 // Plan returns a batch's plan.
@@ -100,9 +103,14 @@ func (q Queries) Plan(ctx context.Context, id string) (plan Plan, err error) {
 	return plan, err
 }
 
-// SavePlan replaces a batch's plan, and encrypts it.
+// SavePlan replaces a batch's plan, and encrypts it if it was encrypted or has variables.
 func (tx *Tx) SavePlan(ctx context.Context, id string, plan Plan) error {
-	sealed, err := tx.seal(ctx, "batch "+id, plan, true)
+	old, err := one(ctx, tx.Queries, "batch", id, itself[[]byte], `SELECT plan FROM batch_plans WHERE batch_id = $1`, id)
+	if err != nil {
+		return err
+	}
+	_, wasPlain := vault.OpenPlain(old)
+	sealed, err := tx.seal(ctx, "batch "+id, plan, !wasPlain || len(plan.Variables) > 0)
 	if err != nil {
 		return err
 	}
@@ -122,6 +130,12 @@ func (q Queries) Batches(ctx context.Context, before string, limit int) ([]Batch
 // UnfinishedBatches lists the batches that run or can be resumed.
 func (q Queries) UnfinishedBatches(ctx context.Context) ([]Batch, error) {
 	return all(ctx, q, batchFields, `SELECT `+batchColumns+` FROM batches WHERE state <> $1 ORDER BY id`, BatchFinished)
+}
+
+// PausedProfileOf returns a paused profile for which a batch's queued rows wait, or "".
+func (q Queries) PausedProfileOf(ctx context.Context, id string) (string, error) {
+	return scalar[string](ctx, q, `SELECT name FROM profiles WHERE paused <> '' AND name IN (SELECT profile FROM tasks
+		WHERE id IN (SELECT task_id FROM batch_rows WHERE batch_id = $1 AND state = 'active') AND status || '' = 'queued') ORDER BY name LIMIT 1`, id)
 }
 
 // RemoveBatch removes a batch and its rows. Its tasks go at the next pruning.

@@ -13,12 +13,14 @@ type Channel struct {
 	// Scripts has the name of each script, by id, to which the channel is limited.
 	Scripts           map[string]string
 	CreatedAt, FreeAt time.Time
+	// Failure is why it did not take the last message that it was sent.
+	Failure string
 }
 
-const channelColumns = `name, kind, address, only_failures, scripts, created_at, free_at`
+const channelColumns = `name, kind, address, only_failures, scripts, created_at, free_at, failure`
 
 func channelFields(c *Channel) []any {
-	return []any{&c.Name, &c.Kind, &c.Address, &c.OnlyFailures, asJSON(&c.Scripts), asTime(&c.CreatedAt), asTime(&c.FreeAt)}
+	return []any{&c.Name, &c.Kind, &c.Address, &c.OnlyFailures, asJSON(&c.Scripts), asTime(&c.CreatedAt), asTime(&c.FreeAt), &c.Failure}
 }
 
 // Channels lists every channel.
@@ -41,7 +43,8 @@ func (q Queries) AddChannel(ctx context.Context, c Channel, target any) (bool, e
 	if err != nil {
 		return false, err
 	}
-	n, err := q.exec(ctx, `INSERT INTO channels VALUES ($1, $2, $3, $4, $5, $6, 0, $7) ON CONFLICT (name) DO NOTHING`,
+	n, err := q.exec(ctx, `INSERT INTO channels (name, kind, address, only_failures, scripts, created_at, free_at, target)
+		VALUES ($1, $2, $3, $4, $5, $6, 0, $7) ON CONFLICT (name) DO NOTHING`,
 		c.Name, c.Kind, c.Address, c.OnlyFailures, scripts, c.CreatedAt, sealed)
 	return n == 1, err
 }
@@ -67,6 +70,12 @@ func (q Queries) TakeTurn(ctx context.Context, name string, burst int, gap time.
 	n, err := q.exec(ctx, `UPDATE channels SET free_at = CASE WHEN free_at > {now} - $2 THEN free_at ELSE {now} - $2 END + $3
 		WHERE name = $1 AND free_at <= {now}`, name, saved.Milliseconds(), gap.Milliseconds())
 	return n == 1, err
+}
+
+// SetChannelFailure notes why a channel did not take a message, or "" if it did.
+func (q Queries) SetChannelFailure(ctx context.Context, name, failure string) error {
+	_, err := q.exec(ctx, `UPDATE channels SET failure = $2 WHERE name = $1 AND failure <> $2`, name, failure)
+	return err
 }
 
 // HoldChannel gives a channel no turn for a while.

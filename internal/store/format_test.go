@@ -140,7 +140,7 @@ func everything(t *testing.T, s *store.Store) string {
 	batches, err := s.Batches(ctx, "", 1)
 	note(batches, err)
 	note(s.Plan(ctx, batches[0].ID))
-	note(s.Rows(ctx, batches[0].ID, "", 0, 1))
+	note(s.Rows(ctx, batches[0].ID, store.RowFilter{Limit: 1}))
 	schedules, err := s.Schedules(ctx)
 	note(schedules, err)
 	note(s.ScheduleParams(ctx, schedules[0].ID))

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/feedwright/feedwright/internal/kit/plainjson"
 	"github.com/feedwright/feedwright/internal/task"
 	"github.com/feedwright/feedwright/script"
 )
@@ -31,6 +32,8 @@ type TaskFilter struct {
 	// Script is a script's name, which several may share.
 	Script, ScriptID, Tool, Profile, BatchID, ScheduleID string
 	Since                                                time.Time
+	// Search is a part of the input, the message, the script's name or the id, in any letter case.
+	Search string
 	// Before is the id of the last task on the previous page.
 	Before string
 	Limit  int
@@ -50,7 +53,27 @@ func (q Queries) Tasks(ctx context.Context, f TaskFilter) ([]task.Summary, error
 			conditions = append(conditions, fmt.Sprintf("%s $%d", c[0], len(args)))
 		}
 	}
-	return all(ctx, q, summaryFields, `SELECT `+summaryColumns+` FROM tasks WHERE `+strings.Join(conditions, " AND ")+` ORDER BY id DESC LIMIT $1`, args...)
+	if f.Search != "" {
+		quoted, err := plainjson.Marshal(f.Search) // the input is stored as JSON
+		if err != nil {
+			return nil, err
+		}
+		args = append(args, f.Search, string(quoted[1:len(quoted)-1]))
+		conditions = append(conditions, q.searchCondition(len(args)-1, len(args)))
+	}
+	return all(ctx, q, func(s *task.Summary) []any { return append(summaryFields(s), &s.InputStart) },
+		`SELECT `+summaryColumns+`, (SELECT substr(input, 1, 4096) FROM task_orders WHERE task_id = tasks.id)
+		FROM tasks WHERE `+strings.Join(conditions, " AND ")+` ORDER BY id DESC LIMIT $1`, args...)
+}
+
+// searchCondition takes the numbers of two arguments: the text, and the text as JSON escapes it.
+func (q Queries) searchCondition(text, escaped int) string {
+	position, input := "instr", "CAST(input AS TEXT)"
+	if q.store.postgres != nil {
+		position, input = "strpos", "convert_from(input, 'UTF8')"
+	}
+	return fmt.Sprintf(`(%[1]s(lower(id || ' ' || script_name || ' ' || summary), lower($%[3]d)) > 0
+		OR (SELECT %[1]s(lower(%[2]s), lower($%[4]d)) FROM task_orders WHERE task_id = tasks.id) > 0)`, position, input, text, escaped)
 }
 
 // TaskSummary returns one task's summary.

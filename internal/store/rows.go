@@ -19,8 +19,11 @@ const (
 // Row is a row of a batch.
 type Row struct {
 	sheet.Row
-	State  task.Status
+	State task.Status
+	// TaskID is its latest attempt. A pending row has one only while it waits for a retry.
 	TaskID string
+	// ErrorCode is that of its last attempt that has ended.
+	ErrorCode script.Code
 
 	sealed []byte
 }
@@ -46,14 +49,50 @@ func (tx *Tx) AddRows(ctx context.Context, batchID string, rows []sheet.Row, sec
 	return nil
 }
 
-// Rows lists a batch's rows after a number, in order: those in a state, or all for "".
-func (q Queries) Rows(ctx context.Context, batchID string, state task.Status, after, limit int) ([]Row, error) {
-	condition, args := "", []any{batchID, after, limit}
-	if state != "" {
-		condition, args = "AND state = $4", append(args, state)
+// RowFilter chooses one page of a batch's rows. An empty field chooses all.
+type RowFilter struct {
+	States    []task.Status
+	ErrorCode script.Code
+	// After is the number of the last row on the previous page.
+	After, Limit int
+}
+
+// clauses follow a SELECT from batch_rows. The batch's id is $1.
+func (f RowFilter) clauses(batchID string) (string, []any) {
+	condition, args := "batch_id = $1 AND number > $2", []any{batchID, f.After, f.Limit}
+	var states []string
+	for _, state := range f.States {
+		args = append(args, string(state))
+		states = append(states, fmt.Sprintf("$%d", len(args)))
 	}
-	rows, err := all(ctx, q, func(r *Row) []any { return []any{&r.Number, &r.State, &r.TaskID, &r.sealed} },
-		`SELECT number, state, task_id, cells FROM batch_rows WHERE batch_id = $1 AND number > $2 `+condition+` ORDER BY number LIMIT $3`, args...)
+	if len(states) > 0 {
+		condition += " AND state IN (" + strings.Join(states, ", ") + ")"
+	}
+	if f.ErrorCode != "" {
+		args = append(args, string(f.ErrorCode))
+		condition += fmt.Sprintf(" AND state = 'failed' AND error_code = $%d", len(args))
+	}
+	return ` FROM batch_rows WHERE ` + condition + ` ORDER BY number LIMIT $3`, args
+}
+
+// Attempts lists the tasks of the rows that [Queries.Rows] lists, the oldest first.
+func (q Queries) Attempts(ctx context.Context, batchID string, f RowFilter) ([]task.Summary, error) {
+	clauses, args := f.clauses(batchID)
+	return all(ctx, q, summaryFields, `SELECT `+summaryColumns+` FROM tasks
+		WHERE batch_id <> '' AND batch_id = $1 AND batch_row IN (SELECT number`+clauses+`) ORDER BY batch_row, id`, args...)
+}
+
+// RowState returns a row without its cells.
+func (q Queries) RowState(ctx context.Context, batchID string, number int) (Row, error) {
+	return one(ctx, q, "batch", batchID, func(r *Row) []any { return []any{&r.Number, &r.State, &r.TaskID, &r.ErrorCode} },
+		`SELECT number, state, task_id, error_code FROM batch_rows WHERE batch_id = $1 AND number = $2`, batchID, number)
+}
+
+// Rows lists a batch's rows in the file's order.
+func (q Queries) Rows(ctx context.Context, batchID string, f RowFilter) ([]Row, error) {
+	clauses, args := f.clauses(batchID)
+	rows, err := all(ctx, q, func(r *Row) []any { return []any{&r.Number, &r.State, &r.TaskID, &r.ErrorCode, &r.sealed} },
+		`SELECT number, state, task_id, error_code, cells`+clauses, args...)
 	if err != nil {
 		return nil, err
 	}
@@ -73,17 +112,36 @@ func (q Queries) Unfinished(ctx context.Context, batchID string) (active int, pe
 	return active, pending, err
 }
 
-// MarkRow gives a row the state and the task of t.
-func (tx *Tx) MarkRow(ctx context.Context, state task.Status, t task.Summary) error {
-	_, err := tx.exec(ctx, `UPDATE batch_rows SET state = $3, task_id = $4, error_code = $5, warnings = $6 WHERE batch_id = $1 AND number = $2`,
-		t.BatchID, t.Row, state, t.TaskID, t.ErrorCode, t.Warnings)
+// StartRow makes t its row's active attempt.
+func (tx *Tx) StartRow(ctx context.Context, t task.Summary) error {
+	_, err := tx.exec(ctx, `UPDATE batch_rows SET state = 'active', earlier_task_id = task_id, task_id = $3 WHERE batch_id = $1 AND number = $2`,
+		t.BatchID, t.Row, t.TaskID)
 	return err
 }
 
-// ReopenRows makes a batch's failed and cancelled rows pending again.
-func (tx *Tx) ReopenRows(ctx context.Context, batchID string) error {
-	_, err := tx.exec(ctx, `UPDATE batch_rows SET state = 'pending', task_id = '', error_code = '', warnings = 0
-		WHERE batch_id = $1 AND state IN ('failed', 'cancelled')`, batchID)
+// ReturnRow undoes StartRow for a task that never began, and leaves the row pending.
+func (tx *Tx) ReturnRow(ctx context.Context, t task.Summary) error {
+	_, err := tx.exec(ctx, `UPDATE batch_rows SET state = 'pending', task_id = earlier_task_id WHERE batch_id = $1 AND number = $2`, t.BatchID, t.Row)
+	return err
+}
+
+// EndRow gives a row the outcome of its task.
+func (tx *Tx) EndRow(ctx context.Context, t task.Summary) error {
+	_, err := tx.exec(ctx, `UPDATE batch_rows SET state = $3, task_id = $4, error_code = $5, warnings = $6 WHERE batch_id = $1 AND number = $2`,
+		t.BatchID, t.Row, t.Status, t.TaskID, t.ErrorCode, t.Warnings)
+	return err
+}
+
+// ReopenRows makes a batch's rows in a state pending again. Each keeps its last attempt.
+func (tx *Tx) ReopenRows(ctx context.Context, batchID string, state task.Status) error {
+	_, err := tx.exec(ctx, `UPDATE batch_rows SET state = 'pending' WHERE batch_id = $1 AND state = $2`, batchID, state)
+	return err
+}
+
+// CloseReopenedRows undoes ReopenRows for the rows that have not been started since.
+func (tx *Tx) CloseReopenedRows(ctx context.Context, batchID string) error {
+	_, err := tx.exec(ctx, `UPDATE batch_rows SET state = (SELECT status FROM tasks WHERE id = task_id)
+		WHERE batch_id = $1 AND state = 'pending' AND task_id <> ''`, batchID)
 	return err
 }
 

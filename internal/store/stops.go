@@ -29,12 +29,14 @@ type Stop struct {
 	Reason string
 }
 
+const rowsNotStoredReason = "it was interrupted before its rows were stored: start it again from its file"
+
 // untaggedCauses are the texts by which the first release knew a cause. They are part of the stored format.
 var untaggedCauses = map[string]StopCause{
 	"it was stopped by hand": StopByHand,
 	"it was interrupted":     StopInterrupted,
 	"a command took it over": StopTakenOver,
-	"it was interrupted before its rows were stored: start it again from its file": StopRowsNotStored,
+	rowsNotStoredReason:      StopRowsNotStored,
 }
 
 var taggedStop = regexp.MustCompile(`(?s)^\[stop:(\w+)\] (.*)`)

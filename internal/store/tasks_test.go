@@ -185,3 +185,21 @@ func TestEveryLaneWithAWaitingTaskIsOpen(t *testing.T) {
 		}
 	})
 }
+
+func TestTasksAreSearchedAsPlainText(t *testing.T) {
+	t.Parallel()
+	storetest.Each(t, func(t *testing.T, config store.Config) {
+		s := storetest.Open(t, config)
+		begin(t, s, "me", "Other")
+		added := &store.Task{MaskedInput: json.RawMessage(`{"sku":"台灯 5\" Lamp"}`)}
+		added.TaskID, added.Script = task.NewID(), "Probe"
+		must(t, s.Update(t.Context(), func(tx *store.Tx) error { return tx.AddTask(t.Context(), added, "") }))
+		for search, want := range map[string]int{"台灯": 1, `5" lAMP`: 1, "probe": 1, added.TaskID: 1, "%": 0, "_": 0, "'": 0} {
+			found, err := s.Tasks(t.Context(), store.TaskFilter{Search: search, Limit: 9})
+			must(t, err)
+			if len(found) != want || (want == 1 && string(found[0].InputStart) != string(added.MaskedInput)) {
+				t.Errorf("%q finds %+v", search, found)
+			}
+		}
+	})
+}

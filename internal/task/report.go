@@ -3,9 +3,11 @@ package task
 import (
 	"encoding/json"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/feedwright/feedwright/executor"
+	"github.com/feedwright/feedwright/internal/kit/clip"
 	"github.com/feedwright/feedwright/internal/kit/plainjson"
 	"github.com/feedwright/feedwright/script"
 )
@@ -37,10 +39,20 @@ type Summary struct {
 	// Message is the start of the task's message, or of its error's.
 	Message  string `json:"message,omitempty"`
 	Warnings int    `json:"warningCount"`
+	// InputStart is the start of the masked input, and Input all of it unless it is long. Only lists fill them in.
+	InputStart []byte          `json:"-"`
+	Input      json.RawMessage `json:"input,omitempty"`
 	// Site is the host on which the task works.
 	Site string `json:"site,omitempty"`
 	// Notify says that channels hear of the task's end.
 	Notify bool `json:"-"`
+}
+
+// InputLine is the start of the input, for people.
+func (s Summary) InputLine() string {
+	const length = 120
+	text := strings.ToValidUTF8(string(s.InputStart), "")
+	return clip.Ellipsis(strings.TrimSuffix(strings.TrimPrefix(text, "{"), "}"), length)
 }
 
 // Report is a task as every reader sees it. It holds no unmasked secret outside Data, Links and Files.

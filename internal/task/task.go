@@ -78,12 +78,26 @@ type Params struct {
 	Strict bool `json:"strict,omitempty"`
 	// Trace keeps the task's traffic and its page's console as evidence.
 	Trace bool `json:"trace,omitempty"`
-	// Flags are those of the command that asked, as far as a retry or a resume repeats them.
-	Flags map[string][]string `json:"flags,omitempty"`
+	// Setup is that of the process that made the batch, or that ran the task for a command.
+	Setup *Setup `json:"setup,omitempty"`
+	// Format1Flags are what format 1 stored in place of Setup: only the flags that were typed, as text.
+	Format1Flags map[string][]string `json:"flags,omitempty"`
 	// FileName names the script in stack traces.
 	FileName string `json:"fileName,omitempty"`
 	// Refused, if set, is the error with which the task fails: nobody was there to be refused.
 	Refused *script.Error `json:"refused,omitempty"`
+}
+
+// Setup holds the settings that a resume or a retry repeats, wherever they were set. Without its
+// host map, work meant for a staging server would go to the real site.
+type Setup struct {
+	HostMap     map[string]string `json:"hostMap,omitempty"`
+	Insecure    bool              `json:"insecure,omitempty"`
+	Block       []string          `json:"block,omitempty"`
+	Timeout     time.Duration     `json:"timeout"`
+	LoadTimeout time.Duration     `json:"loadTimeout"`
+	// Out is an absolute path, or empty.
+	Out string `json:"out,omitempty"`
 }
 
 // Now returns the time with the precision that is stored.

@@ -58,6 +58,8 @@ type Channel struct {
 	OnlyFailures bool              `json:"onlyFailures"`
 	Scripts      task.List[string] `json:"scripts"`
 	CreatedAt    time.Time         `json:"createdAt"`
+	// Failure is why it did not take the last message. It stays until a delivery or a test succeeds.
+	Failure string `json:"failure,omitempty"`
 	// Latest is the newest delivery, if there is one.
 	Latest *Delivery `json:"latestDelivery,omitempty"`
 }
@@ -65,7 +67,7 @@ type Channel struct {
 func describeChannel(c store.Channel) Channel {
 	return Channel{
 		ID: c.Name, Name: c.Name, Kind: c.Kind, Address: c.Address, OnlyFailures: c.OnlyFailures,
-		Scripts: slices.Sorted(maps.Values(c.Scripts)), CreatedAt: c.CreatedAt,
+		Scripts: slices.Sorted(maps.Values(c.Scripts)), CreatedAt: c.CreatedAt, Failure: c.Failure,
 	}
 }
 
@@ -162,8 +164,18 @@ func (m *Manager) awaitTurn(ctx context.Context, channel string, target notify.T
 // sendPart passes a service's order to wait on to every process.
 func (m *Manager) sendPart(ctx context.Context, channel string, target notify.Target, part notify.Part) error {
 	err := target.Send(ctx, part)
+	m.noteHealth(ctx, channel, err)
 	if failure, ok := errors.AsType[*notify.Failure](err); ok && failure.Wait > 0 {
 		return errors.Join(err, m.store.HoldChannel(ctx, channel, min(failure.Wait, giveUpAfter)))
 	}
 	return err
+}
+
+// noteHealth drops its own error, which would make a message that has arrived be sent again.
+func (m *Manager) noteHealth(ctx context.Context, channel string, sendErr error) {
+	failure := ""
+	if sendErr != nil {
+		failure = sendErr.Error()
+	}
+	_ = m.store.SetChannelFailure(ctx, channel, failure)
 }

@@ -84,11 +84,15 @@ func (m *Batches) draftBatch(ctx context.Context, req BatchRequest) (*draft, err
 	if err != nil {
 		return nil, err
 	}
+	m.runner.noteSetup(&req.Params)
 	req.Tool, req.FileName = tool.Name, req.Program.FileName
 	d := &draft{
 		Preview: Preview{Header: table.Header, Fields: fields, Total: len(table.Rows)},
 		plan:    store.Plan{Params: req.Params, Header: table.Header, Fields: fields},
 		rows:    table.Rows, secret: namesSecret(table.Header),
+	}
+	if err := refuseMaskedCells(recipe{req.Program, d.plan}, d.rows); err != nil {
+		return nil, err
 	}
 	if err := d.checkRows(ctx, req.Program); err != nil {
 		return nil, err

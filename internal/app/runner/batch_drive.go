@@ -188,7 +188,7 @@ func (d *driver) show(ctx context.Context, fresh *task.Report, final bool) error
 	for page := 2; ; page = 200 {
 		var rows []store.Row
 		err := d.batches.runner.throughOutage(ctx, func(ctx context.Context) (err error) {
-			rows, err = d.batches.history.Rows(ctx, d.id, "", d.shown, page)
+			rows, err = d.batches.history.Rows(ctx, d.id, store.RowFilter{After: d.shown, Limit: page})
 			return err
 		})
 		if err != nil || len(rows) == 0 {

@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"cmp"
 	"context"
 	"io"
 	"iter"
@@ -10,16 +9,16 @@ import (
 	"github.com/feedwright/feedwright/internal/store"
 )
 
-// Export writes the user's table with each row's result beside it. The notes say what did not fit.
+// Export writes the user's table with each row's result beside it, and secrets masked. The notes say what did not fit.
 func (m *Batches) Export(ctx context.Context, id string, format sheet.Format, w io.Writer) (notes []string, err error) {
-	plan, err := m.history.Plan(ctx, id)
+	made, err := m.recipeToShow(ctx, id)
 	if err != nil {
 		return nil, err
 	}
 	// The export reads the rows more than once, and must see the same each time though the batch runs on.
 	var rows []store.Row
 	for after := 0; ; after = rows[len(rows)-1].Number {
-		page, err := m.history.Rows(ctx, id, "", after, store.MaxPage)
+		page, err := m.history.Rows(ctx, id, store.RowFilter{After: after, Limit: store.MaxPage})
 		if err != nil {
 			return nil, err
 		} else if len(page) == 0 {
@@ -27,7 +26,8 @@ func (m *Batches) Export(ctx context.Context, id string, format sheet.Format, w 
 		}
 		rows = append(rows, page...)
 	}
-	return sheet.Export(w, format, plan.Header, m.records(ctx, rows))
+	maskSecrets(made, rows)
+	return sheet.Export(w, format, made.plan.Header, m.records(ctx, rows))
 }
 
 func (m *Batches) records(ctx context.Context, rows []store.Row) iter.Seq2[sheet.Record, error] {
@@ -42,7 +42,7 @@ func (m *Batches) records(ctx context.Context, rows []store.Row) iter.Seq2[sheet
 
 func (m *Batches) recordOf(ctx context.Context, row store.Row) (sheet.Record, error) {
 	record := sheet.Record{Row: row.Row, Status: string(row.State), TaskID: row.TaskID}
-	if row.State == store.RowPending || row.State == store.RowActive {
+	if row.TaskID == "" || row.State == store.RowActive { // a row that waits for a retry keeps its error
 		return record, nil
 	}
 	report, err := m.history.Report(ctx, row.TaskID)
@@ -60,25 +60,4 @@ func (m *Batches) recordOf(ctx context.Context, row store.Row) (sheet.Record, er
 		record.Files = append(record.Files, f.Name)
 	}
 	return record, nil
-}
-
-// BatchRow is one row of a batch. Its task's report has the rest.
-type BatchRow struct {
-	Row int `json:"row"`
-	// Status is pending, active, or the status with which its task ended.
-	Status string `json:"status"`
-	TaskID string `json:"taskId,omitempty"`
-}
-
-// Rows lists one page of a batch's rows, after a row's number.
-func (m *Batches) Rows(ctx context.Context, id string, after, limit int) ([]BatchRow, error) {
-	if _, err := m.history.Batch(ctx, id); err != nil {
-		return nil, err
-	}
-	stored, err := m.history.Rows(ctx, id, "", after, min(max(cmp.Or(limit, 100), 1), store.MaxPage))
-	rows := make([]BatchRow, len(stored))
-	for i, row := range stored {
-		rows[i] = BatchRow{row.Number, string(row.State), row.TaskID}
-	}
-	return rows, err
 }

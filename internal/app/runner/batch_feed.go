@@ -52,6 +52,9 @@ func (m *Batches) queueRows(ctx context.Context, b store.Batch) error {
 	if err != nil {
 		return err
 	}
+	if err := m.runner.checkHostMap(r.plan.Params); err != nil {
+		return err
+	}
 	if _, err := m.runner.scripts.StillInstalled(ctx, b.ScriptID, b.Script); err != nil {
 		return err
 	}

@@ -46,7 +46,7 @@ func startRow(ctx context.Context, tx *store.Tx, b *store.Batch, made recipe, ow
 	if active, _, err := tx.Unfinished(ctx, b.ID); err != nil || active >= b.Concurrency {
 		return nil, false, err
 	}
-	rows, err := tx.Rows(ctx, b.ID, store.RowPending, 0, 1)
+	rows, err := tx.Rows(ctx, b.ID, store.RowFilter{States: []task.Status{store.RowPending}, Limit: 1})
 	if err != nil || len(rows) == 0 {
 		return nil, false, err
 	}
@@ -63,7 +63,7 @@ func startRow(ctx context.Context, tx *store.Tx, b *store.Batch, made recipe, ow
 	if err := tx.AddTask(ctx, pending.Stored, owner); err != nil {
 		return nil, false, err
 	}
-	if err := tx.MarkRow(ctx, store.RowActive, pending.Stored.Summary); err != nil {
+	if err := tx.StartRow(ctx, pending.Stored.Summary); err != nil {
 		return nil, false, err
 	}
 	if b.Delay+b.Slowdown > 0 {
@@ -84,6 +84,16 @@ func delayNextRow(b *store.Batch, atLeast time.Duration) {
 	}
 }
 
+// shortenWait makes a new delay count at once, though not against a wait that the site asked for.
+func shortenWait(b *store.Batch) {
+	if at := time.Now().Add(b.Delay + b.Slowdown); at.Before(b.NextAt) {
+		b.NextAt = at
+	}
+	if b.HeldUntil.After(b.NextAt) {
+		b.NextAt = b.HeldUntil
+	}
+}
+
 func (r *Runner) settleRow(ctx context.Context, tx *store.Tx, e ending) error {
 	b, err := tx.LockBatch(ctx, e.BatchID)
 	if err != nil {
@@ -91,10 +101,17 @@ func (r *Runner) settleRow(ctx context.Context, tx *store.Tx, e ending) error {
 	}
 	// A row that the batch's own stop or a missing browser kept from beginning waits for the resume.
 	waits := e.neverBegan && (e.ErrorCode == script.CodeBrowserUnavailable || (e.Status == task.Cancelled && b.State != store.BatchRunning))
+	if e.Status == task.Failed {
+		row, err := tx.RowState(ctx, e.BatchID, e.Row)
+		if err != nil {
+			return store.MustExist(err)
+		}
+		e.asBefore = row.ErrorCode == e.ErrorCode
+	}
 	if waits {
-		err = tx.MarkRow(ctx, store.RowPending, task.Summary{Header: task.Header{BatchID: e.BatchID, Row: e.Row}})
+		err = tx.ReturnRow(ctx, e.Summary)
 	} else {
-		err = tx.MarkRow(ctx, e.Status, e.Summary)
+		err = tx.EndRow(ctx, e.Summary)
 	}
 	if err != nil {
 		return err
@@ -111,6 +128,11 @@ func (r *Runner) saveBatch(ctx context.Context, tx *store.Tx, b store.Batch) err
 	}
 	if active == 0 && !pending {
 		b.State, b.Stop = store.BatchFinished, store.Stop{}
+	}
+	if active == 0 && pending && b.State != store.BatchRunning { // a retry ends with the run for which it was asked
+		if err := tx.CloseReopenedRows(ctx, b.ID); err != nil {
+			return err
+		}
 	}
 	if active == 0 && b.State != store.BatchRunning && b.Notify {
 		b.Notify = false // until a resume asks again
@@ -140,7 +162,11 @@ func adjustPace(b *store.Batch, e ending) {
 		}
 	case e.ErrorCode == script.CodeBrowserUnavailable:
 		stop(store.StopNoBrowser, "%s", e.Message)
-	case e.Status == task.Failed && e.ErrorCode != script.CodeWorkerLost: // which says nothing of the site or the script
+	case e.ErrorCode == script.CodeWorkerLost, e.asBefore:
+		// Neither says that the site or the script has broken.
+	case e.blocked && e.Profile != "" && b.Serviced:
+		// The profile's pause holds the batch, which then goes on after a login.
+	case e.Status == task.Failed:
 		if b.Failures++; b.Failures >= maxFailuresInARow {
 			stop(StopFailures, "%d rows failed in a row, the last with %s: %s", b.Failures, e.ErrorCode, e.Message)
 		}
@@ -152,5 +178,8 @@ func adjustPace(b *store.Batch, e ending) {
 		stop(store.StopRateLimited, "the site asked for a wait of %s (rate_limited): resume after that", e.retryAfter)
 	} else {
 		delayNextRow(b, e.retryAfter)
+		if until := time.Now().Add(e.retryAfter); e.retryAfter > 0 && until.After(b.HeldUntil) {
+			b.HeldUntil = until
+		}
 	}
 }

@@ -3,10 +3,9 @@ package runner
 import (
 	"cmp"
 	"context"
-	"fmt"
+	"slices"
 	"time"
 
-	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/task"
 	"github.com/feedwright/feedwright/script"
@@ -33,6 +32,8 @@ type Batch struct {
 	Cause       StopCause        `json:"-"`
 	Concurrency int              `json:"concurrency"`
 	DelayMs     int64            `json:"delayMs"`
+	// PausedProfile is set while the batch's rows wait for someone to log in with that profile.
+	PausedProfile string `json:"pausedProfile,omitempty"`
 	// NextAt is set while the batch waits before its next row.
 	NextAt    time.Time `json:"nextAt,omitzero"`
 	CreatedAt time.Time `json:"createdAt"`
@@ -61,10 +62,10 @@ func (m *Batches) Get(ctx context.Context, id string) (*Batch, error) {
 	return describeBatch(ctx, m.history.Queries, b)
 }
 
-// Flags returns the flags with which a command made a batch.
-func (m *Batches) Flags(ctx context.Context, id string) (map[string][]string, error) {
+// Params returns what is common to a batch's rows.
+func (m *Batches) Params(ctx context.Context, id string) (task.Params, error) {
 	plan, err := m.history.Plan(ctx, id)
-	return plan.Flags, err
+	return plan.Params, err
 }
 
 // List lists one page of batches, the newest first. before is the last id of the previous page.
@@ -73,6 +74,22 @@ func (m *Batches) List(ctx context.Context, before string, limit int) ([]*Batch,
 	if err != nil {
 		return nil, err
 	}
+	return m.describeAll(ctx, stored)
+}
+
+// Unfinished lists the batches that workers are running, and the other unfinished ones that have changed since a time.
+func (m *Batches) Unfinished(ctx context.Context, since time.Time) ([]*Batch, error) {
+	stored, err := m.history.UnfinishedBatches(ctx)
+	if err != nil {
+		return nil, err
+	}
+	slices.Reverse(stored)
+	return m.describeAll(ctx, slices.DeleteFunc(stored, func(b store.Batch) bool {
+		return b.UpdatedAt.Before(since) && (!b.Serviced || b.State != store.BatchRunning)
+	}))
+}
+
+func (m *Batches) describeAll(ctx context.Context, stored []store.Batch) (_ []*Batch, err error) {
 	batches := make([]*Batch, len(stored))
 	for i, b := range stored {
 		if batches[i], err = describeBatch(ctx, m.history.Queries, b); err != nil {
@@ -88,19 +105,33 @@ func describeBatch(ctx context.Context, q store.Queries, b store.Batch) (*Batch,
 		Concurrency: b.Concurrency, DelayMs: b.Delay.Milliseconds(), CreatedAt: b.CreatedAt, UpdatedAt: b.UpdatedAt, Errors: map[script.Code]int{},
 	}
 	counts, err := q.CountRows(ctx, b.ID)
+	if err != nil {
+		return nil, err
+	}
 	byState := map[task.Status]*int{
 		store.RowPending: &view.Pending, store.RowActive: &view.Active,
 		task.Succeeded: &view.Succeeded, task.Failed: &view.Failed, task.Cancelled: &view.Cancelled,
 	}
 	for _, count := range counts {
 		*byState[count.State] += count.Rows
+		if count.State == store.RowPending || count.State == store.RowActive {
+			continue // its error and warnings are an earlier attempt's
+		}
 		view.Warnings += count.Warnings
 		if count.ErrorCode != "" {
 			view.Errors[count.ErrorCode] += count.Rows
 		}
 	}
+	if view.Active > 0 {
+		if view.PausedProfile, err = q.PausedProfileOf(ctx, b.ID); err != nil {
+			return nil, err
+		}
+		if b.State == store.BatchFinished { // a row is being retried by itself
+			view.State = store.BatchRunning
+		}
+	}
 	if b.State != store.BatchRunning {
-		return view, err
+		return view, nil
 	}
 	const slack = 5 * time.Second
 	if time.Now().Before(b.NextAt) {
@@ -108,7 +139,7 @@ func describeBatch(ctx context.Context, q store.Queries, b store.Batch) (*Batch,
 	} else if !b.Serviced && view.Active == 0 && time.Since(b.NextAt) > slack && time.Since(b.UpdatedAt) > slack {
 		view.State, view.Cause, view.Reason = store.BatchStopped, abandoned.Cause, abandoned.Reason
 	}
-	return view, err
+	return view, nil
 }
 
 // Stop starts no more of a batch's rows. Running ones finish, and the rest wait for a resume.
@@ -145,83 +176,4 @@ func (m *Batches) withdrawQueuedRows(ctx context.Context, id string) error {
 		}
 	}
 	return nil
-}
-
-// Resume lets the rows that never began run; with retryFailed, also those that failed or
-// were cancelled. An installed script and a preset are taken as they are now.
-func (m *Batches) Resume(ctx context.Context, id string, retryFailed bool, pace Pace) (*Batch, error) {
-	if err := m.runner.reapExpired(ctx, store.Scope{BatchID: id}); err != nil {
-		return nil, err
-	}
-	b, err := m.history.Batch(ctx, id)
-	if err != nil {
-		return nil, err
-	}
-	if b.Cause == StopRowsNotStored {
-		return nil, refusal.New("this batch cannot be resumed: it was interrupted before its rows were stored: start it again from its file")
-	}
-	if err := pace.applyTo(new(b)); err != nil {
-		return nil, err
-	}
-	if pace.Serviced && b.ScriptID == "" {
-		return nil, refusal.New("this batch's script was run from a file, and the service runs only installed scripts: resume it where it was started")
-	}
-	if b.State == store.BatchFinished && !retryFailed {
-		return m.Get(ctx, id)
-	}
-	if b.Serviced && !pace.Serviced {
-		if err := m.stop(ctx, id, takenOver); err != nil {
-			return nil, err
-		}
-	}
-	r, err := m.latestRecipe(ctx, b)
-	if err != nil {
-		return nil, fmt.Errorf("the batch cannot go on: %w", err)
-	}
-	if pace.Serviced && r.plan.Flags["host-map"] != nil {
-		return nil, errMapped
-	}
-	if err := m.history.Update(ctx, func(tx *store.Tx) error { return m.restart(ctx, tx, id, r, retryFailed, pace) }); err != nil {
-		return nil, err
-	}
-	return m.Get(ctx, id)
-}
-
-func (m *Batches) restart(ctx context.Context, tx *store.Tx, id string, r recipe, retryFailed bool, pace Pace) error {
-	b, err := tx.LockBatch(ctx, id)
-	if err != nil {
-		return err
-	}
-	if err := pace.applyTo(&b); err != nil {
-		return err
-	}
-	if err := tx.PinBatch(ctx, id, r.program.Code); err != nil {
-		return err
-	}
-	if r.plan.Preset != "" {
-		if err := tx.SavePlan(ctx, id, r.plan); err != nil {
-			return err
-		}
-	}
-	if retryFailed {
-		if err := tx.ReopenRows(ctx, id); err != nil {
-			return err
-		}
-	}
-	b.State, b.Stop, b.Failures = store.BatchRunning, store.Stop{}, 0
-	return m.runner.saveBatch(ctx, tx, b)
-}
-
-func (m *Batches) latestRecipe(ctx context.Context, b store.Batch) (recipe, error) {
-	r, err := m.runner.recipeOf(ctx, b)
-	if err != nil {
-		return r, err
-	}
-	if b.ScriptID != "" {
-		if r.program, err = m.runner.scripts.StillInstalled(ctx, b.ScriptID, b.Script); err != nil {
-			return r, err
-		}
-	}
-	err = m.runner.resolve(ctx, &r.plan.Params)
-	return r, err
 }

@@ -13,7 +13,7 @@ import (
 
 // Enqueue stores a queued task. A process that is no service leaves it for the next tick of one that is.
 func (r *Runner) Enqueue(ctx context.Context, tx *store.Tx, pending *PendingTask) error {
-	if err := tx.AddTask(ctx, pending.Stored, ""); err != nil {
+	if err := addTask(ctx, tx, pending, ""); err != nil {
 		return err
 	}
 	return r.dispatch(ctx, tx, laneOf(pending.Stored.Summary))

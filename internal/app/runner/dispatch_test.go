@@ -85,7 +85,7 @@ func TestABatchOutlivesItsService(t *testing.T) {
 		stop()
 		c.serve(2, 8)
 		c.awaitCalls("a hold x y")
-		rows, err := c.front.Batches.Rows(t.Context(), batch.ID, 0, 0)
+		rows, err := c.front.Batches.Rows(t.Context(), batch.ID, store.RowFilter{})
 		c.check(err)
 		c.ends(rows[3].TaskID, task.Succeeded)
 		if batch, err = c.front.Batches.Get(t.Context(), batch.ID); err != nil || batch.State != store.BatchFinished || batch.Succeeded != 4 {

@@ -22,7 +22,7 @@ import (
 )
 
 // cluster is some processes' worth of apps on one database, and the site that their script calls.
-// The site holds a request whose id begins with "hold" until told, and refuses one that begins with "block".
+// The site holds a request whose id begins with "hold" until told, and refuses one that has "block" in it.
 type cluster struct {
 	t        *testing.T
 	config   store.Config
@@ -71,13 +71,14 @@ func (c *cluster) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	c.mu.Lock()
 	c.calls = append(c.calls, r.URL.RawQuery)
 	c.mu.Unlock()
-	if strings.HasPrefix(r.URL.RawQuery, "block") {
-		w.WriteHeader(http.StatusForbidden)
-	} else if strings.HasPrefix(r.URL.RawQuery, "hold") {
+	if strings.HasPrefix(r.URL.RawQuery, "hold") {
 		select {
 		case <-c.release:
 		case <-r.Context().Done():
 		}
+	}
+	if strings.Contains(r.URL.RawQuery, "block") {
+		w.WriteHeader(http.StatusForbidden)
 	}
 }
 

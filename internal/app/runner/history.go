@@ -3,6 +3,7 @@ package runner
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"slices"
 	"time"
 
@@ -29,12 +30,20 @@ func (r *Runner) Tasks(ctx context.Context, filter store.TaskFilter) ([]task.Sum
 		return nil, err
 	}
 	tasks, err := r.history.Tasks(ctx, filter)
+	completeSummaries(tasks)
+	return tasks, err
+}
+
+// completeSummaries fills in the fields that only lists have.
+func completeSummaries(tasks []task.Summary) {
 	for i, t := range tasks {
+		if json.Valid(t.InputStart) {
+			tasks[i].Input = t.InputStart
+		}
 		if t.ErrorCode != "" {
 			tasks[i].Error = &script.Error{Code: t.ErrorCode, Message: t.Message}
 		}
 	}
-	return tasks, err
 }
 
 // Report returns a task's report, without the content of its files.

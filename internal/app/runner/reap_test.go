@@ -24,7 +24,7 @@ func (c *cluster) frozen(id string) string {
 func (c *cluster) frozenBatch(ids string) (batchID, taskID string) {
 	batchID = c.batch(ids, runner.Pace{Serviced: true})
 	c.check(c.front.Batches.Advance(c.t.Context(), batchID))
-	rows, err := c.front.Batches.Rows(c.t.Context(), batchID, 0, 1)
+	rows, err := c.front.Batches.Rows(c.t.Context(), batchID, store.RowFilter{Limit: 1})
 	c.check(err)
 	return batchID, c.frozen(rows[0].TaskID)
 }
@@ -55,7 +55,7 @@ func TestOnlyTheNamedTasksExpiredLeaseIsSettled(t *testing.T) {
 		settled("a retry", id, err)
 
 		batch, id := c.frozenBatch("a b")
-		_, err = c.front.Batches.Resume(ctx, batch, false, runner.Pace{})
+		_, err = c.front.Batches.Resume(ctx, batch, runner.Resumption{})
 		settled("a resume", id, err)
 
 		batch, id = c.frozenBatch("c")

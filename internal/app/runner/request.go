@@ -22,6 +22,9 @@ type Request struct {
 	Notify bool
 	// Trial, if set, makes the task a test. It is for [Runner.Run] only.
 	Trial *Trial
+
+	// rowAttempt is the task of a batch's row that this request retries, if any.
+	rowAttempt task.Header
 }
 
 // PendingTask is a task that has been checked, with all that running it takes.
@@ -33,6 +36,8 @@ type PendingTask struct {
 	program *scripts.Program
 	call    *script.Call
 	trial   *Trial
+	// rowAttempt is that of the [Request].
+	rowAttempt task.Header
 	// giveBack is that of [Runner.RunQueued].
 	fromQueue bool
 	giveBack  func(*task.Report) bool
@@ -77,6 +82,7 @@ func blankTask(req Request) *PendingTask {
 		Status: task.Queued, Profile: req.Profile, CreatedAt: task.Now(),
 	}
 	pending.Stored.Notify = req.Notify
+	pending.rowAttempt, pending.Stored.BatchID, pending.Stored.Row = req.rowAttempt, req.rowAttempt.BatchID, req.rowAttempt.Row
 	return pending
 }
 

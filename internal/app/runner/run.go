@@ -24,6 +24,7 @@ type Watcher struct {
 // Run runs a task here and now. A task that fails or is cancelled is a report, not an error:
 // an error means that the request was refused, and that nothing ran.
 func (r *Runner) Run(ctx context.Context, req Request, w Watcher) (*task.Report, error) {
+	r.noteSetup(&req.Params)
 	pending, err := r.Accept(ctx, req)
 	if err != nil {
 		return nil, err
@@ -33,7 +34,7 @@ func (r *Runner) Run(ctx context.Context, req Request, w Watcher) (*task.Report,
 	}
 	pending.Stored.Status, pending.Stored.StartedAt = task.Running, task.Now()
 	owner := r.leases.register()
-	if err := r.history.Update(ctx, func(tx *store.Tx) error { return tx.AddTask(ctx, pending.Stored, owner) }); err != nil {
+	if err := r.history.Update(ctx, func(tx *store.Tx) error { return addTask(ctx, tx, pending, owner) }); err != nil {
 		return nil, err
 	}
 	return r.perform(ctx, pending, w), nil
@@ -126,6 +127,9 @@ func (r *Runner) execute(ctx context.Context, pending *PendingTask, onEvent func
 	}
 	if pending.Refused != nil {
 		return &executor.Result{}, pending.Refused
+	}
+	if err := r.checkHostMap(pending.Stored.Params); err != nil && pending.fromQueue {
+		return &executor.Result{}, err
 	}
 	if pending.Stored.Profile != "" {
 		if options.Profile, err = r.logins.ForBrowser(ctx, pending.Stored.Profile); err != nil {

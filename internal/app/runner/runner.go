@@ -11,6 +11,7 @@ import (
 	"github.com/feedwright/feedwright/internal/app/logins"
 	"github.com/feedwright/feedwright/internal/app/scripts"
 	"github.com/feedwright/feedwright/internal/store"
+	"github.com/feedwright/feedwright/internal/task"
 )
 
 // Config lists a [Runner]'s parts and limits.
@@ -25,6 +26,8 @@ type Config struct {
 
 // Settings are those of a runner that users choose.
 type Settings struct {
+	// Setup is stored with this process's batches, and with the tasks of [Runner.Run].
+	Setup task.Setup
 	// Home, if set, is a folder in which processes see at once that one of them has died.
 	Home string
 	// Timeout limits a task that sets no limit of its own.

@@ -15,6 +15,8 @@ type ending struct {
 	// blocked is also true of a task that was sent to a login page outside its scope.
 	blocked    bool
 	retryAfter time.Duration
+	// asBefore marks a row that has failed with the same code as at its last attempt.
+	asBefore bool
 }
 
 // settle does all that follows from a task's end, in the transaction that ends it: so exactly once.
@@ -23,14 +25,15 @@ func (r *Runner) settle(ctx context.Context, tx *store.Tx, e ending) error {
 	if err != nil {
 		return err
 	}
-	switch {
-	case e.BatchID != "":
-		err = r.settleRow(ctx, tx, e)
-	case e.Notify:
-		err = tx.Announce(ctx, store.Notice{Kind: store.TaskEnded, Subject: e.TaskID, ScriptID: e.ScriptID, Failed: e.Status == task.Failed})
+	if e.BatchID != "" {
+		if err := r.settleRow(ctx, tx, e); err != nil {
+			return err
+		}
 	}
-	if err != nil {
-		return err
+	if e.Notify {
+		if err := tx.Announce(ctx, store.Notice{Kind: store.TaskEnded, Subject: e.TaskID, ScriptID: e.ScriptID, Failed: e.Status == task.Failed}); err != nil {
+			return err
+		}
 	}
 	return r.dispatch(ctx, tx, laneOf(e.Summary))
 }

@@ -1,7 +1,9 @@
 package runner
 
 import (
+	"cmp"
 	"context"
+	"strings"
 	"sync"
 	"time"
 
@@ -32,19 +34,18 @@ func (r *Runner) Submit(ctx context.Context, s Submission) (*task.Report, error)
 }
 
 // SubmitAgain queues a new task like an ended one: see [Runner.Again]. key is as in [Submission].
-func (r *Runner) SubmitAgain(ctx context.Context, id, key string) (*task.Report, error) {
-	return r.submitOnce(ctx, key, "retry "+id, func() (Request, error) {
+// profile, if set, replaces the task's.
+func (r *Runner) SubmitAgain(ctx context.Context, id, profile, key string) (*task.Report, error) {
+	return r.submitOnce(ctx, key, strings.TrimSpace("retry "+id+" "+profile), func() (Request, error) {
 		req, err := r.Again(ctx, id)
 		switch {
 		case err != nil:
 			return req, err
 		case req.Program.ID == "":
 			return req, refusal.New("this task's script was run from a file, and the service runs only installed scripts: install it, or run it again where it was started")
-		case req.Flags["host-map"] != nil:
-			return req, errMapped
 		}
-		req.Notify = true
-		return req, nil
+		req.Notify, req.Profile = true, cmp.Or(profile, req.Profile)
+		return req, r.checkHostMap(req.Params)
 	})
 }
 

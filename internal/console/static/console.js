@@ -194,8 +194,17 @@ document.addEventListener('click', ({ target }) => {
   for (const menu of all(document, '.dropdown[open]')) menu.toggleAttribute('open', menu.contains(target));
 });
 
+/**
+ * The id of the button that Enter presses in a field, where it must not send the form.
+ * @param {EventTarget | null} field
+ */
+function buttonForEnter(field) {
+  if (!(field instanceof HTMLInputElement || field instanceof HTMLSelectElement) || field.type === 'file') return undefined;
+  return field.dataset.enterClicks ?? field.form?.querySelector('[data-takes-enter]:enabled')?.id;
+}
+
 document.addEventListener('keydown', (event) => {
-  const button = event.target instanceof HTMLElement ? event.target.dataset.enterClicks : undefined;
+  const button = buttonForEnter(event.target);
   if (event.key === 'Enter' && button && !event.isComposing) {
     event.preventDefault();
     document.getElementById(button)?.click();

@@ -11,3 +11,14 @@ ALTER TABLE profiles ADD COLUMN check_url BYTEA; -- sealed
 ALTER TABLE profiles ADD COLUMN checked_at BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE profiles ADD COLUMN worked_at BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE profiles ADD COLUMN check_problem TEXT NOT NULL DEFAULT '';
+
+-- A row's attempts are the tasks with its number. While one is active, the row remembers the one before.
+ALTER TABLE batch_rows ADD COLUMN earlier_task_id TEXT NOT NULL DEFAULT '';
+CREATE INDEX tasks_by_row ON tasks (batch_id, batch_row) WHERE batch_id <> '';
+-- The end of a wait that the site asked for, which no new delay shortens.
+ALTER TABLE batches ADD COLUMN held_until BIGINT NOT NULL DEFAULT 0;
+UPDATE batches SET held_until = next_at WHERE slowdown > 0;
+
+-- Why a channel did not take the last message that it was sent.
+ALTER TABLE channels ADD COLUMN failure TEXT NOT NULL DEFAULT '';
+UPDATE channels SET failure = coalesce((SELECT error FROM deliveries WHERE channel = channels.name AND attempts > 0 ORDER BY id DESC LIMIT 1), '');

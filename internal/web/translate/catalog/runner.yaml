@@ -35,6 +35,14 @@ messages:
     '这个批量任务的脚本是从文件运行的，而服务只能运行已安装的脚本：请在当初启动它的地方继续运行'
   'a command took it over':
     '已由命令行接管'
+  'nothing was started, because the batch has changed since you saw it: load it again, and check its rows':
+    '没有运行任何行，因为批量任务在你查看之后有了变化：请重新加载，并核对各行'
+  'row %d has been run again since, as task %s: look at that task, and retry it if you need to':
+    '第{1}行后来已经再次运行，任务是{2}：请查看那个任务，需要时再重试它'
+  '%q is no status of a row: choose pending, active, succeeded, failed or cancelled':
+    '{1}不是有效的行状态：可选的有 pending、active、succeeded、failed 和 cancelled'
+  'row %d has *** under %q, where an export has masked a secret: enter it again, or delete the column and give the value for all rows':
+    '第{1}行的{2}列是 ***，这是导出时被遮盖的机密值：请重新填写，或删除该列并为所有行统一提供这个值'
   'the batch cannot go on: %w':
     '批量任务无法继续：{1m}'
   'a page holds from 1 to %d tasks: ask for the next page with the last task''s id as ''before''':
