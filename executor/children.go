@@ -4,7 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"slices"
+	"maps"
+	"strings"
 	"sync"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -31,20 +32,40 @@ func holdingBack(types ...string) target.SetAutoAttachParams {
 // childFrames are the sessions of a tab's frames that run in other processes.
 type childFrames struct {
 	mu       sync.Mutex
-	sessions []*devtools.Session
+	sessions map[cdp.FrameID]*devtools.Session
 }
 
-func (c *childFrames) add(session *devtools.Session) {
+func (c *childFrames) add(id cdp.FrameID, session *devtools.Session) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.sessions = append(slices.DeleteFunc(c.sessions, func(s *devtools.Session) bool { return s.Err() != nil }), session)
+	if c.sessions == nil {
+		c.sessions = map[cdp.FrameID]*devtools.Session{}
+	}
+	maps.DeleteFunc(c.sessions, func(_ cdp.FrameID, s *devtools.Session) bool { return s.Err() != nil })
+	c.sessions[id] = session
+}
+
+// of returns nil for a frame that runs in its parent's process.
+func (c *childFrames) of(id cdp.FrameID) *devtools.Session {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if session := c.sessions[id]; session != nil && session.Err() == nil {
+		return session
+	}
+	return nil
 }
 
 // frameSessions lists the tab's own session first.
 func (t *tab) frameSessions() []*devtools.Session {
 	t.children.mu.Lock()
 	defer t.children.mu.Unlock()
-	return slices.DeleteFunc(slices.Concat([]*devtools.Session{t.session}, t.children.sessions), func(s *devtools.Session) bool { return s != t.session && s.Err() != nil })
+	sessions := []*devtools.Session{t.session}
+	for _, session := range t.children.sessions {
+		if session.Err() == nil {
+			sessions = append(sessions, session)
+		}
+	}
+	return sessions
 }
 
 func (t *tab) adoptChild(attached target.EventAttachedToTarget) {
@@ -52,7 +73,7 @@ func (t *tab) adoptChild(attached target.EventAttachedToTarget) {
 	session = t.browser().conn.Adopt(attached.SessionID, func(event devtools.Event) { t.listenToChild(session, event) })
 	var unchecked devtools.Batch // it may be gone before it answers
 	if attached.TargetInfo.Type == "iframe" {
-		t.children.add(session)
+		t.children.add(cdp.FrameID(attached.TargetInfo.TargetID), session)
 		t.setUpFrames(&unchecked, session)
 	} else { // a worker's requests stop at its frame
 		t.kind.identity.emulateInWorker(session)
@@ -62,6 +83,9 @@ func (t *tab) adoptChild(attached target.EventAttachedToTarget) {
 }
 
 func (t *tab) listenToChild(session *devtools.Session, event devtools.Event) {
+	if d := t.owner.driver.Load(); d != nil {
+		d.observe(t, session, event)
+	}
 	if t.kind.tap != nil && t.tapEvent(session, event) {
 		return
 	}
@@ -73,6 +97,8 @@ func (t *tab) listenToChild(session *devtools.Session, event devtools.Event) {
 		t.adoptChild(attached)
 	} else if attached, ok := devtools.Decode(event, page.FrameAttached); ok {
 		t.frames[attached.FrameID] = true
+	} else if strings.HasPrefix(event.Method, "Network.") && t.kind.takesInput {
+		t.deliver(event) // a click in the frame sets requests off too
 	}
 }
 

@@ -1,7 +1,6 @@
 package executor
 
 import (
-	"bytes"
 	"fmt"
 	"maps"
 	"net/http"
@@ -14,7 +13,6 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/feedwright/feedwright/executor/internal/devtools"
-	"github.com/feedwright/feedwright/inject"
 )
 
 // Chrome does not say what caused a request. So one counts as set off by a click if it begins while the
@@ -29,18 +27,6 @@ const (
 	// maxShapes bounds what is remembered of a page that never repeats itself.
 	maxShapes = 10_000
 )
-
-// mayGiveInput spares a script that only reads its page the cost of the Network domain.
-func mayGiveInput(program inject.Program) bool {
-	for _, file := range program {
-		for _, word := range []string{"Feedwright", "click", "dispatchEvent", "submit", "Submit", "execCommand", "trigger"} {
-			if bytes.Contains(file.Source, []byte(word)) {
-				return true
-			}
-		}
-	}
-	return false
-}
 
 // openRequest is one that has not ended.
 type openRequest struct {
@@ -131,6 +117,12 @@ func (c *clickRequests) end(id network.RequestID) bool {
 	return caused
 }
 
+func (t *task) observeInput(link string) {
+	t.run.gaveInput = true
+	t.clicks.noteInput()
+	t.asked.addLink(link)
+}
+
 func (t *task) observeRequest(event devtools.Event) {
 	if !t.tab.kind.takesInput {
 		return
@@ -218,6 +210,10 @@ func (t *task) requestEnded(id network.RequestID) {
 
 func (t *task) awaitReaction() {
 	t.clicks.reacting++
+	if t.driving() {
+		t.driver.awaitReaction(topOf(t.tab))
+		return
+	}
 	if call, err := shimCall(t.tab.shim, "awaitReaction"); err == nil {
 		devtools.Post(t.tab.session, runtime.CallFunctionOn, call)
 	}

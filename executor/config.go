@@ -78,6 +78,17 @@ type Options struct {
 	// Profile is the browser identity to use. Without one, a task starts logged out, and leaves nothing behind.
 	Profile *profiles.Profile
 
+	// Files take the place of the input's values that have format "file". The handler gets each as a File.
+	Files []InputFile
+
+	// Mobile makes the page look like a phone's: a touch screen, and a layout that follows its meta viewport.
+	// The size and the user agent are the profile's.
+	Mobile bool
+
+	// CompareScreenshot, if set, serves toHaveScreenshot. It words the difference from the expected picture, or returns "".
+	// It is called again until there is none or the assertion gives up. An error ends the assertion at once.
+	CompareScreenshot func(Screenshot) (difference string, err error)
+
 	// AcceptedStatuses are error pages on which the task may succeed, besides those of the script's @feedwright-accept.
 	AcceptedStatuses []int
 
@@ -86,6 +97,14 @@ type Options struct {
 
 	// OnEvent is told of logs and progress as they happen, on the goroutine that called Run.
 	OnEvent func(Event)
+}
+
+// InputFile is a file that the user gave as a task's input.
+type InputFile struct {
+	// Path leads from the input to the value: the names of fields, and the indexes of items in decimal.
+	Path    []string
+	Name    string
+	Content []byte
 }
 
 var blockable = map[string]network.ResourceType{

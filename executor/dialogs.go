@@ -8,12 +8,14 @@ import (
 	"github.com/chromedp/cdproto/page"
 
 	"github.com/feedwright/feedwright/executor/internal/devtools"
+	"github.com/feedwright/feedwright/inject"
 	"github.com/feedwright/feedwright/script"
 )
 
-// dialogClosed is our own event: what a page asked, and what it was told.
+// dialogClosed is our own event.
 var dialogClosed = cdp.Event[closedDialog]{Method: "Feedwright.dialogClosed"}
 
+// closedDialog is what a page asked, and what it was told.
 type closedDialog struct {
 	Type     page.DialogType
 	Message  string
@@ -29,8 +31,15 @@ func (t *tab) answerDialog(session *devtools.Session, dialog page.EventJavascrip
 	if answer := t.dialogAnswer.Load(); question && answer != nil {
 		closed.Accepted, closed.Unanswered = *answer == script.AnswerAccept, *answer == ""
 	}
+	if d := t.driver.Load(); d != nil && question && !closed.Accepted {
+		d.tell(t, inject.PageEvent{Kind: "declined", Message: dialog.Message}, nil)
+	}
+	t.closeDialog(session, closed, dialog.DefaultPrompt)
+}
+
+func (t *tab) closeDialog(session *devtools.Session, closed closedDialog, text string) {
 	t.events.Put(devtools.Encode(dialogClosed, closed))
-	devtools.Post(session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: closed.Accepted, PromptText: dialog.DefaultPrompt})
+	devtools.Post(session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: closed.Accepted, PromptText: text})
 }
 
 // dismiss declines every question but "leave this page?".
@@ -41,9 +50,13 @@ func dismiss(session *devtools.Session, dialog page.EventJavascriptDialogOpening
 // observeDialog reports whether event is about one.
 func (t *task) observeDialog(event devtools.Event) bool {
 	dialog, ok := devtools.Decode(event, dialogClosed)
-	if !ok {
-		return false
+	if ok {
+		t.noteDialog(dialog)
 	}
+	return ok
+}
+
+func (t *task) noteDialog(dialog closedDialog) {
 	verb := "declined"
 	if dialog.Type == page.DialogTypeAlert {
 		verb = "closed"
@@ -54,5 +67,4 @@ func (t *task) observeDialog(event devtools.Event) bool {
 	if dialog.Unanswered {
 		t.run.fail(failure(script.CodeDialog, "the page asked a question that the script does not answer, so it was declined. To answer it, add // @feedwright-dialogs accept (or dismiss) to the script. The question: %s", dialog.Message))
 	}
-	return true
 }

@@ -1,6 +1,7 @@
 package executor
 
 import (
+	"fmt"
 	"net/http"
 	"os"
 	"path"
@@ -15,6 +16,7 @@ import (
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/feedwright/feedwright/executor/internal/devtools"
+	"github.com/feedwright/feedwright/inject"
 	"github.com/feedwright/feedwright/script"
 )
 
@@ -131,6 +133,10 @@ func (t *task) observeDownload(event devtools.Event) bool {
 		d.active[begun.GUID] = download{name: begun.SuggestedFilename}
 		d.frames = append(d.frames, begun.FrameID)
 		d.noteBegun(begun.URL)
+		if t.driver != nil {
+			t.driver.update(t.tab, func(p *pageState) { delete(p.leaving, begun.FrameID) })
+			t.driver.tell(t.tab, inject.PageEvent{Kind: "download", Text: begun.SuggestedFilename, URL: cut(t.driver.shownAddress(begun.URL), maxLineSize)}, nil)
+		}
 		if begun.FrameID == t.nav.frame && (t.nav.response.url == begun.URL || !t.nav.awaitsServer()) {
 			t.nav.leavingUntil = time.Time{} // this is what came of the navigation
 		}
@@ -187,4 +193,15 @@ func (t *task) endDownloads() {
 	for guid := range t.downloads.active {
 		t.tab.cancelDownload(guid)
 	}
+}
+
+var errTooManyFiles = fmt.Errorf("the task's screenshots and downloads are larger than the limit of %d MiB", script.MaxResultSize>>20)
+
+// attach adds a file that the runner made to the task's.
+func (t *task) attach(f script.File) error {
+	if t.attachedSize += len(f.Content); t.attachedSize > script.MaxResultSize {
+		return errTooManyFiles
+	}
+	t.attached = append(t.attached, f)
+	return nil
 }

@@ -23,6 +23,9 @@ const (
 
 // drive opens the entry page, follows it until it stays, and sees the handler through.
 func (t *task) drive(ctx context.Context, reused bool) error {
+	if t.driving() {
+		return t.driveFromOutside(ctx, reused)
+	}
 	err := t.runOnPage(ctx, func(loading context.Context) error { return t.open(loading, reused) })
 	for errors.Is(err, errPageTurned) {
 		t.nav.earlier = t.run.document
@@ -33,6 +36,14 @@ func (t *task) drive(ctx context.Context, reused bool) error {
 
 // runOnPage calls the handler once, on the page that open leads to.
 func (t *task) runOnPage(ctx context.Context, open func(loading context.Context) error) error {
+	if err := t.loadScript(ctx, open); err != nil {
+		return err
+	}
+	return t.callHandler(ctx)
+}
+
+// loadScript returns when the script has registered its handler, in a document that stays.
+func (t *task) loadScript(ctx context.Context, open func(loading context.Context) error) error {
 	loading, cancel := context.WithTimeoutCause(ctx, t.config.LoadTimeout, errLoadTimeout)
 	defer cancel()
 	if err := open(loading); err != nil {
@@ -49,30 +60,27 @@ func (t *task) runOnPage(ctx context.Context, open func(loading context.Context)
 		if err == nil {
 			err = t.awaitHandler(ctx, loading)
 		}
-		if err == nil {
-			return t.callHandler(ctx)
-		}
 		if !errors.Is(err, errPageMoved) {
 			return err
 		}
 		if t.offscreen() {
-			return errNavigated
+			return leftSandbox()
 		}
 	}
 }
 
-// await also does what the script asks for meanwhile.
+// await also begins a turn that the script asks for meanwhile.
 func (t *task) await(ctx context.Context, done func() bool) error {
 	for {
 		var finished bool
 		err := t.tab.await(ctx, &t.nav, t.observe, func() bool {
 			finished = done()
-			return finished || len(t.run.actions) > 0
+			return finished || t.run.turn != nil
 		})
 		if finished || err != nil {
 			return err
 		}
-		t.act(ctx)
+		t.beginTurn(ctx)
 	}
 }
 
@@ -218,4 +226,4 @@ func (t *task) callHandler(ctx context.Context) error {
 }
 
 // moved reports whether the document into which the script went has been replaced.
-func (t *task) moved() bool { return t.run.document != t.nav.documents }
+func (t *task) moved() bool { return t.tab == t.host && t.run.document != t.nav.documents }

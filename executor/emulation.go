@@ -119,6 +119,13 @@ func (t *tab) emulateScreen(batch *devtools.Batch) {
 		viewport = defaultViewport
 	}
 	if viewport.Width != 0 {
-		devtools.Add(batch, t.session, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{Width: int64(viewport.Width), Height: int64(viewport.Height)})
+		devtools.Add(batch, t.session, emulation.SetDeviceMetricsOverride, t.metrics(viewport))
 	}
+	if t.kind.mobile {
+		devtools.Add(batch, t.session, emulation.SetTouchEmulationEnabled, emulation.SetTouchEmulationEnabledParams{Enabled: true})
+	}
+}
+
+func (t *tab) metrics(size profiles.Viewport) emulation.SetDeviceMetricsOverrideParams {
+	return emulation.SetDeviceMetricsOverrideParams{Width: int64(size.Width), Height: int64(size.Height), Mobile: t.kind.mobile}
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
+	"strings"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -14,15 +16,17 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/feedwright/feedwright/executor/internal/devtools"
+	"github.com/feedwright/feedwright/inject"
 	"github.com/feedwright/feedwright/script"
 )
 
 const (
 	evidenceTime = 4 * time.Second
 	// The policy keeps the page's scripts from running when the saved file is opened.
-	evidencePrefix = `<!doctype html><meta charset="utf-8"><meta http-equiv="Content-Security-Policy" content="script-src 'none'">` + "\n"
-	replaceText    = `function (text) { this[this.nodeType === 1 ? "value" : "data"] = text }`
-	readHTML       = `document.documentElement.outerHTML.slice(0, 8 << 20)`
+	evidencePrefix     = `<!doctype html><meta charset="utf-8"><meta http-equiv="Content-Security-Policy" content="script-src 'none'">` + "\n"
+	replaceText        = `function (text) { this[this.nodeType === 1 ? "value" : "data"] = text }`
+	emptyPage          = "<html><head></head><body></body></html>"
+	maxHTML, maxFrames = 8 << 20, 10
 )
 
 // gatherEvidence takes what the page will give in a short time.
@@ -34,7 +38,7 @@ func (t *task) gatherEvidence(ctx context.Context) {
 	// A page that does not answer is probably caught in a loop.
 	interrupt := time.AfterFunc(responsive, func() { devtools.Post(session, runtime.TerminateExecution, cdp.Empty{}) })
 	var html string
-	htmlErr := t.tab.evaluateAside(ctx, session, t.tab.frame(), readHTML, &html)
+	htmlErr := t.tab.evaluateAside(ctx, session, t.tab.frame(), inject.PageHTML(maxHTML), &html)
 	interrupt.Stop()
 
 	if shot, err := t.screenshotWithoutSecrets(ctx); err == nil {
@@ -42,6 +46,23 @@ func (t *task) gatherEvidence(ctx context.Context) {
 	}
 	if htmlErr == nil {
 		t.result.Evidence = append(t.result.Evidence, script.File{Name: "page.html", Format: "html", Content: []byte(evidencePrefix + t.redactor.Text(html))})
+	}
+	t.gatherFrames(ctx)
+}
+
+// gatherFrames adds the HTML of the first frames that show something.
+func (t *task) gatherFrames(ctx context.Context) {
+	count := 0
+	for _, session := range t.tab.frameSessions() {
+		for _, frame := range framesOf(ctx, session) {
+			var html string
+			if frame.ID == t.tab.frame() || count == maxFrames || t.tab.evaluateAside(ctx, session, frame.ID, inject.PageHTML(maxHTML/maxFrames), &html) != nil || html == emptyPage {
+				continue
+			}
+			count++
+			content := evidencePrefix + t.redactor.Text("<!-- "+strings.ReplaceAll(frame.URL, ">", "%3E")+" -->\n"+html)
+			t.result.Evidence = append(t.result.Evidence, script.File{Name: fmt.Sprintf("frame-%d.html", count), Format: "html", Content: []byte(content)})
+		}
 	}
 }
 

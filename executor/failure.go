@@ -80,9 +80,13 @@ func (t *task) thrown(f inject.Failure) *script.Error {
 	return failed
 }
 
+func leftSandbox() *script.Error {
+	return failure(script.CodeNavigated, "the script tried to leave the offscreen sandbox: use SellerFeeds.fetch, or page mode")
+}
+
 func (t *task) navigated() *script.Error {
 	if t.offscreen() {
-		return failure(script.CodeNavigated, "the script tried to leave the offscreen sandbox: use SellerFeeds.fetch, or page mode")
+		return leftSandbox()
 	}
 	return failure(script.CodeNavigated, "the page went to %s while the handler was running, which ends a script. The handler was not called again; to go on there, return Feedwright.nextPage", t.nav.document.url)
 }

@@ -8,10 +8,10 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/feedwright/feedwright/executor/internal/devtools"
+	"github.com/feedwright/feedwright/executor/internal/mailbox"
 	"github.com/feedwright/feedwright/executor/internal/webclient"
 	"github.com/feedwright/feedwright/inject"
 	"github.com/feedwright/feedwright/internal/kit/retryafter"
@@ -33,7 +33,9 @@ type fetches struct {
 	cancel context.CancelFunc
 	client *webclient.Client
 	script *script.Script
+	// tab is where the script runs, and events is where its task listens.
 	tab    *tab
+	events *mailbox.Box[devtools.Event]
 	tap    *tapping
 
 	slots, largeSlots chan struct{}
@@ -44,11 +46,8 @@ type fetches struct {
 	count int
 }
 
-// fetchEnded is our own event, with the number of a request.
-var fetchEnded = cdp.Event[int]{Method: "Feedwright.fetchEnded"}
-
-func newFetches(ctx context.Context, client *webclient.Client, s *script.Script, t *tab, tap *tapping) *fetches {
-	f := &fetches{client: client, script: s, tab: t, tap: tap, slots: make(chan struct{}, maxInFlight), largeSlots: make(chan struct{}, maxLarge)}
+func newFetches(ctx context.Context, client *webclient.Client, s *script.Script, t *tab, events *mailbox.Box[devtools.Event], tap *tapping) *fetches {
+	f := &fetches{client: client, script: s, tab: t, events: events, tap: tap, slots: make(chan struct{}, maxInFlight), largeSlots: make(chan struct{}, maxLarge)}
 	f.open = map[int]openRequest{}
 	f.ctx, f.cancel = context.WithCancel(ctx)
 	return f
@@ -60,7 +59,7 @@ func (f *fetches) start(request inject.FetchRequest) {
 	number := f.count
 	f.open[number] = openRequest{method: strings.ToUpper(request.Method), url: request.URL}
 	f.running.Go(func() {
-		defer f.tab.events.Put(devtools.Encode(fetchEnded, number))
+		defer f.events.Put(devtools.Event{Local: func() { delete(f.open, number) }})
 		defer f.take(f.slots)()
 		freeLarge := func() {}
 		defer func() { freeLarge() }()

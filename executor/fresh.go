@@ -23,6 +23,13 @@ var dataKinds = []network.ResourceType{network.ResourceTypeDocument, network.Res
 // withoutBodies enables the Network domain without its copy of each reply.
 var withoutBodies = network.EnableParams{MaxTotalBufferSize: new(int64(1)), MaxResourceBufferSize: new(int64(1)), MaxPostDataSize: new(int64(4 << 10))}
 
+func (t *tab) networkParams() network.EnableParams {
+	if t.kind.readsResponses {
+		return network.EnableParams{MaxPostDataSize: withoutBodies.MaxPostDataSize}
+	}
+	return withoutBodies
+}
+
 // headerOrder is the order in which Chrome sends these, the first last. DevTools gives them sorted.
 var headerOrder = []string{"Accept", "User-Agent", "Upgrade-Insecure-Requests", "sec-ch-ua-platform", "sec-ch-ua-mobile", "sec-ch-ua", "Cache-Control"}
 
@@ -57,11 +64,11 @@ func (t *tab) bypassKnownWorkers(ctx context.Context) error {
 	}
 	t.bypassing = true
 	var batch devtools.Batch
-	bypassWorkers(&batch, t.session)
+	t.bypassWorkers(&batch, t.session)
 	return batch.Wait(ctx)
 }
 
-func bypassWorkers(batch *devtools.Batch, session *devtools.Session) {
-	devtools.Add(batch, session, network.Enable, withoutBodies)
+func (t *tab) bypassWorkers(batch *devtools.Batch, session *devtools.Session) {
+	devtools.Add(batch, session, network.Enable, t.networkParams())
 	devtools.Add(batch, session, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true})
 }

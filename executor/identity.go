@@ -42,6 +42,8 @@ type identityKey struct {
 	settings profiles.Settings
 	// guest marks the identity of a task without a profile, which no other task uses meanwhile.
 	guest bool
+	// hostsOnly marks the identity of the sandboxes in which driver-mode scripts run.
+	hostsOnly bool
 	// offline cuts its pages off from the network.
 	offline bool
 }
@@ -77,7 +79,7 @@ func (b *browser) identityFor(key identityKey, profile *profiles.Profile) (*iden
 	b.mu.Unlock()
 
 	if profile == nil && !key.guest {
-		return id, nil // the owner of a running browser
+		return id, nil // the owner of a running browser, or one that has no pages
 	}
 	if err := id.ensurePages(); err != nil {
 		id.leave()

@@ -42,6 +42,10 @@ func (t *tab) interceptions() []*fetch.RequestPattern {
 // listen answers at once whatever would hold the page up, whether or not a task is looking,
 // and leaves the events that a task needs in the mailbox.
 func (t *tab) listen(event devtools.Event) {
+	driver := t.owner.driver.Load()
+	if driver != nil {
+		driver.observe(t, t.session, event)
+	}
 	if t.kind.tap != nil && t.tapEvent(t.session, event) {
 		return
 	}
@@ -63,16 +67,44 @@ func (t *tab) listen(event devtools.Event) {
 			return
 		}
 	} else if dialog, ok := devtools.Decode(event, page.JavascriptDialogOpening); ok && !t.kind.personal {
-		t.owner.answerDialog(t.session, dialog)
+		if driver == nil || t.owner.dialogAnswer.Load() == nil || !driver.offerDialog(t, t.session, dialog) {
+			t.owner.answerDialog(t.session, dialog)
+		}
 		return
 	} else if moved, ok := devtools.Decode(event, page.FrameNavigated); ok && moved.Frame.ID == t.frame() {
-		t.dialogAnswer.Store(nil) // the new page's handler has not been called
+		if !t.kind.driven {
+			t.dialogAnswer.Store(nil) // the new page's handler has not been called
+		}
 		t.sessionSeeded(moved.Frame.SecurityOrigin)
+	} else if opening, ok := devtools.Decode(event, page.WindowOpen); ok {
+		t.opensBlank = !isWeb(opening.URL)
 	} else if pause, ok := devtools.Decode(event, debugger.Paused); ok && (len(pause.CallFrames) == 0 || pause.CallFrames[0].FunctionName != t.name) {
 		devtools.Post(t.session, debugger.Resume, debugger.ResumeParams{}) // the page's own debugger statement
 		return
 	}
-	t.events.Put(event)
+	t.deliver(event)
+}
+
+// deliver leaves an event for whoever follows the tab. Nobody follows a task's pop-up.
+func (t *tab) deliver(event devtools.Event) {
+	t.relayMu.Lock()
+	defer t.relayMu.Unlock()
+	if t.relay != nil {
+		t.relay(event)
+	} else if t.owner == t || t.kind.personal {
+		t.events.Put(event)
+	}
+}
+
+// relayTo sends the tab's events elsewhere, from those that wait in its mailbox on. Nil ends that.
+func (t *tab) relayTo(relay devtools.Listener) {
+	t.relayMu.Lock()
+	defer t.relayMu.Unlock()
+	if t.relay = relay; relay != nil {
+		for _, event := range t.events.Take() {
+			relay(event)
+		}
+	}
 }
 
 // intercept lets a request go on or ends it. It tells the task of the top frame's response.
@@ -81,7 +113,7 @@ func (t *tab) intercept(session *devtools.Session, request fetch.EventRequestPau
 	top := document && request.FrameID == t.frame()
 	answered := isAnswered(request)
 	if top && answered {
-		t.events.Put(devtools.Encode(fetch.RequestPaused, request))
+		t.deliver(devtools.Encode(fetch.RequestPaused, request))
 	}
 	if top && !answered {
 		t.trackDatabases(originOf(request.Request.URL))

@@ -2,6 +2,8 @@ package executor
 
 import (
 	"fmt"
+	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -12,7 +14,37 @@ import (
 
 const shiftModifier = 8
 
-var modifiers = map[string]int64{"alt": 1, "control": 2, "ctrl": 2, "meta": 4, "shift": shiftModifier}
+var modifiers = map[string]int64{"alt": 1, "control": 2, "ctrl": 2, "meta": 4, "shift": shiftModifier, "controlormeta": commandKey()}
+
+// commandKey is the modifier of the system's shortcuts.
+func commandKey() int64 {
+	if runtime.GOOS == "darwin" {
+		return 4
+	}
+	return 2
+}
+
+var modifierKeys = map[int64]input.DispatchKeyEventParams{
+	1: {Key: "Alt", Code: "AltLeft", WindowsVirtualKeyCode: 18}, 2: {Key: "Control", Code: "ControlLeft", WindowsVirtualKeyCode: 17},
+	4: {Key: "Meta", Code: "MetaLeft", WindowsVirtualKeyCode: 91}, shiftModifier: {Key: "Shift", Code: "ShiftLeft", WindowsVirtualKeyCode: 16},
+}
+
+// modifierEvents presses the named modifiers one after another, and releases them.
+func modifierEvents(names []string) (press, release []input.DispatchKeyEventParams, err error) {
+	var held int64
+	for _, name := range names {
+		modifier := modifiers[strings.ToLower(name)]
+		if modifier == 0 {
+			return nil, nil, fmt.Errorf("%q is no modifier: choose from Alt, Control, ControlOrMeta, Meta and Shift", name)
+		}
+		down, up := modifierKeys[modifier], modifierKeys[modifier]
+		up.Type, up.Modifiers = "keyUp", held
+		held |= modifier
+		down.Type, down.Modifiers = "rawKeyDown", held
+		press, release = append(press, down), slices.Insert(release, 0, up)
+	}
+	return press, release, nil
+}
 
 // namedKeys holds the keys that are no single character, by their names in lower case.
 var namedKeys = sync.OnceValue(func() map[string]*kb.Key {
@@ -20,6 +52,8 @@ var namedKeys = sync.OnceValue(func() map[string]*kb.Key {
 	for _, key := range kb.Keys {
 		if utf8.RuneCountInString(key.Key) > 1 {
 			named[strings.ToLower(key.Key)] = key
+		} else if key.Print && !key.Shift && len(key.Code) > 1 {
+			named[strings.ToLower(key.Code)] = key // KeyA, Digit1
 		}
 	}
 	return named
@@ -28,6 +62,7 @@ var namedKeys = sync.OnceValue(func() map[string]*kb.Key {
 // keyEvents turns "Enter", "a" or "Control+Shift+Tab" into a press and a release.
 func keyEvents(chord string) ([]input.DispatchKeyEventParams, error) {
 	var held int64
+	var names []string
 	name := chord
 	for {
 		modifier, rest, _ := strings.Cut(name, "+")
@@ -35,6 +70,7 @@ func keyEvents(chord string) ([]input.DispatchKeyEventParams, error) {
 			break
 		}
 		held, name = held|modifiers[strings.ToLower(modifier)], rest
+		names = append(names, modifier)
 	}
 	typing := held&^shiftModifier == 0
 
@@ -61,5 +97,6 @@ func keyEvents(chord string) ([]input.DispatchKeyEventParams, error) {
 	if down.Type = "rawKeyDown"; typing && key.Text != "" {
 		down.Type, down.Text = "keyDown", key.Text
 	}
-	return []input.DispatchKeyEventParams{down, up}, nil
+	press, release, err := modifierEvents(names)
+	return slices.Concat(press, []input.DispatchKeyEventParams{down, up}, release), err
 }

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
 
 	"github.com/feedwright/feedwright/executor/internal/devtools"
@@ -65,7 +64,7 @@ func (t *task) observeAsking(event devtools.Event) {
 	case e.Reason == page.ClientNavigationReasonFormSubmissionGet, e.Reason == page.ClientNavigationReasonFormSubmissionPost,
 		run.turning && !run.gaveInput:
 		asked.certain = remember(asked.certain, e.URL)
-	case run.gaveInput && (run.turning || run.returned):
+	case run.gaveInput && (run.turning || run.returned || t.driving()):
 		asked.likely = remember(asked.likely, e.URL)
 	}
 }
@@ -134,13 +133,9 @@ func (t *tab) showsPasswordField(ctx context.Context) bool {
 
 // passwordFieldIn looks in the frames of one process.
 func (t *tab) passwordFieldIn(ctx context.Context, session *devtools.Session) bool {
-	frames, err := devtools.Call(ctx, session, page.GetFrameTree, cdp.Empty{})
-	if err != nil {
-		return false
-	}
-	for trees := []*page.FrameTree{frames.FrameTree}; len(trees) > 0; trees = append(trees[1:], trees[0].ChildFrames...) {
+	for _, frame := range framesOf(ctx, session) {
 		var shown bool
-		if t.evaluateAside(ctx, session, trees[0].Frame.ID, inject.ShowsPasswordField(), &shown) == nil && shown { // the frame may have gone
+		if t.evaluateAside(ctx, session, frame.ID, inject.ShowsPasswordField(), &shown) == nil && shown { // the frame may have gone
 			return true
 		}
 	}

@@ -24,8 +24,9 @@ type scriptRun struct {
 	ready   bool
 	started bool
 	// status is that of the document, once the handler has started.
-	status  int
-	actions []inject.Action
+	status int
+	// turn is a request for Feedwright.nextPage that has not been answered.
+	turn *inject.Turn
 	// turning is set once the handler has returned Feedwright.nextPage, and actedAt once its action has.
 	turning bool
 	actedAt time.Time
@@ -48,17 +49,17 @@ func (r *scriptRun) fail(err error) {
 func (r *scriptRun) ended() bool { return r.returned || r.err != nil }
 
 func (t *task) observe(event devtools.Event) {
+	if event.Local != nil {
+		event.Local()
+		return
+	}
 	if t.observeDownload(event) || t.observeDialog(event) {
 		return
 	}
 	if called, ok := devtools.Decode(event, runtime.BindingCalled); ok {
-		if command, text, ok := inject.Split(called.Payload, t.run.token); ok && t.run.token != "" && t.run.err == nil && called.Name == t.tab.name {
+		if command, text, ok := inject.Split(called.Payload, t.run.token); ok && t.run.token != "" && t.run.err == nil && called.Name == t.host.name {
 			t.assemble(command, text)
 		}
-		return
-	}
-	if number, ok := devtools.Decode(event, fetchEnded); ok {
-		delete(t.fetches.open, number)
 		return
 	}
 	if t.run.err != nil && t.run.started {
@@ -102,9 +103,7 @@ func (t *task) handle(command inject.Command, message []byte) error {
 	case inject.Working:
 		return decodeFor(message, func(w inject.Work) { t.run.work = w })
 	case inject.Input:
-		t.run.gaveInput = true
-		t.clicks.noteInput()
-		t.asked.addLink(string(message))
+		t.observeInput(string(message))
 	case inject.Reacted:
 		t.clicks.noteReaction()
 	case inject.Warning:
@@ -115,10 +114,19 @@ func (t *task) handle(command inject.Command, message []byte) error {
 		return decodeFor(message, t.journal.report)
 	case inject.Fetch:
 		return decodeFor(message, t.fetches.start)
-	case inject.Act:
-		return decodeFor(message, func(a inject.Action) { t.run.actions = append(t.run.actions, a) })
+	case inject.Calling, inject.Turning:
+		if t.driver == nil {
+			return errors.New("a call came from a script that has no Feedwright global")
+		} else if command == inject.Turning {
+			return decodeFor(message, func(turn inject.Turn) { t.run.turn = &turn })
+		}
+		return decodeFor(message, t.driver.start)
+	case inject.Acted:
+		t.run.actedAt = time.Now()
+	case inject.Answered:
+		return decodeFor(message, t.noteDialog)
 	case inject.Step:
-		t.tap.note("step", string(message))
+		t.noteStep(string(message))
 	case inject.Downloading:
 		t.downloads.announce(string(message))
 	case inject.ThrewLate:

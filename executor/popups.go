@@ -8,6 +8,7 @@ import (
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/feedwright/feedwright/executor/internal/devtools"
+	"github.com/feedwright/feedwright/inject"
 	"github.com/feedwright/feedwright/profiles"
 )
 
@@ -15,8 +16,14 @@ import (
 func (b *browser) watchTargets(event devtools.Event) {
 	if destroyed, ok := devtools.Decode(event, target.TargetDestroyed); ok {
 		b.mu.Lock()
-		defer b.mu.Unlock()
+		closed := b.tabs[destroyed.TargetID]
 		delete(b.tabs, destroyed.TargetID)
+		b.mu.Unlock()
+		if closed != nil {
+			if d := closed.owner.driver.Load(); d != nil {
+				d.tell(closed, inject.PageEvent{Kind: "closed"}, nil)
+			}
+		}
 		return
 	}
 	attached, ok := devtools.Decode(event, target.AttachedToTarget)
@@ -52,15 +59,21 @@ func (b *browser) watchTargets(event devtools.Event) {
 // adoptPopup makes a tab of a window that t has opened, with t's settings from its first request. It goes with t's task.
 func (t *tab) adoptPopup(attached target.EventAttachedToTarget) {
 	b, kind := t.browser(), t.kind
-	kind.pauseAt, kind.takesInput = "", false
+	kind.pauseAt = ""
 	popup := b.newTab(attached.TargetInfo.TargetID, t.context, kind, t.owner)
 	popup.session = b.conn.Adopt(attached.SessionID, popup.listen)
+	popup.opener = t
 	b.addTab(popup)
 	if kind.identity.key.guest {
 		t.owner.unwipeable.Store(true) // nobody follows what it stores
 	}
 	popup.setUp(&devtools.Batch{}) // it may have closed itself
 	devtools.Post(popup.session, runtime.RunIfWaitingForDebugger, cdp.Empty{})
+	if d := t.owner.driver.Load(); d != nil && t.opensBlank { // any other is announced with its first page
+		d.update(popup, func(p *pageState) { p.loadState = "complete" })
+		d.announce(popup, "about:blank")
+	}
+	t.opensBlank = false
 }
 
 func (b *browser) addTab(t *tab) {

@@ -145,7 +145,7 @@ func (p *blankPages) open(ctx context.Context, origin string) (_ *tab, err error
 			return nil, err
 		}
 		var batch devtools.Batch
-		bypassWorkers(&batch, p.tab.session)
+		p.tab.bypassWorkers(&batch, p.tab.session)
 		if err := batch.Wait(ctx); err != nil {
 			return nil, err
 		}

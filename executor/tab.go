@@ -33,6 +33,10 @@ type tabPurpose struct {
 	pauseAt script.RunAt
 	// takesInput has the page's requests reported, to see which of them the script's clicks set off.
 	takesInput bool
+	// readsResponses keeps their bodies. hearsDialogs and choosesFiles leave the page's questions and file choosers to the script.
+	readsResponses, hearsDialogs, choosesFiles bool
+	// driven is the page of a script that runs outside it, and mobile one that looks like a phone.
+	driven, mobile bool
 	// blank answers every navigation with an empty page, and sandbox walls that page in.
 	blank, sandbox bool
 }
@@ -54,7 +58,14 @@ type tab struct {
 	context cdp.BrowserContextID
 	session *devtools.Session
 	// owner is the tab itself or, for a pop-up, the tab with whose task it goes.
-	owner    *tab
+	owner *tab
+	// opener is the tab that opened a pop-up. opensBlank says that the latest window that this one opened has no address; only listeners touch it.
+	opener     *tab
+	opensBlank bool
+	// driver is set while a script can use the page.
+	driver   atomic.Pointer[driver]
+	relayMu  sync.Mutex
+	relay    devtools.Listener
 	children childFrames
 	seeds    sessionSeeds
 	// tracked holds, as its keys, the origins whose changes to IndexedDB are reported.
@@ -64,6 +75,8 @@ type tab struct {
 	name, mark string
 	// shim is the one in the current document, if any.
 	shim runtime.RemoteObjectID
+	// shimWorld is the number of its context, or 0 for the main world.
+	shimWorld atomic.Int64
 	// challenged is the request that was last given the proxy's password. Only listeners touch it.
 	challenged fetch.RequestID
 	// frames holds the current document's inner frames. Only listeners touch it.
@@ -146,9 +159,6 @@ func (t *tab) setUp(batch *devtools.Batch) {
 	devtools.Add(batch, t.session, inspector.Enable, cdp.Empty{}) // reports a crash from before the session, too
 	t.setUpFrames(batch, t.session)
 	t.emulateScreen(batch)
-	if t.kind.takesInput && t.kind.tap == nil {
-		devtools.Add(batch, t.session, network.Enable, withoutBodies)
-	}
 	if t.keepsLogin() {
 		devtools.Add(batch, t.session, domstorage.Enable, cdp.Empty{})
 	}
@@ -174,13 +184,19 @@ func (t *tab) setUpFrames(batch *devtools.Batch, session *devtools.Session) {
 	} else {
 		devtools.Add(batch, session, fetch.Enable, fetch.EnableParams{Patterns: t.interceptions(), HandleAuthRequests: new(true)})
 	}
+	if t.kind.takesInput && t.kind.tap == nil {
+		devtools.Add(batch, session, network.Enable, t.networkParams())
+	}
+	if t.kind.choosesFiles {
+		devtools.Add(batch, session, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: true})
+	}
 	id.emulate(batch, session)
 	if t.kind.blank {
 		return
 	}
 	devtools.Add(batch, session, target.SetAutoAttach, holdingBack("iframe", "worker"))
 	if session != t.session && t.mayHaveWorkers() && !t.kind.personal {
-		bypassWorkers(batch, session)
+		t.bypassWorkers(batch, session)
 	}
 	if id.key.settings.Stealth {
 		onNewDocument(batch, session, "", stealth.Script(id.languages()))

@@ -9,6 +9,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/chromedp/cdproto/page"
+
+	"github.com/feedwright/feedwright/executor/internal/devtools"
 	"github.com/feedwright/feedwright/executor/internal/webclient"
 )
 
@@ -24,6 +27,8 @@ type Tap struct {
 	OnExchange func(Exchange)
 	// OnNote is told of the page's console and of the script's steps. It must return at once.
 	OnNote func(Note)
+	// StepPictures adds to each step a picture of the page as the step began. That makes a task slower.
+	StepPictures bool
 }
 
 // Request is one that a task made.
@@ -56,6 +61,8 @@ type Note struct {
 	Time time.Time
 	// Kind is "step", or a console level: "error" (uncaught ones too), "warning" or "info".
 	Kind, Text string
+	// Picture is a JPEG, with [Tap.StepPictures]. It may show secrets.
+	Picture []byte
 }
 
 var errOffline = errors.New("the task is offline, and nothing answered the request")
@@ -66,6 +73,8 @@ type tapping struct {
 	ctx     context.Context
 	cancel  context.CancelFunc
 	working sync.WaitGroup
+	// pictures counts the steps. Only the task's goroutine touches it.
+	pictures int
 
 	mu sync.Mutex
 	// sent holds when the page's requests that are under way began.
@@ -142,6 +151,22 @@ func (p *tapping) note(kind, text string) {
 	if p != nil && p.OnNote != nil {
 		p.OnNote(Note{Time: time.Now(), Kind: kind, Text: text})
 	}
+}
+
+// noteStep tells the tap of a call of the Feedwright global. The call waits for its picture, since it comes after this.
+func (t *task) noteStep(text string) {
+	const maxPictures = 200
+	if t.tap == nil || t.tap.OnNote == nil {
+		return
+	}
+	note := Note{Time: time.Now(), Kind: "step", Text: text}
+	if t.tap.pictures++; t.tap.StepPictures && t.tap.pictures <= maxPictures && !t.offscreen() && !t.nav.leaving() {
+		ctx, cancel := context.WithTimeout(t.tap.ctx, responsive)
+		defer cancel()
+		shot, _ := devtools.Call(ctx, t.tab.session, page.CaptureScreenshot, page.CaptureScreenshotParams{Format: "jpeg", Quality: new(int64(50))}) // a page that is busy has none
+		note.Picture = shot.Data
+	}
+	t.tap.OnNote(note)
 }
 
 // roundTrip is one hop of SellerFeeds.fetch, after its scope has been checked.

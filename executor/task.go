@@ -29,7 +29,11 @@ type task struct {
 	freshTab bool
 
 	// These belong to the current attempt.
-	tab       *tab
+	tab *tab
+	// host is the tab in which the script runs. Only in driver mode is it another than tab.
+	host *tab
+	// driver is nil unless the script uses the Feedwright global.
+	driver    *driver
 	nav       navigation
 	prepared  int // the number of the document that already has its shim
 	run       scriptRun
@@ -70,7 +74,10 @@ func (t *task) check() error {
 	return nil
 }
 
-func (t *task) offscreen() bool { return t.call.Script.Mode == script.ModeOffscreen }
+// offscreen reports whether the tab that the task follows is a sandbox.
+func (t *task) offscreen() bool {
+	return t.call.Script.Mode == script.ModeOffscreen || (t.tab != nil && t.tab.kind.sandbox)
+}
 
 // attempt takes the task through one tab, and leaves the browser as the next task needs it.
 func (t *task) attempt(ctx context.Context, b *browser) error {
@@ -84,15 +91,29 @@ func (t *task) attempt(ctx context.Context, b *browser) error {
 	if t.tab.kind.tap != nil {
 		b.prepareSpare(id)
 	}
+	if t.host = t.tab; t.driving() {
+		if t.host, reused, err = t.takeHost(ctx, b); err != nil {
+			t.tab.close()
+			return err
+		}
+		defer t.host.kind.identity.leave()
+		defer func() { t.releaseHost(b) }()
+	}
+	if t.driver = nil; t.usesPage() {
+		t.driver = newDriver(ctx, t, t.tab, t.host)
+	}
 	t.nav, t.run, t.prepared = navigation{frame: t.tab.frame()}, scriptRun{}, 0
 	t.asked = askedPages{certain: []string{t.call.URL}}
-	t.fetches = newFetches(ctx, id.client, t.call.Script, t.tab, t.tap)
+	t.fetches = newFetches(ctx, id.client, t.call.Script, t.host, t.tab.events, t.tap)
 	t.downloads = downloads{active: map[string]download{}}
 
 	stopSaving := id.keepInStep(ctx, t.tab)
 	err = t.drive(ctx, reused)
 	lost := stopSaving()
 
+	if t.driver != nil {
+		t.driver.end()
+	}
 	t.tab.dialogAnswer.Store(nil)
 	t.endDownloads()
 	t.endFetches()
@@ -120,10 +141,11 @@ func (t *task) attempt(ctx context.Context, b *browser) error {
 func (t *task) takeTab(ctx context.Context, b *browser) (id *identity, reused bool, err error) {
 	key, purpose := b.keyFor(t.options.Profile, t.tap != nil && t.tap.Offline), t.tabPurpose()
 	var pageTap *tapping
+	t.tab = nil
 	if !t.offscreen() {
 		pageTap = t.tap
 	}
-	if t.tab = nil; !t.freshTab && pageTap == nil {
+	if !t.freshTab && pageTap == nil && !t.driving() {
 		t.tab = b.reuse(ctx, key, purpose, t.call.URL)
 	}
 	if reused = t.tab != nil; reused {
@@ -165,14 +187,25 @@ func (t *task) setUpTab(ctx context.Context, kind tabKind) error {
 
 func (t *task) tabPurpose() tabPurpose {
 	s := t.call.Script
-	if t.offscreen() {
+	if s.Mode == script.ModeOffscreen {
 		return tabPurpose{script: scriptKey(s), blank: true, sandbox: true}
 	}
-	purpose := tabPurpose{script: scriptKey(s), origin: originOf(t.call.URL), takesInput: mayGiveInput(t.program())}
-	if s.RunAt != script.DocumentIdle {
+	purpose := tabPurpose{script: scriptKey(s), origin: originOf(t.call.URL), mobile: t.options.Mobile, driven: t.driving()}
+	// A script pays for a DevTools domain only if its source shows that it may need it.
+	program := t.program()
+	purpose.takesInput = t.driving() || program.Mentions("Feedwright", "click", "dispatchEvent", "submit", "Submit", "execCommand", "trigger")
+	if t.usesPage() {
+		purpose.readsResponses = t.driving() || program.Mentions("'response", `"response`, "`response", "waitForResponse")
+		purpose.hearsDialogs, purpose.choosesFiles = program.Mentions("'dialog'", `"dialog"`, "`dialog`"), program.Mentions("filechooser")
+	}
+	if s.RunAt != script.DocumentIdle && !t.driving() {
 		purpose.pauseAt = s.RunAt
 	}
 	return purpose
+}
+
+func (t *task) usesPage() bool {
+	return t.driving() || (t.call.Script.Mode == script.ModePage && t.program().Mentions("Feedwright"))
 }
 
 func originOf(address string) string {
@@ -184,7 +217,7 @@ func originOf(address string) string {
 }
 
 func (t *task) releaseTab(b *browser) {
-	if t.tab.kind.tap != nil || t.tab.unwipeable.Load() || t.moved() || t.nav.leaving() {
+	if t.tab.kind.tap != nil || t.driving() || t.tab.unwipeable.Load() || t.moved() || t.nav.leaving() {
 		t.tab.close()
 		return
 	}

@@ -234,7 +234,7 @@ func (v *visit) openReader(ctx context.Context) error {
 	}
 	v.reader = blankPages{identity: v.id, tab: t}
 	var batch devtools.Batch
-	bypassWorkers(&batch, t.session)
+	t.bypassWorkers(&batch, t.session)
 	return batch.Wait(ctx)
 }
 

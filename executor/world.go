@@ -6,6 +6,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"mime"
+	"path"
+	"strings"
 
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
@@ -58,9 +61,17 @@ func (t *task) inject(ctx context.Context) error {
 		t.nav.document.status = tab.timedStatus(ctx)
 	}
 
+	var dialogEvent string
+	if t.driver != nil {
+		t.driver.setShim(tab.shim)
+	}
+	if tab.kind.hearsDialogs {
+		dialogEvent = rand.Text()
+		devtools.Post(tab.session, runtime.Evaluate, runtime.EvaluateParams{Expression: inject.AskScriptFirst(dialogEvent)})
+	}
 	program := t.program()
 	load, err := shimCall(tab.shim, "load", inject.Setup{
-		Binding: tab.name, Token: t.run.token, Mark: tab.mark, Sandbox: t.offscreen(), MainWorld: !t.isolated(),
+		Binding: tab.name, Token: t.run.token, Mark: tab.mark, Sandbox: t.offscreen(), MainWorld: !t.isolated(), DialogEvent: dialogEvent,
 		Global:  !s.MainWorld || namedOnGlobal.MatchString(s.Source),
 		MaxSize: script.MaxResultSize, KeptLines: keptLines,
 		Script: map[string]string{"name": s.Name, "namespace": s.Namespace, "version": s.Version, "description": s.Description},
@@ -97,7 +108,7 @@ func (t *task) movedOr(ctx context.Context, err error) error {
 
 func (t *task) installShim(ctx context.Context) error {
 	tab := t.tab
-	evaluate := runtime.EvaluateParams{Expression: inject.Shim(tab.mark)}
+	evaluate := runtime.EvaluateParams{Expression: inject.Shim(tab.mark, t.driver != nil)}
 	binding := runtime.AddBindingParams{Name: tab.name}
 	if t.isolated() {
 		params := page.CreateIsolatedWorldParams{FrameID: t.nav.frame, WorldName: tab.name, ContentSecurityPolicy: worldPolicy}
@@ -121,6 +132,7 @@ func (t *task) installShim(ctx context.Context) error {
 		return failure(script.CodeScriptError, "the page does not let the script in: %s", describe(shim.ExceptionDetails))
 	}
 	tab.shim = shim.Result.ObjectID
+	tab.shimWorld.Store(int64(evaluate.ContextID))
 	return nil
 }
 
@@ -139,11 +151,12 @@ func (t *tab) timedStatus(ctx context.Context) (status int) {
 func (t *task) start() error {
 	task, err := json.Marshal(inject.Task{
 		TaskID: t.options.TaskID, Tool: t.call.Tool.Name, Input: t.call.Input, Variables: t.call.Variables, Source: t.options.Source, State: t.state,
+		Files: t.inputFiles(),
 	})
 	if err != nil {
 		return err
 	}
-	call, err := shimCall(t.tab.shim, "start", string(task))
+	call, err := shimCall(t.host.shim, "start", string(task))
 	if err != nil {
 		return err
 	}
@@ -153,8 +166,16 @@ func (t *task) start() error {
 	t.result.Started, t.run.started, t.run.status = true, true, t.nav.document.status
 	t.tab.collecting.Store(true)
 	t.tab.dialogAnswer.Store(&t.call.Script.Dialogs)
-	devtools.Post(t.tab.session, runtime.CallFunctionOn, call)
+	devtools.Post(t.host.session, runtime.CallFunctionOn, call)
 	return nil
+}
+
+func (t *task) inputFiles() (files []inject.InputFile) {
+	for _, f := range t.options.Files {
+		mediaType, _, _ := strings.Cut(mime.TypeByExtension(path.Ext(f.Name)), ";")
+		files = append(files, inject.InputFile{Path: f.Path, Name: f.Name, Type: mediaType, Content: append([]byte{}, f.Content...)})
+	}
+	return files
 }
 
 func (t *tab) callShim(ctx context.Context, method string, args ...any) error {

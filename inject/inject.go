@@ -7,11 +7,12 @@ import (
 	"embed"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 )
 
-//go:embed *.js
+//go:embed *.js agent/*.js api/*.js vendor/*.js
 var files embed.FS
 
 // The names under which stack traces show injected code.
@@ -37,14 +38,58 @@ func function(parameters, call string, names ...string) string {
 
 const shimTrailer = ";\n//# sourceURL=" + shimURL
 
-var shim = sync.OnceValue(func() string {
-	return function("JSON, evaluate", "createShim()", "bridge", "values", "journal", "work", "callers", "platform", "fetch", "input", "elements", "actions", "wipe", "shim")
+var shimFiles = []string{"bridge", "values", "journal", "work", "callers", "platform", "fetch", "input", "wipe", "shim"}
+
+var (
+	plainShim = sync.OnceValue(func() string { return function("JSON, evaluate", "createShim()", shimFiles...) })
+	fullShim  = sync.OnceValue(func() string {
+		return function("JSON, evaluate", "createShim(openFeedwright)", slices.Concat(shimFiles, []string{"stored-values", "api/calls", "api/locator", "api/page", "api/expect", "api/feedwright"})...)
+	})
+)
+
+// Shim evaluates to the object through which the runner talks to a script: see shim.js. It holds nothing of
+// any task. The mark, of letters and digits, is the tab's. Only withPage does it have the Feedwright global.
+func Shim(mark string, withPage bool) string {
+	shim := plainShim
+	if withPage {
+		shim = fullShim
+	}
+	return shim() + fmt.Sprintf("(typeof _%[1]s === 'undefined' ? JSON : _%[1]s, typeof _%[1]s === 'undefined' ? eval : _%[1]s.eval)", mark) + shimTrailer
+}
+
+// Agent evaluates to the runner's helper in a document, with the locator engine: see agent/agent.js. A document gets one.
+var Agent = sync.OnceValue(func() string {
+	return "globalThis.agent ??= " + function("", "createAgent()", "vendor/ivya.min", "stored-values", "agent/states", "agent/aim", "agent/operations", "agent/agent") + "()" + shimTrailer
 })
 
-// Shim evaluates to an object with the methods load, start, receive, answer, awaitReaction and
-// retire. It holds nothing of any task. The mark, of letters and digits, is the tab's.
-func Shim(mark string) string {
-	return shim() + fmt.Sprintf("(typeof _%[1]s === 'undefined' ? JSON : _%[1]s, typeof _%[1]s === 'undefined' ? eval : _%[1]s.eval)", mark) + shimTrailer
+// Subject is what a script's code is evaluated on, as that code's first arguments.
+type Subject string
+
+// The subjects of an [Evaluation].
+const (
+	OnPage     Subject = ""
+	OnElement  Subject = "this, "
+	OnElements Subject = "elements, "
+)
+
+// Evaluation is a function for a page's main world. It takes a list with the code's encoded argument, and then any elements.
+func Evaluation(code string, isFunction bool, subject Subject) string {
+	if !isFunction {
+		code = "(0, eval)(" + literal(code) + ")"
+	}
+	return "async function (encoded, ...elements) { const code = (" + code + "\n), codec = " + function("", "{ decodeStored, encodeStored, describeLoosely }", "stored-values") + `();
+		const value = typeof code === 'function' ? code(` + string(subject) + `await codec.decodeStored(encoded[0])) : code;
+		return codec.encodeStored(await value, new Map(), codec.describeLoosely) }`
+}
+
+// AskScriptFirst makes a page's dialogs send an event of this name before they open.
+func AskScriptFirst(event string) string {
+	return function("", "askScriptFirst("+literal(event)+")", "dialogs") + "()"
+}
+
+// PageHTML evaluates to the start of the document's HTML, with its shadow roots.
+func PageHTML(maxLength int) string {
+	return function("", fmt.Sprintf("pageHTML(%d)", maxLength), "evidence") + "()" + shimTrailer
 }
 
 // Prepare runs at the start of each document. It clears what the tab's last task left, and keeps
@@ -96,6 +141,13 @@ type File struct {
 
 // Program is a script followed by its libraries.
 type Program []File
+
+// Mentions reports whether any of the words is in the source, be it in a comment.
+func (p Program) Mentions(words ...string) bool {
+	return slices.ContainsFunc(p, func(file File) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return bytes.Contains(file.Source, []byte(word)) })
+	})
+}
 
 // Source is what the shim's load takes, after a [Setup], to run the program.
 // The script comes first, so that its lines keep their numbers, though the libraries run first.

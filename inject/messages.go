@@ -17,10 +17,12 @@ type Setup struct {
 	// Sandbox removes what an offscreen script must not have.
 	Sandbox bool `json:"sandbox"`
 	// MainWorld says that the script shares its globals with the page.
-	MainWorld bool              `json:"mainWorld"`
-	MaxSize   int               `json:"maxSize"`
-	KeptLines int               `json:"keptLines"`
-	Script    map[string]string `json:"script"`
+	MainWorld bool `json:"mainWorld"`
+	// DialogEvent, if set, is the one given to [AskScriptFirst].
+	DialogEvent string            `json:"dialogEvent"`
+	MaxSize     int               `json:"maxSize"`
+	KeptLines   int               `json:"keptLines"`
+	Script      map[string]string `json:"script"`
 }
 
 // Task is what the handler gets.
@@ -32,6 +34,16 @@ type Task struct {
 	Source    string          `json:"source"`
 	// State is what Feedwright.nextPage was given on the page before.
 	State json.RawMessage `json:"state,omitempty"`
+	// Files become File objects in Input.
+	Files []InputFile `json:"files,omitempty"`
+}
+
+// InputFile is a file, and the path to its place in a task's input.
+type InputFile struct {
+	Path    []string `json:"path"`
+	Name    string   `json:"name"`
+	Type    string   `json:"type"`
+	Content []byte   `json:"content"`
 }
 
 // Command says what a message from the shim is.
@@ -45,7 +57,10 @@ const (
 	Progress    Command = "progress"    // {current, total}
 	Warning     Command = "warning"     // plain text
 	Fetch       Command = "fetch"       // a FetchRequest
-	Act         Command = "act"         // an Action
+	Calling     Command = "call"        // a Call
+	Turning     Command = "turn"        // a Turn
+	Acted       Command = "acted"       // nothing: the action of a Turn has returned
+	Answered    Command = "answered"    // {type, message, accepted}: a listener in the page has answered a dialog
 	Step        Command = "step"        // plain text: a call of the Feedwright global has begun
 	Downloading Command = "downloading" // the address of a download that the page has asked for
 	Input       Command = "input"       // the address of the link, if any: the script has clicked or typed
@@ -121,30 +136,53 @@ type ReplyHead struct {
 	Charset    string      `json:"charset"`
 }
 
-// Action is something that the Feedwright global needs the runner to do. It is answered by its ID.
-type Action struct {
-	ID     int        `json:"id"`
-	Kind   ActionKind `json:"kind"`
-	Text   string     `json:"text"`
-	X      float64    `json:"x"`
-	Y      float64    `json:"y"`
-	Width  float64    `json:"width"`
-	Height float64    `json:"height"`
+// Call is one try at something that the Feedwright global needs the runner to do. It gets an [Answer] by its ID.
+type Call struct {
+	ID     int    `json:"id"`
+	Method string `json:"method"`
+	// Page is a pop-up's id, or empty for the task's own page.
+	Page   string          `json:"page"`
+	Target *Target         `json:"target"`
+	Args   json.RawMessage `json:"args"`
 }
 
-// ActionKind says what an [Action] is.
-type ActionKind string
+// Target is a locator. Only the agent reads its steps.
+type Target struct {
+	// Frames holds the steps that find each frame on the way, from the outside in.
+	Frames []json.RawMessage `json:"frames"`
+	Steps  json.RawMessage   `json:"steps"`
+	// Lenient takes the first visible match, where a locator would refuse several.
+	Lenient bool `json:"lenient"`
+}
 
-// The kinds, each with the fields that it uses.
-const (
-	Move       ActionKind = "move"       // the pointer, to X and Y
-	Click      ActionKind = "click"      // at X and Y
-	Type       ActionKind = "type"       // Text
-	Press      ActionKind = "press"      // the key that Text names
-	Screenshot ActionKind = "screenshot" // named Text, of an area of the page or else of what is in view
-	Next       ActionKind = "next"       // the page is about to be turned, with Text as the state
-	Acted      ActionKind = "acted"      // the action that turns it has returned
-)
+// Answer has at most one of its fields. After an Obstacle the script tries again, and after an Error it does not.
+type Answer struct {
+	Value    json.RawMessage `json:"value,omitempty"`
+	Obstacle string          `json:"obstacle,omitempty"`
+	Error    string          `json:"error,omitempty"`
+}
+
+// Turn asks to go to the next page. It gets an [Answer] by its ID.
+type Turn struct {
+	ID int `json:"id"`
+	// State is JSON, for the next page's handler.
+	State string `json:"state"`
+}
+
+// PageEvent tells the script what has happened in its page, or in the pop-up Page.
+type PageEvent struct {
+	// Kind is navigated, closed, popup, download, document, response, dialog, declined or filechooser.
+	Kind string `json:"kind"`
+	Page string `json:"page"`
+	URL  string `json:"url,omitempty"`
+	// Text is a pop-up's id, a download's name or a prompt's default.
+	Text    string `json:"text,omitempty"`
+	Status  int    `json:"status,omitempty"`
+	Dialog  string `json:"dialog,omitempty"`
+	Message string `json:"message"`
+	// Request is the number by which a call refers to a response, a dialog or a file chooser.
+	Request int `json:"request,omitempty"`
+}
 
 // DatabaseCopy is an origin's IndexedDB databases, by name.
 type DatabaseCopy struct {

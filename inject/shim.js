@@ -1,5 +1,5 @@
 /* exported createShim */
-/* global describeError, encodeResult, endPage, evaluate, markForWiping, openActions, openBridge, openCallers, openFetch, openInput, openJournal, openWork,
+/* global describeError, encodeResult, endPage, evaluate, markForWiping, openBridge, openCallers, openFetch, openInput, openJournal, openWork,
    parseKeepingDigits, watchPlatform, wipeIfMarked */
 
 /**
@@ -10,6 +10,7 @@
  * @property {boolean} global
  * @property {boolean} sandbox
  * @property {boolean} mainWorld
+ * @property {string} dialogEvent
  * @property {number} maxSize
  * @property {number} keptLines
  * @property {Record<string, string>} script
@@ -21,8 +22,11 @@
  * @typedef {(...names: unknown[]) => (deliver: (main: () => Promise<unknown>) => void) => void} Program
  */
 
-/** Returns what the runner calls. Only the runner holds a reference to it. */
-function createShim() {
+/**
+ * Returns what the runner calls. Only the runner holds a reference to it.
+ * @param {typeof openFeedwright} [openActions] Missing for a script that does not use the Feedwright global.
+ */
+function createShim(openActions) {
   /** @type {Setup} */
   let setup;
   /** @type {Send} */
@@ -35,7 +39,7 @@ function createShim() {
   let work;
   /** @type {ReturnType<typeof openInput> | undefined} */
   let input;
-  /** @type {ReturnType<typeof openActions> | undefined} */
+  /** @type {ReturnType<typeof openFeedwright> | undefined} */
   let actions;
   /** @type {((task: unknown) => unknown) | undefined} */
   let handler;
@@ -95,7 +99,7 @@ function createShim() {
     watchPlatform(work, callers, journal.log);
 
     const SellerFeeds = { onTask, fetch: network.fetch, log: journal.log, emit: journal.emit };
-    actions = setup.sandbox ? undefined : openActions(send, work);
+    actions = openActions?.(send, work, setup);
     input = setup.sandbox ? undefined : openInput(send, callers);
     if (setup.global) Object.assign(globalThis, { SellerFeeds }, actions && { Feedwright: actions.Feedwright });
     if (setup.sandbox) {
@@ -112,12 +116,21 @@ function createShim() {
     }
   }
 
+  /** @param {any} task See Task in messages.go. */
+  function withFiles({ files = [], ...task }) {
+    for (const { path, name, type, content } of files) {
+      const bytes = Uint8Array.from(atob(content), (letter) => letter.charCodeAt(0));
+      path.slice(0, -1).reduce((/** @type {any} */ parent, /** @type {string} */ key) => parent[key], task.input)[path.at(-1)] = new File([bytes], name, { type });
+    }
+    return task;
+  }
+
   /** @param {string} task In JSON. */
   async function start(task) {
     let value;
     try {
       input?.start();
-      value = await handler?.(parseKeepingDigits(task));
+      value = await handler?.(withFiles(parseKeepingDigits(task)));
       journal.flush();
       if (await actions?.turnPage(value)) return;
     } catch (error) {
@@ -139,7 +152,8 @@ function createShim() {
     start,
     /** @type {ReturnType<typeof openFetch>['receive']} */
     receive: (id, part, head) => network.receive(id, part, head),
-    answer: (/** @type {number} */ id, /** @type {string} */ error) => actions?.answer(id, error),
+    answer: (/** @type {number} */ id, /** @type {string} */ json, /** @type {Element} */ element) => actions?.answer(id, json, element),
+    hear: (/** @type {string} */ event) => actions?.receive(event),
     awaitReaction: () => input?.awaitReaction(),
     endPage: () => endPage(setup.mark),
     retire: (/** @type {string} */ nextUrl) => markForWiping(setup.mark, nextUrl),

@@ -1,4 +1,4 @@
-/* exported decodeStored, encodeStored, isPlainJSON */
+/* exported decodeStored, describeLoosely, encodeStored, isPlainJSON */
 
 // IndexedDB holds more than JSON can. Such a value is written as Playwright's storageState writes it.
 // Blobs and keys, which that form lacks, have tags of our own.
@@ -35,13 +35,14 @@ function isPlainJSON(value, seen = new Set()) {
 /**
  * @param {any} value
  * @param {Map<object, number>} ids
+ * @param {(value: any) => unknown} [standIn] Gives what to write for a value that cannot be copied. Without it, that throws.
  * @returns {Promise<any>}
- * @throws If the value cannot be copied.
  */
-async function encodeStored(value, ids = new Map()) {
+async function encodeStored(value, ids = new Map(), standIn = undefined) {
   const name = Object.keys(namedValues).find((key) => Object.is(namedValues[key], value));
   if (name) return { v: name };
   if (typeof value === 'bigint') return { bi: String(value) };
+  if (typeof value === 'function' || typeof value === 'symbol') return { v: 'undefined' };
   if (typeof value !== 'object') return value;
   if (value instanceof Date) return { d: value.toJSON() };
   if (value instanceof RegExp) return { r: { p: value.source, f: value.flags } };
@@ -57,11 +58,22 @@ async function encodeStored(value, ids = new Map()) {
   if (ids.has(value)) return { ref: ids.get(value) };
   /** @type {Record<string, () => any[]>} */
   const containers = { Array: () => ['a', ...value], Object: () => ['o', ...Object.entries(value).flat()], Map: () => ['m', ...[...value].flat()], Set: () => ['s', ...value] };
-  if (!containers[type]) throw new TypeError(type);
+  if (!containers[type] && !standIn) throw new TypeError(type);
+  if (!containers[type]) return encodeStored(standIn?.(value), ids, standIn);
   ids.set(value, ids.size + 1);
   const parts = containers[type]();
-  for (let i = 1; i < parts.length; i++) parts[i] = await encodeStored(parts[i], ids);
+  for (let i = 1; i < parts.length; i++) parts[i] = await encodeStored(parts[i], ids, standIn);
   return parts;
+}
+
+/**
+ * Stands in for a page's objects in the result of evaluate, as Playwright does.
+ * @param {any} value
+ */
+function describeLoosely(value) {
+  if (value instanceof Window) return 'ref: <Window>';
+  if (value instanceof Node) return value instanceof Document ? 'ref: <Document>' : 'ref: <Node>';
+  return value.toJSON?.() ?? { ...value };
 }
 
 /**

@@ -102,10 +102,10 @@ func (p *parser) updateAddress(d directive) string {
 
 func (p *parser) setMode(d directive) {
 	switch mode := Mode(p.single(d)); mode {
-	case ModePage, ModeOffscreen:
+	case ModePage, ModeOffscreen, ModeDriver:
 		p.Mode = mode
 	default:
-		p.failf(d.line, "@%s %q is unknown: use page or offscreen", d.key, mode)
+		p.failf(d.line, "@%s %q is unknown: use page, offscreen or driver", d.key, mode)
 	}
 }
 

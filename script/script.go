@@ -28,6 +28,7 @@ type Mode string
 const (
 	ModePage      Mode = "page"      // in the entry page
 	ModeOffscreen Mode = "offscreen" // in a sandbox, with no page
+	ModeDriver    Mode = "driver"    // in a sandbox, from which it drives a page
 )
 
 // RunAt is the moment in a page's loading at which a script is injected.

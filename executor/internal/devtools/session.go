@@ -15,6 +15,8 @@ import (
 type Event struct {
 	Method string
 	params jsonv2.Value
+	// Local, if set, makes this no event of the browser's, but work that must keep its place among them.
+	Local func()
 }
 
 // Listener receives a session's events on the goroutine that reads the
@@ -57,6 +59,9 @@ func newSession(conn *Conn, id target.SessionID, listen Listener) *Session {
 
 // Done is closed when the session has ended.
 func (s *Session) Done() <-chan struct{} { return s.life.Done() }
+
+// Life ends with the session.
+func (s *Session) Life() context.Context { return s.life }
 
 // Err says why the session ended, or is nil.
 func (s *Session) Err() error { return context.Cause(s.life) }
