@@ -1,4 +1,4 @@
-.PHONY: build browser demo test accessibility lint cross-compile generate release
+.PHONY: build browser demo test accessibility oracle lint cross-compile generate release
 
 build:
 	go build -o bin/ ./cmd/feedwright
@@ -22,6 +22,10 @@ test: browser
 # Runs axe-core on each of the console's pages. It stands apart since it needs Node.js, as the linters do.
 accessibility: browser node_modules
 	go test ./internal/console -run TestEveryPage -axe '$(CURDIR)/node_modules/axe-core/axe.min.js'
+
+# Runs the same code under Playwright and Feedwright, on pages of real component libraries.
+oracle: browser node_modules
+	node --test-reporter=spec test/oracle/oracle.test.mjs
 
 lint: node_modules
 	go vet ./...

@@ -157,6 +157,8 @@ func TestEachTasksTabStartsWithTheLoginsSessionStorage(t *testing.T) {
 	inOneTab(t, p.ex, func() { p.gives(t, `["李","李",2]`) })
 	p.path = "/no-scripts"
 	inOneTab(t, p.ex, func() { p.gives(t, `["","李",2]`) })
+	p.ex = newExecutor(t, executor.Config{})
+	p.gives(t, `["","李",2]`)
 	p.path, p.code = "/", `SellerFeeds.onTask(({ state }) => state ? { data: document.title } : Feedwright.nextPage(1, () => { sessionStorage.clear(); location.reload(); }));`
 	p.gives(t, `"undefined"`)
 }
@@ -220,7 +222,7 @@ func TestAFailuresScreenshotShowsNoSecret(t *testing.T) {
 		frame := newSite(t, routes{"/": page})
 		s := newSite(t, routes{"/": page + `<iframe src="` + otherSite(frame.URL) + `"></iframe>`})
 		result, _ := probe{url: s.URL, variables: `{"token":"` + token + `"}`, body: `while (document.readyState !== 'complete') await sleep(10); await sleep(300); throw new Error('no');`}.fails(t, script.CodeScriptError, "no")
-		if len(result.Evidence) != 2 {
+		if len(result.Evidence) != 3 {
 			t.Fatalf("%d pieces of evidence", len(result.Evidence))
 		}
 		return result.Evidence[0].Content

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/feedwright/feedwright/executor/internal/devtools"
 	"github.com/feedwright/feedwright/inject"
@@ -49,6 +50,8 @@ func (t *tab) sessionSeeded(origin string) {
 	t.seeds.mu.Lock()
 	defer t.seeds.mu.Unlock()
 	if used, ok := t.seeds.scripts[origin]; ok {
+		// A page without scripts runs ours only when something asks for its context.
+		devtools.Post(t.session, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"})
 		devtools.Post(t.session, page.RemoveScriptToEvaluateOnNewDocument, page.RemoveScriptToEvaluateOnNewDocumentParams{Identifier: used})
 		delete(t.seeds.scripts, origin)
 	}

@@ -161,9 +161,11 @@ func Add[P, R any](b *Batch, s *Session, command cdp.Command[P, R], params P) {
 	})
 }
 
-// Wait returns the first error among the commands.
+// Wait returns the first error among the commands, and empties b.
 func (b *Batch) Wait(ctx context.Context) error {
-	for _, wait := range b.waits {
+	waits := b.waits
+	b.waits = nil
+	for _, wait := range waits {
 		if err := wait(ctx); err != nil {
 			return err
 		}

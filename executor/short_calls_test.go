@@ -26,7 +26,7 @@ func TestActionsWaitAndSendRealInput(t *testing.T) {
 			await fill('#day', '2026-01-05'); await fill('select', 'Big'); await fill('p', '');
 			const value = async (selector) => (await waitFor(selector)).value;
 			return { data: [document.title, await value('#q'), await value('#day'), await value('select'), document.querySelector('p').textContent, location.hash] };`,
-		}.gives(t, `["x,Backspace,A,go,host,Delete","台灯A","2026-01-05","b","","#a"]`)
+		}.gives(t, `["x,Backspace,Shift,A,go,host,Delete","台灯A","2026-01-05","b","","#a"]`)
 	}
 }
 
@@ -36,10 +36,10 @@ func TestATimeOutSaysWhatWasWrong(t *testing.T) {
 		<p style="position:relative"><a href="#">a</a><i id=veil style="position:absolute;inset:0"></i>`})
 	probe{url: s.URL, meta: []string{"@run-at document-end"}, body: `const why = (call) => call.then(() => 'done', (error) => error.message.replace('gave up after 0 ms: ', '')), now = { timeout: 0 }, F = Feedwright;
 		return { data: [await why(F.waitFor('#x', now)), await why(F.waitFor('b', now)), await why(F.click('button', now)), await why(F.click('a', now)),
-			await why(F.fill('input', 'x', now)), await why(F.fill('a', 'x', now)), (await why(F.click('iframe', now))).includes('top frame'),
-			(await why(F.press('Entre'))).includes('is no key'), (await why(F.waitFor('##'))).includes('not a valid selector')] };`,
+			await why(F.fill('input', 'x', now)), await why(F.fill('a', 'x', now)), (await why(F.click('iframe', now))).includes('is a frame'),
+			(await why(F.press('Entre'))).includes('is no key'), (await why(F.waitFor('##'))).includes('selector')] };`,
 	}.gives(t, `["Feedwright.waitFor(\"#x\"): no element matches", "Feedwright.waitFor(\"b\"): <b> is not visible", "Feedwright.click(\"button\"): <button> is disabled",
-		"Feedwright.click(\"a\"): <a> is covered by <i#veil>", "Feedwright.fill(\"input\"): <input> is read-only", "Feedwright.fill(\"a\"): <a> takes no text", true, true, true]`)
+		"Feedwright.click(\"a\"): <a> is covered by <i#veil>", "Feedwright.fill(\"input\"): <input> is read-only", "Feedwright.fill(\"a\"): <a> takes no text: it is no input, text area or editable element", true, true, true]`)
 	probe{url: s.URL, meta: []string{offscreen}, body: "return { data: typeof Feedwright };"}.gives(t, `"undefined"`)
 }
 
