@@ -79,7 +79,7 @@ func TestADriverIsHeldToTheRulesOfAPage(t *testing.T) {
 		"a redirect elsewhere": {"/away", "", script.CodeOutOfScope, "localhost"},
 		"a frozen page":        {"/", "await page.getByText('Freeze').click();", script.CodeTimeout, "limit"},
 		"a script's loop":      {"/", "for (;;);", script.CodeTimeout, "limit"},
-		"an unanswered dialog": {"/", "await page.getByText('Delete').click();", script.CodeScriptError, "Delete?"},
+		"an unanswered dialog": {"/", "await page.getByText('Delete').click();", script.CodeDialog, "Delete?"},
 	}, func(t *testing.T, _ string, c breach) {
 		p := probe{url: s.URL, path: c.path, meta: []string{driverMode}, body: withPage + c.body}
 		if c.code == script.CodeTimeout {

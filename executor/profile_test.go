@@ -176,8 +176,9 @@ func TestAProfilesSettingsHoldEverywhere(t *testing.T) {
 	profile.Settings = profiles.Settings{UserAgent: "Watch/1", Locale: "de-DE", Timezone: "Asia/Tokyo"}
 	ctx, end := context.WithCancel(t.Context())
 	call := probe{url: s.URL, meta: []string{mainWorld}, body: `document.body.innerHTML = '<iframe src="` + otherSite(s.URL) + `/frame"></iframe>';
+		await navigator.serviceWorker.register('/service'); // first, since Chrome drops a process's locale for a moment while a pop-up there changes its page
 		open('` + otherSite(s.URL) + `/popup'); open('/noopener', '', 'noopener');
-		window.kept = [new Worker('/worker'), new SharedWorker('/shared'), navigator.serviceWorker.register('/service')]; await sleep(60000);`}.call(t)
+		window.kept = [new Worker('/worker'), new SharedWorker('/shared')]; await sleep(60000);`}.call(t)
 	var running sync.WaitGroup
 	running.Go(func() { _, _ = shared.Run(ctx, call, executor.Options{Profile: profile}) })
 	defer running.Wait()

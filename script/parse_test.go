@@ -54,7 +54,7 @@ func TestOneProblemOnItsLine(t *testing.T) {
 		{"@require http://cdn.example/a.js", warning, "https://"},
 		{"@require a.js#md5=00", warning, "#sha256="},
 		{"@require a.js#sha256=00", fatal, "64 hexadecimal"},
-		{"@sellerfeeds-execution-mode worker", fatal, "page or offscreen"},
+		{"@sellerfeeds-execution-mode worker", fatal, "page, offscreen or driver"},
 		{"@sellerfeeds-entry-url /product", fatal, "https://"},
 		{"@sellerfeeds-entry-url https://shop.example/{input.a.b}", fatal, "top-level"},
 		{"@sellerfeeds-entry-url https://shop.example/{input.id}", warning, "no tool declares"},

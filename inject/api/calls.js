@@ -84,7 +84,7 @@ function openCalls(send, work) {
    */
   async function within(patience, promise, why) {
     const timeout = Number(patience?.timeout ?? defaultTimeout), expired = {};
-    let timer;
+    let timer = 0;
     const outcome = await Promise.race([promise, new Promise((done) => { if (timeout > 0) timer = later(done, timeout, expired); })]).finally(() => cancel(timer));
     if (outcome !== expired) return /** @type {T} */ (outcome);
     throw Object.assign(new Error(`gave up after ${timeout} ms: ${await why()}`), { name: 'TimeoutError' });
@@ -94,7 +94,7 @@ function openCalls(send, work) {
    * Tries until nothing is in the way. A try that has begun is seen to its end, or a click could land after its call had failed.
    * @param {Patience | undefined} patience
    * @param {(tries: number) => Promise<Answer>} tryOnce
-   * @param {(obstacle: string) => Promise<string>} [hint]
+   * @param {(obstacle: string) => Promise<string>} [hint] Adds what may explain the obstacle.
    */
   async function persist(patience, tryOnce, hint) {
     const timeout = Number(patience?.timeout ?? defaultTimeout), deadline = performance.now() + (timeout || Infinity);
@@ -102,7 +102,7 @@ function openCalls(send, work) {
       const { value, obstacle } = await tryOnce(tries);
       if (!obstacle) return value;
       if (!(performance.now() < deadline)) {
-        throw Object.assign(new Error(`gave up after ${Math.round(timeout)} ms: ${obstacle}${await hint?.(obstacle) ?? ''}`), { name: 'TimeoutError' });
+        throw Object.assign(new Error(`gave up after ${Math.round(timeout)} ms: ${await hint?.(obstacle) ?? obstacle}`), { name: 'TimeoutError' });
       }
       await new Promise((done) => later(done, Math.min(5 << Math.min(tries, 4), 50)));
     }

@@ -64,8 +64,10 @@ function openPages(calls, driving) {
       async hint(target, obstacle) {
         const inFrame = obstacle.includes('no element matches') && (await calls.attempt({ method: 'whereElse', page: id, target }).catch(() => undefined))?.value;
         const popup = !id && [...pages].findLast(([other, { state: { closed } }]) => other && !closed)?.[1];
-        return [inFrame && `. It is inside the frame ${inFrame}: use frameLocator`, popup && `. A new tab has opened, at ${popup.state.address}: get it with waitForEvent('popup')`,
-          declined && `. Before that, the page's question was declined: ${declined}`].filter(Boolean).join('');
+        let told = obstacle;
+        if (inFrame) told = `${told}. It is inside the frame ${inFrame}: use frameLocator`;
+        if (popup) told = `${told}. A new tab has opened, at ${popup.state.address}: get it with waitForEvent('popup')`;
+        return declined ? `${told}. Before that, the page's question was declined: ${declined}` : told;
       },
     };
 

@@ -1,4 +1,58 @@
 messages:
+  '<%s> is no frame':
+    '<{1}>不是框架'
+  'for its frame: %w':
+    '查找所在框架时：{1t}'
+  'for its frame: %s':
+    '查找所在框架时：{1t}'
+  'it is on a page of %s that no @match of the script covers':
+    '它位于{1}的页面上，脚本的 @match 不包含该页面'
+  'no page has loaded there':
+    '那里还没有加载页面'
+  'the page is being replaced':
+    '页面正在切换'
+  '%s cannot be a %s':
+    '{1}不能是{2}类型'
+  'the call needs a locator':
+    '这个调用需要定位器'
+  'the page opens only when the script''s top level has run: use it in the handler':
+    '脚本的顶层代码运行完后页面才会打开：请在处理函数中使用它'
+  'the pop-up has closed':
+    '弹出窗口已关闭'
+  'unknown call %q':
+    '未知的调用{1}'
+  'the browser no longer has this response: read it before the page goes elsewhere':
+    '浏览器已不再保存这个响应：请在页面跳转之前读取'
+  'the dialog has been answered already':
+    '这个对话框已经回答过了'
+  'the response is still arriving':
+    '响应还在传输中'
+  'this file chooser belongs to no input':
+    '这个文件选择窗口不属于任何输入框'
+  'this response has no body, or is too old':
+    '这个响应没有内容，或者已经太旧'
+  '%q is no button: choose left, right or middle':
+    '{1}不是鼠标按键：请选择 left、right 或 middle'
+  'for where it goes: %w':
+    '查找拖放目标时：{1t}'
+  '%.500s is not among the script''s pages: add a @match for it':
+    '{1}不在脚本的页面范围内：请为它添加 @match'
+  'it is a download, not a page':
+    '这是下载文件，不是页面'
+  'the page did not load':
+    '页面没有加载出来'
+  'this would end a script in page mode':
+    '在页面模式下，这会使脚本终止'
+  'it works only in a test suite, which keeps the expected picture':
+    '只能在测试套件中使用，预期的图片保存在套件旁'
+  'the page keeps changing':
+    '页面一直在变化'
+  'the page went elsewhere while the code was running':
+    '代码运行期间页面跳转了'
+  '%q is no modifier: choose from Alt, Control, ControlOrMeta, Meta and Shift':
+    '{1}不是修饰键：请从 Alt、Control、ControlOrMeta、Meta 和 Shift 中选择'
+  'a call came from a script that has no Feedwright global':
+    '收到了来自没有 Feedwright 全局对象的脚本的调用'
   'the profile does not keep a value (%s) in the database %.100q of %s, since the browser lets nobody copy it. If the login needs it, run tasks in a browser that stays open':
     '浏览器身份没有保存{3}的数据库{2}中的一个值（{1}），因为浏览器不允许复制它。如果登录依赖这个值，请改用一直开着的浏览器来运行任务'
   'the profile does not keep the database %.100q of %s, since that site''s storage is larger than the limit of %d MiB':
@@ -248,11 +302,13 @@ terms:
   'declined': '已取消'
 
 unchanged:
+  - 'function () { return this.held(%d) }'
+  - 'function (args) { return this.call(...args) }'
+  - 'function (_, input) { return this.hold(input) }'
   - 'function () { return this.endPage() }'
   - 'the page moved on while the handler was running'
   - 'name = ''''; sessionStorage.clear(); localStorage.clear()'
   - 'the context may hold more than can be removed'
-  - 'unknown action %q'
   - 'time-outs and RecycleAfter cannot be negative'
   - 'remote debugging is disallowed'
   - 'shared libraries'

@@ -1,4 +1,6 @@
 messages:
+  '@%s %q is unknown: use page, offscreen or driver':
+    '@{1} 的值{2}无法识别：请使用 page、offscreen 或 driver'
   '%s must be a JSON object, such as {"field":"value"}':
     '{1t!}必须是 JSON 对象，例如 {"field":"value"}'
   '%s is larger than the limit of %d MiB: split the work into several tasks':
@@ -61,8 +63,6 @@ messages:
     '@{1}已在第{2}行设置过，以那一行为准：请删除其中一处'
   '@%s cannot be used for updates: give an https:// address':
     '@{1}无法用于更新：请填写 https:// 网址'
-  '@%s %q is unknown: use page or offscreen':
-    '无法识别 @{1} {2}：请使用 page 或 offscreen'
   '@run-at %q is unknown, so the script runs at %s: use that, %s, %s or %s':
     '无法识别 @run-at {1}，脚本将在{2}时运行：请改用这个值，或{3}、{4}、{5}'
   '@inject-into %q is unknown and has no effect: use page or content':
