@@ -78,7 +78,7 @@ type Options struct {
 	// Profile is the browser identity to use. Without one, a task starts logged out, and leaves nothing behind.
 	Profile *profiles.Profile
 
-	// Files take the place of the input's values that have format "file". The handler gets each as a File.
+	// Files take the place of the input's values that [script.Call.Files] lists. The handler gets each as a File.
 	Files []InputFile
 
 	// Mobile makes the page look like a phone's: a touch screen, and a layout that follows its meta viewport.

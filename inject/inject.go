@@ -38,7 +38,7 @@ func function(parameters, call string, names ...string) string {
 
 const shimTrailer = ";\n//# sourceURL=" + shimURL
 
-var shimFiles = []string{"bridge", "values", "journal", "work", "callers", "platform", "fetch", "input", "wipe", "shim"}
+var shimFiles = []string{"base64", "bridge", "values", "journal", "work", "callers", "platform", "fetch", "input", "wipe", "shim"}
 
 var (
 	plainShim = sync.OnceValue(func() string { return function("JSON, evaluate", "createShim()", shimFiles...) })
@@ -59,7 +59,7 @@ func Shim(mark string, withPage bool) string {
 
 // Agent evaluates to the runner's helper in a document, with the locator engine: see agent/agent.js. A document gets one.
 var Agent = sync.OnceValue(func() string {
-	return "globalThis.agent ??= " + function("", "createAgent()", "vendor/ivya.min", "stored-values", "agent/states", "agent/aim", "agent/operations", "agent/agent") + "()" + shimTrailer
+	return "globalThis.agent ??= " + function("", "createAgent()", "vendor/ivya.min", "base64", "stored-values", "agent/states", "agent/aim", "agent/operations", "agent/agent") + "()" + shimTrailer
 })
 
 // Subject is what a script's code is evaluated on, as that code's first arguments.
@@ -77,7 +77,7 @@ func Evaluation(code string, isFunction bool, subject Subject) string {
 	if !isFunction {
 		code = "(0, eval)(" + literal(code) + ")"
 	}
-	return "async function (encoded, ...elements) { const code = (" + code + "\n), codec = " + function("", "{ decodeStored, encodeStored, describeLoosely }", "stored-values") + `();
+	return "async function (encoded, ...elements) { const code = (" + code + "\n), codec = " + function("", "{ decodeStored, encodeStored, describeLoosely }", "base64", "stored-values") + `();
 		const value = typeof code === 'function' ? code(` + string(subject) + `await codec.decodeStored(encoded[0])) : code;
 		return codec.encodeStored(await value, new Map(), codec.describeLoosely) }`
 }
@@ -114,12 +114,12 @@ func ShowsPasswordField() string {
 
 // ReadDatabases evaluates, in a page of origin, to a [DatabaseCopy] in JSON of at most limit bytes.
 func ReadDatabases(origin string, limit int) string {
-	return function("", fmt.Sprintf("readDatabases(%s, %d)", literal(origin), limit), "stored-values", "databases") + "()" + shimTrailer
+	return function("", fmt.Sprintf("readDatabases(%s, %d)", literal(origin), limit), "base64", "stored-values", "databases") + "()" + shimTrailer
 }
 
 // WriteDatabases evaluates to whether the JSON list of databases could be written over those that are there.
 func WriteDatabases(list []byte) string {
-	return function("", "writeDatabases("+literal(string(list))+")", "stored-values", "databases") + "()" + shimTrailer
+	return function("", "writeDatabases("+literal(string(list))+")", "base64", "stored-values", "databases") + "()" + shimTrailer
 }
 
 // SeedSession runs at the start of each document, and fills the session storage of origin.

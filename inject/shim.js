@@ -1,5 +1,5 @@
 /* exported createShim */
-/* global describeError, encodeResult, endPage, evaluate, markForWiping, openBridge, openCallers, openFetch, openInput, openJournal, openWork,
+/* global describeError, encodeResult, endPage, evaluate, fromBase64, markForWiping, openBridge, openCallers, openFetch, openInput, openJournal, openWork,
    parseKeepingDigits, watchPlatform, wipeIfMarked */
 
 /**
@@ -119,8 +119,7 @@ function createShim(openActions) {
   /** @param {any} task See Task in messages.go. */
   function withFiles({ files = [], ...task }) {
     for (const { path, name, type, content } of files) {
-      const bytes = Uint8Array.from(atob(content), (letter) => letter.charCodeAt(0));
-      path.slice(0, -1).reduce((/** @type {any} */ parent, /** @type {string} */ key) => parent[key], task.input)[path.at(-1)] = new File([bytes], name, { type });
+      path.slice(0, -1).reduce((/** @type {any} */ parent, /** @type {string} */ key) => parent[key], task.input)[path.at(-1)] = new File([fromBase64(content)], name, { type });
     }
     return task;
   }

@@ -1,4 +1,5 @@
 /* exported decodeStored, describeLoosely, encodeStored, isPlainJSON */
+/* global fromBase64, toBase64 */
 
 // IndexedDB holds more than JSON can. Such a value is written as Playwright's storageState writes it.
 // Blobs and keys, which that form lacks, have tags of our own.
@@ -10,15 +11,6 @@ const typedArrays = {
 };
 /** @type {Record<string, unknown>} */
 const namedValues = { undefined, null: null, NaN, Infinity, '-Infinity': -Infinity, '-0': -0 };
-
-/** @param {Uint8Array} bytes */
-function toBase64(bytes) {
-  let text = '';
-  for (let at = 0; at < bytes.length; at += 1 << 14) text += String.fromCharCode(...bytes.subarray(at, at + (1 << 14)));
-  return btoa(text);
-}
-
-const fromBase64 = (/** @type {string} */ text) => Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
 
 /**
  * @param {any} value

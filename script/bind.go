@@ -19,6 +19,8 @@ type Call struct {
 	URL string
 	// Marked lists the paths given to [WithSecrets].
 	Marked []string
+	// Files lists the values of the input that stand for files.
+	Files []FileValue
 }
 
 // A BindOption changes how [Script.Bind] makes a [Call].
@@ -67,15 +69,18 @@ func (s *Script) Bind(tool string, input, variables json.RawMessage, options ...
 		return nil, err
 	}
 
-	shape := t.input.Root()
+	shape, files := t.input.Root(), t.fileValues(values)
 	shape.ApplyPreset(values, preset)
 	shape.ApplyDefaults(values)
-	call := &Call{Script: s, Tool: t, Input: values.JSON(), Variables: preset.JSON(), Marked: chosen.marked}
+	call := &Call{Script: s, Tool: t, Input: values.JSON(), Variables: preset.JSON(), Marked: chosen.marked, Files: files}
 	if len(call.Input) > MaxInputSize {
 		return nil, errTooLarge("the input, with its preset and defaults,")
 	}
 	if violations := t.input.Validate(values.Any(), "the input"); len(violations) > 0 {
 		return nil, invalidFields(violations...)
+	}
+	if err := checkFiles(files, t.fileValues(values)); err != nil {
+		return nil, err
 	}
 	if call.URL, err = call.entryURL(values, chosen.url); err != nil {
 		return nil, err

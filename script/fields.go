@@ -57,6 +57,9 @@ func describeField(shape schema.Shape, secret bool, walk *schema.Unfolding) Fiel
 	if types := slices.DeleteFunc(shape.Types(), func(name string) bool { return name == "null" }); len(types) == 1 {
 		f.Type = types[0]
 	}
+	if shape.IsFile() {
+		f.Format = schema.FormatFile
+	}
 	for _, choice := range shape.Choices() {
 		f.Enum = append(f.Enum, choice.JSON())
 	}

@@ -152,6 +152,7 @@ func (b *batcher) create(ctx context.Context, a *app.App, name, file string, par
 		return nil, b.explain(program.Script, err)
 	}
 	request := runner.BatchRequest{Program: program, Params: params, File: b.file, Pace: b.pace}
+	request.Files, request.RowFiles = workingFolder, runner.Folder(filepath.Dir(file))
 	request.File.Name, request.File.Content = "stdin", interruptibleReader{ctx, b.stdin}
 	if file != "-" {
 		f, err := os.Open(file)

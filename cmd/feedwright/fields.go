@@ -93,6 +93,9 @@ func choices(f script.Field) []string {
 }
 
 func placeholder(f script.Field) string {
+	if f.IsFile() {
+		return "FILE"
+	}
 	return cmp.Or(strings.Join(choices(f), "|"), strings.ToUpper(f.Type), "VALUE")
 }
 

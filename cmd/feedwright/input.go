@@ -11,11 +11,15 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/feedwright/feedwright/internal/app/runner"
 	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/task"
 	"github.com/feedwright/feedwright/internal/term"
 	"github.com/feedwright/feedwright/script"
 )
+
+// workingFolder has the files that the input flags name.
+const workingFolder = runner.Folder(".")
 
 // inputFlags say what a task is given.
 type inputFlags struct {

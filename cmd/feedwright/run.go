@@ -78,7 +78,7 @@ func (r *runCommand) runOnce(ctx context.Context, a *app.App, name string, param
 	if params.Input, err = r.assign(program.Script, params.Input); err != nil {
 		return r.explain(program.Script, err)
 	}
-	err = r.runAndPrint(ctx, a, runner.Request{Program: program, Params: params, Source: task.Manual, Notify: r.notify}, out)
+	err = r.runAndPrint(ctx, a, runner.Request{Program: program, Params: params, Files: workingFolder, Source: task.Manual, Notify: r.notify}, out)
 	if refused, ok := errors.AsType[*script.Error](err); ok && len(refused.Fields) > 0 {
 		return r.explain(program.Script, err)
 	}

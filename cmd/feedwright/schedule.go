@@ -71,11 +71,15 @@ func (c *cli) addSchedule(ctx context.Context, a *app.App, req schedules.Schedul
 	if req.Input, err = input.assign(program.Script, req.Input); err != nil {
 		return input.explain(program.Script, err)
 	}
+	req.Files = workingFolder
 	s, err := a.Schedules.Add(ctx, req)
 	if refused, ok := errors.AsType[*script.Error](err); ok && len(refused.Fields) > 0 {
 		return input.explain(program.Script, err)
 	} else if err != nil {
 		return err
+	}
+	if tool, err := program.Tool(req.Tool); err == nil && len(tool.Files(req.Input)) > 0 {
+		c.warn("the schedule keeps its files as they are now: after you change one, add the schedule again")
 	}
 	c.warnIfUnserved(ctx, a)
 	return c.printSchedule(s)

@@ -46,7 +46,7 @@ func New(config Config) *API {
 	a.huma = humago.New(a.routes, humaConfig(config.Version))
 	for _, add := range []func(){
 		a.addTasks, a.addTaskEvents, a.addFiles, a.addBatches, a.addScripts, a.addPresets, a.addProfiles,
-		a.addSchedules, a.addChannels, a.addWorkers, a.addMCP,
+		a.addSchedules, a.addUploads, a.addChannels, a.addWorkers, a.addMCP,
 	} {
 		add()
 	}

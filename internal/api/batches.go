@@ -110,8 +110,9 @@ type batchUpload struct {
 type uploadForm struct {
 	Key     string `header:"Idempotency-Key" doc:"Makes a repeat of this request return the first one's batch."`
 	RawBody huma.MultipartFormFiles[struct {
-		Request batchUpload   `form:"request" contentType:"application/json" required:"true"`
-		File    huma.FormFile `form:"file" required:"true" doc:"CSV, TSV, xlsx, JSON Lines or plain text."`
+		Request batchUpload     `form:"request" contentType:"application/json" required:"true"`
+		File    huma.FormFile   `form:"file" required:"true" doc:"CSV, TSV, xlsx, JSON Lines or plain text."`
+		Files   []huma.FormFile `form:"files" required:"false" doc:"A cell of a field with format \"file\" holds the name of one of these."`
 	}]
 }
 
@@ -119,13 +120,17 @@ func fromUpload[O any](a *API, use func(context.Context, runner.BatchRequest) (*
 	return func(ctx context.Context, in *uploadForm) (*O, error) {
 		b, file := in.RawBody.Data().Request, in.RawBody.Data().File
 		defer file.Close()
+		uploads, err := readUploads(in.RawBody.Data().Files)
+		if err != nil {
+			return nil, err
+		}
 		req, err := a.batchRequest(ctx, b.Params, b.Pace, runner.File{
 			Name: web.SafeName(file.Filename), Content: file, Field: b.Field, Encoding: b.Encoding, Sheet: b.Sheet,
 		})
 		if err != nil {
 			return nil, err
 		}
-		req.Key = in.Key
+		req.Key, req.Files, req.RowFiles = in.Key, uploads, uploads
 		return use(ctx, req)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 
+	"github.com/feedwright/feedwright/internal/app/runner"
 	"github.com/feedwright/feedwright/internal/app/schedules"
 )
 
@@ -31,12 +32,15 @@ type newSchedule struct {
 }
 
 func (a *API) addSchedule(ctx context.Context, in *struct{ Body newSchedule }) (schedules.Schedule, error) {
-	s := in.Body
+	return a.schedule(ctx, in.Body, nil)
+}
+
+func (a *API) schedule(ctx context.Context, s newSchedule, uploads runner.Uploads) (schedules.Schedule, error) {
 	params, err := s.decode()
 	if err != nil {
 		return schedules.Schedule{}, err
 	}
-	return a.app.Schedules.Add(ctx, schedules.ScheduleRequest{Script: s.Script, Params: params, Name: s.Name, Cron: s.Cron, At: s.At, Timezone: s.Timezone})
+	return a.app.Schedules.Add(ctx, schedules.ScheduleRequest{Script: s.Script, Params: params, Files: uploads, Name: s.Name, Cron: s.Cron, At: s.At, Timezone: s.Timezone})
 }
 
 type scheduleRule struct {

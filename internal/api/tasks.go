@@ -73,11 +73,15 @@ func (a *API) submitTask(ctx context.Context, in *struct {
 	Body Params
 },
 ) (*task.Report, error) {
-	params, err := in.Body.decode()
+	return a.submit(ctx, in.Body, nil, in.Key)
+}
+
+func (a *API) submit(ctx context.Context, asked Params, uploads runner.Uploads, key string) (*task.Report, error) {
+	params, err := asked.decode()
 	if err != nil {
 		return nil, err
 	}
-	return linked(a.app.Runner.Submit(ctx, runner.Submission{Script: in.Body.Script, Params: params, Source: task.Manual, Key: in.Key}))
+	return linked(a.app.Runner.Submit(ctx, runner.Submission{Script: asked.Script, Params: params, Uploads: uploads, Source: task.Manual, Key: key}))
 }
 
 func (a *API) retryTask(ctx context.Context, in *struct {

@@ -28,13 +28,15 @@ type form struct {
 	// Markable lets the person mark values as secret. Marked are the paths so marked since the page was opened.
 	Markable bool
 	Marked   []string
+	// shifted is set once an item has been removed from a list.
+	shifted bool
 }
 
 // Controls has a control for each field.
 func (f *form) Controls() []*control { return f.root().Children }
 
 func (f *form) root() *control {
-	root := &control{Field: script.Field{Fields: f.fields}, Kind: groupKind, ID: "field", Key: "input", markable: f.Markable}
+	root := &control{Field: script.Field{Fields: f.fields}, Kind: groupKind, ID: "field", Key: "input", markable: f.Markable, shifted: f.shifted}
 	root.addMembers(layers{typed: gjson.ParseBytes(f.Typed), preset: gjson.ParseBytes(f.Offered)})
 	return root
 }
@@ -79,9 +81,9 @@ type control struct {
 	Kept     bool
 	Children []*control
 
-	markable bool
-	path     []step
-	value    gjson.Result
+	markable, shifted bool
+	path              []step
+	value             gjson.Result
 	// whole, if set, is a list or an object around this one that must be typed in as a whole before a part can change.
 	whole *control
 }
@@ -99,10 +101,14 @@ func (c *control) add(f script.Field, at step, l layers) {
 	child := &control{
 		Field: f, ID: fmt.Sprintf("%s-%d", c.ID, len(c.Children)), Key: c.Key + "/" + url.QueryEscape(at.String()),
 		Path: strings.TrimPrefix(c.Path+"."+at.String(), "."), path: append(slices.Clip(c.path), at), whole: c.whole, markable: c.markable,
+		shifted: c.shifted,
 	}
 	c.Children = append(c.Children, child)
 	if !l.implied.Exists() {
 		l.implied = gjson.ParseBytes(f.Default)
+	}
+	if f.IsFile() || f.Item != nil && f.Item.IsFile() { // neither a preset nor a default gives a file
+		l = layers{typed: l.typed}
 	}
 	if text := l.preset.Str; slices.Contains([]string{"integer", "number", "boolean"}, f.Type) && gjson.Valid(text) {
 		l.preset = gjson.Parse(text) // as a task reads it

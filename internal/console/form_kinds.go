@@ -30,9 +30,11 @@ const (
 	choiceKind   controlKind = "choice"
 	choicesKind  controlKind = "choices" // an array of an enum
 	linesKind    controlKind = "lines"   // an array of strings or numbers
-	groupKind    controlKind = "group"   // an object
-	listKind     controlKind = "list"    // an array of objects
-	jsonKind     controlKind = "json"    // whatever no other kind can show exactly
+	fileKind     controlKind = "file"
+	filesKind    controlKind = "files" // an array of files
+	groupKind    controlKind = "group" // an object
+	listKind     controlKind = "list"  // an array of objects
+	jsonKind     controlKind = "json"  // whatever no other kind can show exactly
 )
 
 // maxListed is the most objects of an array that get controls of their own.
@@ -41,6 +43,10 @@ const maxListed = 50
 func kindOf(f script.Field, value gjson.Result) controlKind {
 	absent := !value.Exists()
 	switch {
+	case f.IsFile():
+		return fileKind
+	case f.Item != nil && f.Item.IsFile():
+		return filesKind
 	case value.Str == redact.Mask:
 		return secretKind
 	case len(f.Enum) > 0 && (absent || choiceOf(f, value) != ""):
@@ -180,10 +186,10 @@ func (c *control) jsonOf(text string) (string, error) {
 	switch c.Kind {
 	case switchKind:
 		return strconv.FormatBool(text != ""), nil
-	case choicesKind, linesKind:
+	case choicesKind, linesKind, filesKind:
 		var items []string
 		for item := range strings.Lines(text) {
-			if item = strings.TrimSpace(item); item != "" && c.Kind == linesKind {
+			if item = strings.TrimSpace(item); item != "" && c.Kind != choicesKind {
 				items = append(items, scalarJSON(*c.Item, item))
 			} else if item != "" {
 				items = append(items, item)

@@ -17,7 +17,7 @@ const maxInferred = 200
 // No field has a default, since nothing would apply it later.
 func presetFields(declared []script.Field, values json.RawMessage) []script.Field {
 	object := gjson.ParseBytes(values)
-	fields := slices.Clone(declared)
+	fields := slices.DeleteFunc(slices.Clone(declared), func(f script.Field) bool { return f.HasFiles() && len(f.Fields) == 0 }) // a preset holds no file
 	for key, value := range object.ForEach {
 		isIt := func(f script.Field) bool { return f.Name == key.Str }
 		if !object.IsObject() || len(fields) >= len(declared)+maxInferred || slices.ContainsFunc(fields, isIt) {

@@ -107,26 +107,30 @@ func (c *Console) redrawInput(r *request) error {
 	return r.render("form", "", f)
 }
 
-func (c *Console) readParams(r *request) (task.Params, error) {
+func (c *Console) readParams(r *request) (task.Params, runner.Uploads, error) {
+	uploads, err := r.readUploads()
+	if err != nil {
+		return task.Params{}, nil, err
+	}
 	f, tool, err := c.readInput(r)
 	if err != nil {
-		return task.Params{}, err
+		return task.Params{}, nil, err
 	}
-	return task.Params{Tool: tool.Name, Input: f.Typed, Preset: r.text("preset"), Profile: r.text("profile"), Trace: r.checked("trace")}, nil
+	return task.Params{Tool: tool.Name, Input: f.Typed, Preset: r.text("preset"), Profile: r.text("profile"), Trace: r.checked("trace")}, uploads, nil
 }
 
 func (c *Console) start(r *request) error {
-	params, err := c.readParams(r)
+	params, uploads, err := c.readParams(r)
 	if err != nil {
 		return err
 	}
 	switch r.text("mode") {
 	case "batch":
-		return c.startBatch(r, params)
+		return c.startBatch(r, params, uploads)
 	case "schedule":
-		return c.addSchedule(r, params)
+		return c.addSchedule(r, params, uploads)
 	case "once":
-		report, err := c.app.Runner.Submit(r.Context(), runner.Submission{Script: r.id(), Params: params, Source: task.Manual, Key: r.text("key")})
+		report, err := c.app.Runner.Submit(r.Context(), runner.Submission{Script: r.id(), Params: params, Uploads: uploads, Source: task.Manual, Key: r.text("key")})
 		if err != nil {
 			return err
 		}

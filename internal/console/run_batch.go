@@ -12,8 +12,8 @@ import (
 )
 
 // withBatch lends the batch that the run form describes.
-func (c *Console) withBatch(r *request, params task.Params, use func(runner.BatchRequest) error) (err error) {
-	req := runner.BatchRequest{Params: params, Key: r.text("key")}
+func (c *Console) withBatch(r *request, params task.Params, uploads runner.Uploads, use func(runner.BatchRequest) error) (err error) {
+	req := runner.BatchRequest{Params: params, Files: uploads, RowFiles: uploads, Key: r.text("key")}
 	if req.Pace, err = r.pace(); err != nil {
 		return err
 	}
@@ -48,11 +48,11 @@ func (r *request) pace() (runner.Pace, error) {
 }
 
 func (c *Console) previewBatch(r *request) error {
-	params, err := c.readParams(r)
+	params, uploads, err := c.readParams(r)
 	if err != nil {
 		return err
 	}
-	return c.withBatch(r, params, func(req runner.BatchRequest) error {
+	return c.withBatch(r, params, uploads, func(req runner.BatchRequest) error {
 		preview, err := c.app.Batches.Preview(r.Context(), req)
 		if err != nil {
 			return err
@@ -64,8 +64,8 @@ func (c *Console) previewBatch(r *request) error {
 	})
 }
 
-func (c *Console) startBatch(r *request, params task.Params) error {
-	return c.withBatch(r, params, func(req runner.BatchRequest) error {
+func (c *Console) startBatch(r *request, params task.Params, uploads runner.Uploads) error {
+	return c.withBatch(r, params, uploads, func(req runner.BatchRequest) error {
 		batch, err := c.app.Batches.Create(r.Context(), req)
 		if err != nil {
 			return err

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/feedwright/feedwright/internal/app/runner"
 	"github.com/feedwright/feedwright/internal/app/schedules"
 	"github.com/feedwright/feedwright/internal/app/schedules/timetable"
 	"github.com/feedwright/feedwright/internal/kit/refusal"
@@ -77,10 +78,10 @@ func (c *Console) previewSchedule(r *request) error {
 	return r.render("next-runs", "", shown)
 }
 
-func (c *Console) addSchedule(r *request, params task.Params) error {
+func (c *Console) addSchedule(r *request, params task.Params, uploads runner.Uploads) error {
 	rule, err := r.rule()
 	if err == nil {
-		_, err = c.app.Schedules.Add(r.Context(), schedules.ScheduleRequest{Script: r.id(), Params: params, Name: r.text("name"), Cron: rule, Timezone: r.text("timezone")})
+		_, err = c.app.Schedules.Add(r.Context(), schedules.ScheduleRequest{Script: r.id(), Params: params, Files: uploads, Name: r.text("name"), Cron: rule, Timezone: r.text("timezone")})
 	}
 	if err != nil {
 		return err

@@ -447,6 +447,10 @@ The waiting tasks of %s go on.: "%s 等待中的任务将继续运行。"
 This request came from another site, and was refused.: 这个请求来自其他网站，已被拒绝。
 "%q is not a number.": "%q 不是数字。"
 Choose a file first.: 请先选择文件。
+The files that the values name: 上面填写的文件
+The files that the rows name: 各行用到的文件
+A row holds a file's name, without its folder.: 每行只填写文件名，不带文件夹。
+The schedule keeps its files as they are now.: 定时任务会保存文件现在的内容，之后的修改不会生效。
 There is no such page.: 没有这个页面。
 "%q does not exist, or has been removed.": "%q 不存在，或已被删除。"
 This form has too many fields to be sent. Switch it to JSON, and try again.: 表单的字段太多，无法提交。请切换到 JSON 后重试。

@@ -46,6 +46,8 @@ type Plan struct {
 	Header []string `json:"header"`
 	// Fields holds the input field of each column, or "" for one that is only copied to the export.
 	Fields []string `json:"fields"`
+	// FilesSizePerRow is each row's share of the batch's input files, in bytes.
+	FilesSizePerRow int `json:"filesSizePerRow,omitempty"`
 }
 
 const batchColumns = `id, script_id, script_name, code, file_name, total, created_at, updated_at,

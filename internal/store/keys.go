@@ -82,26 +82,42 @@ func (q Queries) Vault(ctx context.Context) (*vault.Vault, error) {
 // seal encodes value as JSON, and encrypts it if it is secret.
 func (q Queries) seal(ctx context.Context, label string, value any, secret bool) ([]byte, error) {
 	encoded, err := plainjson.Marshal(value)
-	if err != nil || !secret {
-		return vault.Plain(encoded), err
+	if err != nil {
+		return nil, err
+	}
+	return q.sealBytes(ctx, label, encoded, secret)
+}
+
+func (q Queries) sealBytes(ctx context.Context, label string, value []byte, secret bool) ([]byte, error) {
+	if !secret {
+		return vault.Plain(value), nil
 	}
 	v, err := q.Vault(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return v.Seal(label, encoded), nil
+	return v.Seal(label, value), nil
 }
 
 func (q Queries) unseal(ctx context.Context, label string, stored []byte, into any) error {
-	encoded, plain := vault.OpenPlain(stored)
-	if !plain {
-		v, err := q.Vault(ctx)
-		if err != nil {
-			return err
-		}
-		if encoded, err = v.Open(label, stored); err != nil {
-			return &Fault{keyError{fmt.Errorf("cannot read the %s: %w", label, err)}}
-		}
+	encoded, err := q.unsealBytes(ctx, label, stored)
+	if err != nil {
+		return err
 	}
 	return q.failed(ctx, json.Unmarshal(encoded, into))
+}
+
+func (q Queries) unsealBytes(ctx context.Context, label string, stored []byte) ([]byte, error) {
+	if value, plain := vault.OpenPlain(stored); plain {
+		return value, nil
+	}
+	v, err := q.Vault(ctx)
+	if err != nil {
+		return nil, err
+	}
+	value, err := v.Open(label, stored)
+	if err != nil {
+		return nil, &Fault{keyError{fmt.Errorf("cannot read the %s: %w", label, err)}}
+	}
+	return value, nil
 }

@@ -56,6 +56,9 @@ func (s *Store) Prune(ctx context.Context, before time.Time, size int64) (remove
 	if _, err = s.deleteInSteps(ctx, "deliveries", `id < $1 AND state IN ('delivered', 'failed')`, limit); err != nil {
 		return removed, err
 	}
+	if err = s.pruneInputFiles(ctx); err != nil {
+		return removed, err
+	}
 	if err = s.pruneSources(ctx); err != nil || s.file == "" {
 		return removed, err
 	}

@@ -20,6 +20,10 @@ type Task struct {
 	// Secret says that Params must be encrypted.
 	Secret      bool
 	MaskedInput json.RawMessage
+	// Files are stored with the task, and are read back by [Queries.InputFile] alone.
+	Files []InputFile
+	// FilesSize is what its files, or its share of its batch's, add to the size of the history.
+	FilesSize int
 }
 
 // AddTask adds a task: a running one if it has an owner, else a queued one.
@@ -32,8 +36,11 @@ func (tx *Tx) AddTask(ctx context.Context, t *Task, owner string) error {
 			schedule_id, owner, lease_until, size, created_at, started_at, notify, job_id)
 		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, {now} + $14, $15, $16, $17, $18, CASE $13 WHEN '' THEN 0 ELSE -1 END)`,
 		t.TaskID, t.Status, t.Source, t.ScriptID, t.Script, t.Code, t.Tool, t.Profile, t.Site, t.BatchID, t.Row,
-		t.ScheduleID, owner, Lease.Milliseconds(), len(params)+len(t.MaskedInput), t.CreatedAt, t.StartedAt, t.Notify)
+		t.ScheduleID, owner, Lease.Milliseconds(), len(params)+len(t.MaskedInput)+t.FilesSize, t.CreatedAt, t.StartedAt, t.Notify)
 	if err != nil {
+		return err
+	}
+	if err := tx.AddInputFiles(ctx, t.TaskID, t.Files, t.Secret); err != nil {
 		return err
 	}
 	_, err = tx.exec(ctx, `INSERT INTO task_orders VALUES ($1, $2, $3)`, t.TaskID, t.MaskedInput, params)

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -38,11 +39,12 @@ func Export(t *runner.TracedTask, dir string) (*Exported, error) {
 	recording := recordingPath(suiteFile, name)
 
 	n := &namer{secrets: t.Secrets, names: map[string]string{}}
-	text, err := n.suiteText(t, scriptFile, name)
+	input, files := exportInput(t)
+	text, err := n.suiteText(t, input, scriptFile, name)
 	if err != nil {
 		return nil, err
 	}
-	files := map[string][]byte{suiteFile: text, scriptFile: []byte(t.Script.Source), recording: t.Traffic}
+	files[suiteFile], files[scriptFile], files[recording] = text, []byte(t.Script.Source), t.Traffic
 	for i, require := range t.Script.Requires {
 		if library.IsLocal(require) {
 			files[filepath.FromSlash(require.Location)] = t.Libraries[i]
@@ -52,6 +54,29 @@ func Export(t *runner.TracedTask, dir string) (*Exported, error) {
 		Suite: filepath.Join(dir, suiteFile), Script: filepath.Join(dir, scriptFile), Recording: filepath.Join(dir, recording),
 		Variables: append([]string{}, slices.Sorted(maps.Values(n.names))...),
 	}, refusal.MarkPath(writeNew(dir, files))
+}
+
+// exportInput returns a task's input with a path beside the suite for each of its files, and those files.
+func exportInput(t *runner.TracedTask) (input any, files map[string][]byte) {
+	input, files = decode(t.Params.Input), map[string][]byte{}
+	for i, f := range t.Files {
+		path := fmt.Sprintf("input/%s-%d/%s", t.Report.TaskID, i+1, f.Name)
+		input, files[filepath.FromSlash(path)] = replaceAt(input, f.Path, path), f.Content
+	}
+	return input, files
+}
+
+func replaceAt(value any, path []string, text string) any {
+	switch parent := value.(type) {
+	case map[string]any:
+		parent[path[0]] = replaceAt(parent[path[0]], path[1:], text)
+	case []any:
+		i, _ := strconv.Atoi(path[0])
+		parent[i] = replaceAt(parent[i], path[1:], text)
+	default:
+		return text
+	}
+	return value
 }
 
 func writeNew(dir string, files map[string][]byte) error {
@@ -82,7 +107,7 @@ type namer struct {
 	names   map[string]string // by secret
 }
 
-func (n *namer) suiteText(t *runner.TracedTask, scriptFile, name string) ([]byte, error) {
+func (n *namer) suiteText(t *runner.TracedTask, input any, scriptFile, name string) ([]byte, error) {
 	c := &yaml.Node{Kind: yaml.MappingNode}
 	add := func(key string, value any) {
 		node := n.node(key, value)
@@ -92,7 +117,7 @@ func (n *namer) suiteText(t *runner.TracedTask, scriptFile, name string) ([]byte
 	for _, field := range []struct {
 		key   string
 		value any
-	}{{"tool", t.Params.Tool}, {"url", t.Params.URL}, {"input", decode(t.Params.Input)}, {"variables", decode(t.Params.Variables)}} {
+	}{{"tool", t.Params.Tool}, {"url", t.Params.URL}, {"input", input}, {"variables", decode(t.Params.Variables)}} {
 		if field.value != nil && field.value != "" {
 			add(field.key, field.value)
 		}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -113,7 +114,7 @@ func (r *caseRunner) runTask(ctx context.Context, c *testCase, net *network) (*t
 		trial.AcceptedStatuses = []int{*status}
 	}
 	request := runner.Request{Program: c.suite.program, Params: c.params, Source: task.Manual, Trial: trial}
-	request.Trace = r.Trace
+	request.Trace, request.Files = r.Trace, runner.Folder(filepath.Dir(c.suite.file))
 
 	report := &task.Report{}
 	if failure := r.noBrowser.Load(); failure != nil {

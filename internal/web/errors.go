@@ -33,6 +33,7 @@ var statuses = []struct {
 	{store.IsNotFound, http.StatusNotFound, "not_found"},
 	{hasType[*http.MaxBytesError], http.StatusRequestEntityTooLarge, "too_large"},
 	{is(multipart.ErrMessageTooLarge), http.StatusRequestEntityTooLarge, "too_large"},
+	{is(runner.ErrFilesTooLarge), http.StatusRequestEntityTooLarge, "too_large"},
 	{is(runner.ErrQueueFull), http.StatusTooManyRequests, "queue_full"},
 	{is(runner.ErrKeyReused), http.StatusUnprocessableEntity, "key_reused"},
 	{is(scripts.ErrNeedsApproval), http.StatusConflict, "needs_approval"},

@@ -23,6 +23,7 @@ type PublishedTool struct {
 
 	scriptID, profile, preset string
 	fills                     fills
+	hasFiles                  bool
 }
 
 // Catalog is what MCP clients may see and call. Each use asks the database, so it follows every process's changes.
@@ -63,9 +64,13 @@ func listedTools(status MCPStatus) (tools []PublishedTool) {
 			}
 			t := p.program.Tools[i]
 			filled := fillsOf(p.program.Script, t, p.preset.Values, p.preset.Secrets...)
+			schema := offeredSchema(t.InputSchema, filled)
+			if t.HasFiles() {
+				schema = withFilesArgument(schema)
+			}
 			tools = append(tools, PublishedTool{
-				Name: t.Name, Title: t.Title, Description: t.Description, InputSchema: offeredSchema(t.InputSchema, filled), OutputSchema: t.OutputSchema,
-				scriptID: p.ID, profile: p.Profile, preset: p.Preset, fills: filled,
+				Name: t.Name, Title: t.Title, Description: t.Description, InputSchema: schema, OutputSchema: t.OutputSchema,
+				scriptID: p.ID, profile: p.Profile, preset: p.Preset, fills: filled, hasFiles: t.HasFiles(),
 			})
 		}
 	}
@@ -83,11 +88,17 @@ func (c *Catalog) Call(ctx context.Context, name string, input json.RawMessage) 
 		return nil, refusal.Errorf("the tool %s is no longer published: list the tools again", name)
 	}
 	tool := tools[i]
+	var uploads runner.Uploads
+	if tool.hasFiles {
+		if input, uploads, err = takeFiles(input); err != nil {
+			return nil, err
+		}
+	}
 	if err := tool.fills.guard(input); err != nil {
 		return nil, err
 	}
 	return c.manager.runner.Submit(ctx, runner.Submission{
-		Script: tool.scriptID, Source: task.MCP,
+		Script: tool.scriptID, Source: task.MCP, Uploads: uploads,
 		Params: task.Params{Tool: name, Input: input, Profile: tool.profile, Preset: tool.preset},
 	})
 }

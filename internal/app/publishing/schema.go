@@ -32,7 +32,7 @@ func fillsOf(s *script.Script, tool *script.Tool, variables json.RawMessage, mar
 		found, offered := fills{}, values.Map()
 		for _, field := range fields {
 			value, given := offered[field.Name]
-			if !given {
+			if !given || (field.HasFiles() && len(field.Fields) == 0) { // a preset holds no file
 				continue
 			}
 			before, after := before+"{"+string(plainjson.Quote(field.Name))+":", "}"+after

@@ -50,6 +50,8 @@ type BatchRequest struct {
 	Program *scripts.Program
 	task.Params
 	File File
+	// Files has the files that the common input names, and RowFiles those that the cells name.
+	Files, RowFiles FileSource
 	Pace
 	// Key, if set, makes a repeat of this request return the first one's batch.
 	Key string
@@ -60,6 +62,7 @@ type draft struct {
 	Preview
 	plan   store.Plan
 	rows   []sheet.Row
+	files  *batchFiles
 	secret bool
 }
 
@@ -94,9 +97,13 @@ func (m *Batches) draftBatch(ctx context.Context, req BatchRequest) (*draft, err
 	if err := refuseMaskedCells(recipe{req.Program, d.plan}, d.rows); err != nil {
 		return nil, err
 	}
+	if d.files, err = newBatchFiles(ctx, req, tool); err != nil {
+		return nil, err
+	}
 	if err := d.checkRows(ctx, req.Program); err != nil {
 		return nil, err
 	}
+	d.plan.FilesSizePerRow = d.files.size() / max(d.Total, 1)
 	return d, nil
 }
 
@@ -116,7 +123,7 @@ func (d *draft) checkRows(ctx context.Context, program *scripts.Program) error {
 					mistakes[i] = err
 					continue
 				}
-				mistakes[i] = pending.Refused
+				mistakes[i] = cmp.Or(pending.Refused, d.files.check(ctx, pending.fileValues()))
 				secret.CompareAndSwap(false, pending.Stored.Secret)
 				if i < previewed {
 					d.Inputs[i] = pending.Stored.MaskedInput
@@ -153,7 +160,7 @@ func (m *Batches) Create(ctx context.Context, req BatchRequest) (*Batch, error) 
 		return nil, err
 	}
 	b.Total = d.Total
-	key, err := m.runner.onceKey(ctx, req.Key, []any{p.ID, req.Params, d.Header, d.rows})
+	key, err := m.runner.onceKey(ctx, req.Key, d.files.fingerprint(p.ID, req.Params, d.Header, d.rows))
 	if err != nil {
 		return nil, err
 	}
@@ -170,6 +177,9 @@ func (m *Batches) Create(ctx context.Context, req BatchRequest) (*Batch, error) 
 // storeBatch starts the batch once all its rows are stored, unless the key has made one earlier.
 func (m *Batches) storeBatch(ctx context.Context, b store.Batch, d *draft, key onceKey) (earlier string, err error) {
 	if err := m.storeRows(ctx, b, d); err != nil {
+		return "", err
+	}
+	if err := d.files.save(ctx, m.history, b.ID, d.secret); err != nil {
 		return "", err
 	}
 	b.State, b.Stop = store.BatchRunning, store.Stop{}

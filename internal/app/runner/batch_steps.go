@@ -57,6 +57,7 @@ func startRow(ctx context.Context, tx *store.Tx, b *store.Batch, made recipe, ow
 		pending.bind()
 	}
 	pending.Stored.BatchID, pending.Stored.Row = b.ID, rows[0].Number
+	pending.Stored.FilesSize = made.plan.FilesSizePerRow
 	if owner != "" {
 		pending.Stored.Status, pending.Stored.StartedAt = task.Running, task.Now()
 	}

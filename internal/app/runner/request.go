@@ -17,6 +17,8 @@ import (
 type Request struct {
 	Program *scripts.Program
 	task.Params
+	// Files has the files that the input names.
+	Files  FileSource
 	Source task.Source
 	// Notify tells the channels when the task ends.
 	Notify bool
@@ -53,7 +55,11 @@ func (r *Runner) Accept(ctx context.Context, req Request) (*PendingTask, error) 
 	if err := r.resolve(ctx, &req.Params); err != nil {
 		return nil, err
 	}
-	return newTask(req)
+	pending, err := newTask(req)
+	if err != nil {
+		return nil, err
+	}
+	return pending, pending.attachFiles(ctx, req.Files)
 }
 
 // resolve reads the preset's latest values, and checks that the profile is there.

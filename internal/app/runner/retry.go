@@ -54,7 +54,7 @@ func (r *Runner) Again(ctx context.Context, id string) (Request, error) {
 	if !old.Status.Ended() {
 		return Request{}, refusal.Errorf("task %s is still %s: wait for it, or cancel it first", id, old.Status)
 	}
-	req := Request{Params: old.Params, Source: task.Manual}
+	req := Request{Params: old.Params, Files: r.filesOf(old), Source: task.Manual}
 	if old.BatchID != "" {
 		req.Source, req.rowAttempt = task.Batch, old.Header
 	}

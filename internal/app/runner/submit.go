@@ -20,7 +20,9 @@ type Submission struct {
 	// Script is an id or a name.
 	Script string
 	task.Params
-	Source task.Source
+	// Uploads are the files that the input names.
+	Uploads Uploads `json:",omitempty"`
+	Source  task.Source
 	// Key, if set, makes a repeat of this submission return the first one's task.
 	Key string
 }
@@ -29,7 +31,7 @@ type Submission struct {
 func (r *Runner) Submit(ctx context.Context, s Submission) (*task.Report, error) {
 	return r.submitOnce(ctx, s.Key, s, func() (Request, error) {
 		program, err := r.scripts.Installed(ctx, s.Script)
-		return Request{Program: program, Params: s.Params, Source: s.Source, Notify: s.Source != task.MCP}, err
+		return Request{Program: program, Params: s.Params, Files: s.Uploads, Source: s.Source, Notify: s.Source != task.MCP}, err
 	})
 }
 

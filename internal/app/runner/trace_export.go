@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/feedwright/feedwright/executor"
 	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/task"
 	"github.com/feedwright/feedwright/script"
@@ -18,6 +19,8 @@ type TracedTask struct {
 	// Script and Libraries are as they were when the task ran.
 	Script    *script.Script
 	Libraries [][]byte
+	// Files are those that the input names.
+	Files []executor.InputFile
 	// Traffic is a HAR file.
 	Traffic []byte
 }
@@ -48,5 +51,8 @@ func (r *Runner) Traced(ctx context.Context, id string) (*TracedTask, error) {
 	if pending.bind(); pending.Refused != nil {
 		return nil, pending.Refused
 	}
-	return &TracedTask{Report: report, Params: old.Params, Secrets: pending.call.Secrets(), Script: program.Script, Libraries: program.Libraries, Traffic: traffic}, nil
+	files, err := readFiles(ctx, r.filesOf(old), pending.call.Files)
+	return &TracedTask{
+		Report: report, Params: old.Params, Secrets: pending.call.Secrets(), Script: program.Script, Libraries: program.Libraries, Files: files, Traffic: traffic,
+	}, err
 }

@@ -118,7 +118,7 @@ func (m *Manager) scheduledTask(ctx context.Context, s store.Schedule) (*runner.
 	if err != nil {
 		return nil, err
 	}
-	pending, err := m.acceptScheduled(ctx, program, params)
+	pending, err := m.acceptScheduled(ctx, program, params, m.runner.KeptFiles(s.ID))
 	if err != nil {
 		return nil, err
 	}
@@ -127,8 +127,8 @@ func (m *Manager) scheduledTask(ctx context.Context, s store.Schedule) (*runner.
 }
 
 // acceptScheduled also refuses an entry URL out of scope, which would fail the task at every run.
-func (m *Manager) acceptScheduled(ctx context.Context, program *scripts.Program, params task.Params) (*runner.PendingTask, error) {
-	pending, err := m.runner.Accept(ctx, runner.Request{Program: program, Params: params, Source: task.Scheduled, Notify: true})
+func (m *Manager) acceptScheduled(ctx context.Context, program *scripts.Program, params task.Params, files runner.FileSource) (*runner.PendingTask, error) {
+	pending, err := m.runner.Accept(ctx, runner.Request{Program: program, Params: params, Files: files, Source: task.Scheduled, Notify: true})
 	if err != nil {
 		return nil, err
 	}

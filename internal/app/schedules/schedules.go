@@ -34,6 +34,8 @@ type ScheduleRequest struct {
 	// Script is an id or a name.
 	Script string
 	task.Params
+	// Files has the files that the input names. They are read once, and kept with the schedule.
+	Files runner.FileSource
 	// Name, if set, can be used in place of the schedule's id.
 	Name string
 	// Cron is a rule that repeats, and At a date and time. Exactly one is set.
@@ -64,7 +66,7 @@ func (m *Manager) addSchedule(ctx context.Context, req ScheduleRequest, at time.
 	if err != nil {
 		return Schedule{}, err
 	}
-	pending, err := m.acceptScheduled(ctx, program, req.Params)
+	pending, err := m.acceptScheduled(ctx, program, req.Params, req.Files)
 	if err != nil {
 		return Schedule{}, err
 	}
@@ -74,10 +76,16 @@ func (m *Manager) addSchedule(ctx context.Context, req ScheduleRequest, at time.
 		Tool: req.Tool, Preset: req.Preset, Profile: req.Profile, MaskedInput: pending.Stored.MaskedInput,
 		Rule: rule.String(), Zone: rule.Zone().String(), CreatedAt: at, NextRunAt: first,
 	}
-	if added, err := m.store.AddSchedule(ctx, s, req.Params); err != nil {
+	err = m.store.Update(ctx, func(tx *store.Tx) error {
+		if added, err := tx.AddSchedule(ctx, s, req.Params); err != nil {
+			return err
+		} else if !added {
+			return ErrScheduleExists
+		}
+		return tx.AddInputFiles(ctx, s.ID, pending.Stored.Files, pending.Stored.Secret)
+	})
+	if err != nil {
 		return Schedule{}, err
-	} else if !added {
-		return Schedule{}, ErrScheduleExists
 	}
 	return m.viewSchedule(ctx, s)
 }

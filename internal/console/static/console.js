@@ -1,6 +1,6 @@
 // What every page needs beyond htmx: refusals shown in place, choices that reveal fields, and local times.
 
-/** @typedef {{elt: HTMLElement, xhr: XMLHttpRequest, requestConfig: {elt: HTMLElement}, shouldSwap: boolean}} HtmxDetail */
+/** @typedef {{elt: HTMLElement, xhr: XMLHttpRequest, formData: FormData, requestConfig: {elt: HTMLElement}, shouldSwap: boolean}} HtmxDetail */
 
 const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
 document.cookie = `feedwright_zone=${zone}; path=/; max-age=31536000; samesite=lax`;
@@ -113,10 +113,20 @@ onHtmx('beforeOnLoad', ({ elt, xhr }) => {
 
 /** @param {HTMLElement} source */
 async function changedFile(source) {
-  const input = source.closest('form')?.querySelector('[type=file]:enabled');
-  if (!(input instanceof HTMLInputElement)) return undefined;
-  return input.files?.[0]?.slice(0, 1).arrayBuffer().then(() => undefined, () => input);
+  for (const input of /** @type {HTMLInputElement[]} */ (all(source.closest('form') ?? source, '[type=file]:enabled'))) {
+    const reads = await Promise.allSettled([...input.files ?? []].map((file) => file.slice(0, 1).arrayBuffer()));
+    if (reads.some(({ status }) => status === 'rejected')) return input;
+  }
+  return undefined;
 }
+
+// Drawing the form again needs none of its files, which may be large.
+onHtmx('configRequest', ({ elt, formData }) => {
+  if (elt.getAttribute('hx-target') !== '#form') return;
+  for (const [name, value] of [...formData]) {
+    if (value instanceof File) formData.delete(name);
+  }
+});
 
 // A browser refuses to send a file that was saved again after it was chosen, with the error of a dead server.
 onHtmx('sendError', async ({ elt }) => {

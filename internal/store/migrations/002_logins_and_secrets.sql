@@ -6,6 +6,19 @@ ALTER TABLE presets ADD COLUMN secrets BYTEA;
 ALTER TABLE presets ADD COLUMN template BYTEA;
 ALTER TABLE presets ADD COLUMN revision TEXT NOT NULL DEFAULT 'first';
 
+-- The files that an input names. They are pruned once no task, batch or schedule has them.
+CREATE TABLE input_contents (
+    hash    TEXT PRIMARY KEY, -- SHA-256
+    content BYTEA NOT NULL -- sealed if its owner holds a secret
+);
+CREATE TABLE input_files (
+    owner     TEXT NOT NULL, -- the id of a task, a batch or a schedule
+    text_hash TEXT NOT NULL, -- of the text that stands for the file in the input
+    hash      TEXT NOT NULL REFERENCES input_contents,
+    PRIMARY KEY (owner, text_hash)
+);
+CREATE INDEX input_files_by_hash ON input_files (hash);
+
 -- The login check: the page that only a logged-in visitor sees, and when it was last tried and last seen.
 ALTER TABLE profiles ADD COLUMN check_url BYTEA; -- sealed
 ALTER TABLE profiles ADD COLUMN checked_at BIGINT NOT NULL DEFAULT 0;

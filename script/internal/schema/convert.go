@@ -2,6 +2,7 @@ package schema
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"regexp"
 	"slices"
@@ -29,6 +30,10 @@ func (s Shape) Convert(text string, maxDepth int) (*jsontree.Value, error) {
 	}
 	if len(types) == 0 || slices.Contains(types, "string") {
 		return s.convertText(text)
+	}
+
+	if slices.Contains(types, "array") && s.Item(0).IsFile() && !json.Valid([]byte(asJSON("array", trimmed))) {
+		return pathsOnLines(trimmed, maxDepth)
 	}
 
 	// Numbers come before booleans, which take 1 and 0 as well.
