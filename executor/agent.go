@@ -147,7 +147,7 @@ func (a *agents) approve(f *frame, address, origin string) error {
 	// A frame without an address of its own belongs to the page that wrote it.
 	written := strings.HasPrefix(address, "about:") || strings.HasPrefix(address, "blob:")
 	switch {
-	case written && f.parent != nil && origin == a.known(f.parent.id).origin:
+	case written && f.parent != nil && (origin == a.known(f.parent.id).origin || address == "about:srcdoc"):
 	case written && f.parent == nil && f.tab.owner != f.tab && a.covers(origin+"/"):
 	case !isWeb(address):
 		return obstacleError("no page has loaded there")

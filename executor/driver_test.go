@@ -3,6 +3,7 @@ package executor_test
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"image/png"
 	"net/http"
 	"strings"
@@ -106,10 +107,7 @@ func TestAFailureExplainsItself(t *testing.T) {
 			await Promise.all([page.waitForEvent('popup'), page.getByText('Tab').click()]);
 			await page.getByText('Inner').click(soon);`,
 		}.fails(t, script.CodeScriptError, `page.getByText("Inner").click(`)
-		told := failed.Message + " " + failed.Stack + " " + string(bytes.Join([][]byte{result.Evidence[1].Content, result.Evidence[2].Content}, nil))
-		for _, line := range result.Logs {
-			told += line.Message
-		}
+		told := fmt.Sprintf("%s %s %s %s %s", failed.Message, failed.Stack, result.Logs, result.Evidence[1].Content, result.Evidence[2].Content)
 		for _, want := range []string{
 			"2 elements match", "<x-button> is disabled", "maxlength is 2", "locator.tap is not implemented", "option trial is not implemented",
 			"inside the frame " + s.URL + "/frame", "A new tab has opened", "In the shadow", "<button>Inner", ":12:",

@@ -1,6 +1,7 @@
 package executor
 
 import (
+	"cmp"
 	"fmt"
 	"runtime"
 	"slices"
@@ -52,7 +53,9 @@ var namedKeys = sync.OnceValue(func() map[string]*kb.Key {
 	for _, key := range kb.Keys {
 		if utf8.RuneCountInString(key.Key) > 1 {
 			named[strings.ToLower(key.Key)] = key
-		} else if key.Print && !key.Shift && len(key.Code) > 1 {
+		} else if key.Print && key.Shift {
+			named["shift+"+strings.ToLower(key.Code)] = key
+		} else if key.Print && len(key.Code) > 1 {
 			named[strings.ToLower(key.Code)] = key // KeyA, Digit1
 		}
 	}
@@ -75,10 +78,11 @@ func keyEvents(chord string) ([]input.DispatchKeyEventParams, error) {
 	typing := held&^shiftModifier == 0
 
 	key := namedKeys()[strings.ToLower(name)]
+	if key != nil && key.Print && held&shiftModifier != 0 {
+		key = cmp.Or(namedKeys()["shift+"+strings.ToLower(name)], key)
+	}
 	if utf8.RuneCountInString(name) == 1 {
-		if !typing {
-			name = strings.ToLower(name) // Control+A has no Shift in it
-		} else if held != 0 {
+		if held == shiftModifier {
 			name = strings.ToUpper(name)
 		}
 		character, _ := utf8.DecodeRuneInString(name)
@@ -89,7 +93,10 @@ func keyEvents(chord string) ([]input.DispatchKeyEventParams, error) {
 	if key == nil {
 		return nil, fmt.Errorf("%q is no key: write one character, or a name such as Enter, Tab, Escape, ArrowDown or Control+A", chord)
 	}
-	if key.Shift {
+	if modifier, ok := modifierKeys[modifiers[strings.ToLower(name)]]; ok { // kb has the codes of the left keys, which pages do not see
+		key = &kb.Key{Key: modifier.Key, Code: modifier.Code, Windows: modifier.WindowsVirtualKeyCode}
+	}
+	if key.Shift && typing { // Control+A has no Shift in it
 		held |= shiftModifier
 	}
 	up := input.DispatchKeyEventParams{Type: "keyUp", Modifiers: held, Key: key.Key, Code: key.Code, WindowsVirtualKeyCode: key.Windows}

@@ -35,7 +35,8 @@ function choose(list, wanted) {
   const chosen = wanted.map((want) => [...list.options].find((option) => (want.value ?? option.value) === option.value &&
     tidy(want.label ?? option.label) === tidy(option.label) && (want.index ?? option.index) === option.index &&
     (want.valueOrLabel === undefined || want.valueOrLabel === option.value || tidy(want.valueOrLabel) === tidy(option.label))));
-  const options = (list.multiple ? chosen : chosen.filter(Boolean).slice(0, 1)).filter((option) => option !== undefined);
+  const found = chosen.filter((option) => option !== undefined);
+  const options = list.multiple ? found : found.sort((a, b) => a.index - b.index).slice(0, 1);
   requireNo(options.length < (list.multiple ? wanted.length : Math.min(wanted.length, 1)) ? `${label(list)} has no such option` : '');
   requireNo(options.some((option) => option.matches(':disabled')) ? 'that option is disabled' : '');
   list.selectedIndex = -1;
@@ -110,7 +111,7 @@ const elementOperations = {
     field.focus();
     if (/^(date|time|month|week|color|range)/.test(field.type)) { // chosen in a window of the browser's own, where no input reaches
       field.value = text.trim();
-      if (field.value !== text.trim()) throw new Error(`an input of type ${field.type} does not take that value`);
+      if (field.value.toLowerCase() !== text.trim().toLowerCase()) throw new Error(`an input of type ${field.type} does not take that value`);
       announceChange(field);
       return false;
     }
@@ -121,15 +122,18 @@ const elementOperations = {
     if (field.type !== 'number' && field.maxLength >= 0 && text.replaceAll('\r\n', '\n').length > field.maxLength) {
       throw new Error(`the field would cut the text short: its maxlength is ${field.maxLength}, and the text has ${text.length} characters`);
     }
-    requireNo(field.matches(':focus') || field.closest('[contenteditable]:focus') ? '' : `${label(field)} does not keep the focus`);
     if (field.matches('input, textarea')) field.select();
-    else getSelection()?.selectAllChildren(field);
+    else getSelection()?.selectAllChildren(field); // which also focuses the editor around it
+    const focused = field.getRootNode().activeElement;
+    requireNo(focused === field || (focused?.isContentEditable && focused.contains(field)) ? '' : `${label(field)} does not keep the focus`);
     return true;
   },
 
   /** The page's own code may shorten a text too. */
   endFill(element, { text }) {
-    const kept = textOf(controlOf(element)).trim();
+    const field = controlOf(element);
+    if (!field.matches('input, textarea, [contenteditable]')) return; // an editor spreads the text over new paragraphs
+    const kept = textOf(field).trim();
     if (kept && kept !== text.trim() && text.trim().startsWith(kept) && Number(kept) !== Number(text)) {
       throw new Error(`the field cut the text short: it kept ${kept.length} of ${text.length} characters`);
     }

@@ -1,4 +1,4 @@
-/* exported controlOf, isChecked, isDisabled, label, parentOf, whyHidden, whyInactive, whyNotEditable */
+/* exported controlOf, headerCellRole, isChecked, isDisabled, label, parentOf, whyHidden, whyInactive, whyNotEditable */
 
 // Each why… function returns "" if nothing is wrong.
 
@@ -78,6 +78,17 @@ function whyNotEditable(element) {
   if (!typed && !element.isContentEditable) throw new Error(`${label(element)} takes no text: it is no input, text area or editable element`);
   if (/^(checkbox|radio|file|button|submit|reset|image)$/.test(element.type)) throw new Error(`an input of type ${element.type} takes no text`);
   return whyHidden(element) || whyInactive(element) || (typed && element.readOnly ? `${label(element)} is read-only` : '');
+}
+
+/**
+ * The locator engine asks this: see packaging/ivya. A header beside data heads its row, and a lone one heads nothing.
+ * @param {Element} cell
+ */
+function headerCellRole(cell) {
+  const scope = cell.getAttribute('scope') ?? '', neighbours = [cell.previousElementSibling, cell.nextElementSibling].filter((other) => other !== null);
+  if (/^(row|col)(group)?$/.test(scope)) return scope.startsWith('row') ? 'rowheader' : 'columnheader';
+  if (neighbours.length === 0 && cell.closest('table')?.rows.length === 1) return null;
+  return neighbours.some((other) => other.matches('td') && (other.textContent?.trim() || other.firstElementChild)) ? 'rowheader' : 'columnheader';
 }
 
 /** @param {Element} element */

@@ -111,7 +111,8 @@ function encodeFiles(given) {
  */
 async function evaluation(ask, code, arg) {
   if (typeof code !== 'function' && typeof code !== 'string') throw new TypeError('give a function, or an expression as text');
-  return decodeStored(await ask({ code: String(code), isFunction: typeof code === 'function', arg: await encodeStored(arg) }));
+  const asExpression = (/** @type {string} */ source) => source.replace(/^(async\s+)?(?!(?:async|function)\b)(?=[\w$]+\s*\()/, '$1function '); // a method's source is none
+  return decodeStored(await ask({ code: typeof code === 'function' ? asExpression(String(code)) : code, isFunction: typeof code === 'function', arg: await encodeStored(arg) }));
 }
 
 /**

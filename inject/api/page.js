@@ -192,7 +192,7 @@ function openPages(calls, driving) {
    * @param {(accept: boolean, text: string) => unknown} reply
    */
   function emitDialog(source, { dialog, message, text: suggested }, reply) {
-    const close = async (/** @type {boolean} */ accept, text = suggested) => {
+    const close = async (/** @type {boolean} */ accept, text = '') => {
       if (!accept && dialog !== 'alert') declined = explain(message);
       await reply(accept, String(text ?? ''));
     };

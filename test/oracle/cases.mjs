@@ -20,7 +20,7 @@ export const cases = [
     await expect(page.getByRole('row')).toHaveCount(5);
     await page.getByRole('row', { name: 'A11' }).locator('.el-checkbox').click();
     await page.locator('.sort-caret.descending').click();
-    return [await page.getByTestId('chosen').textContent(), await page.getByRole('row').allInnerTexts(), await page.getByRole('checkbox', { checked: true, includeHidden: true }).count()];
+    return [await page.getByTestId('chosen').textContent(), await page.getByRole('row').allInnerTexts(), await page.getByRole('columnheader').count(), await page.getByRole('checkbox', { checked: true, includeHidden: true }).count()];
   } },
   { name: 'edits and deletes through dialogs', at: 'element', async body({ page, expect }) {
     const row = (id) => page.getByRole('row').filter({ has: page.getByText(id, { exact: true }) });
@@ -76,7 +76,7 @@ export const cases = [
     await expect(page.locator('output')).toHaveText(/a\.csv/);
     await page.locator('.layui-laypage a:has-text("3")').click();
     await expect(page.locator('td[data-field=id]')).toHaveText(['A11', 'A12']);
-    return [await page.locator('output').innerText(), await page.locator('td').evaluateAll((cells, key) => cells.map((cell) => cell.dataset[key]), 'field')];
+    return [await page.locator('output').innerText(), await page.getByRole('columnheader').allInnerTexts(), await page.locator('td').evaluateAll((cells, key) => cells.map((cell) => cell.dataset[key]), 'field')];
   } },
   { name: "works in another site's frame inside a layer", at: 'layui', async body({ page, expect }) {
     await page.getByText('打开商品').click();
@@ -128,6 +128,17 @@ export const cases = [
     const title = await popup.title();
     await popup.close();
     return [name, title];
+  } },
+  { name: 'agrees on the corners of plain HTML', at: 'plain', async body({ page }) {
+    for (const key of ['Shift+KeyA', 'Shift', 'Control+A']) await page.getByRole('search').getByLabel('Word').press(key);
+    await page.locator('[type=color]').fill('#AABBCC');
+    await page.locator('[contenteditable] p').fill('two\nlines');
+    const methods = { twice(number) { return number * 2; } };
+    return [
+      await page.evaluate('keys'), await page.getByRole('columnheader').allInnerTexts(), await page.getByRole('rowheader').allInnerTexts(),
+      await page.getByRole('button', { disabled: true }).count(), await page.locator('select').selectOption(['b', 'a']),
+      await page.locator('[contenteditable]').innerText(), await page.frameLocator('iframe').locator('h1').innerText(), await page.evaluate(methods.twice, 2),
+    ];
   } },
   { name: 'goes from page to page', at: 'shoelace', leaves: true, async body({ page, expect }) {
     await page.getByRole('link', { name: 'Warehouse' }).click();
