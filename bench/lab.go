@@ -20,6 +20,7 @@ type lab struct {
 	options
 	browserVersion string
 	shop           *demoshop.Server
+	flowShops      []*demoshop.Server
 	scratch        string
 }
 
@@ -51,6 +52,9 @@ func (l *lab) close() error {
 	err := os.RemoveAll(l.scratch)
 	if l.shop != nil {
 		err = errors.Join(err, l.shop.Close())
+	}
+	for _, shop := range l.flowShops {
+		err = errors.Join(err, shop.Close())
 	}
 	return err
 }

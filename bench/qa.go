@@ -29,13 +29,24 @@ type qaCase struct {
 	} `json:"expect"`
 }
 
-// benchmarkQA times whole commands. Each contender gives every check a new browser context.
+// benchmarkQA times whole commands. Each contender gives every case a new browser context.
 func benchmarkQA(ctx context.Context, l *lab) error {
-	suite, err := l.writeChecks()
+	checks, err := l.writeChecks()
 	if err != nil {
 		return err
 	}
-	printHeader("checks at once", "Feedwright, s", "Playwright Test, s", "ratio")
+	flows, err := l.writeFlows()
+	if err != nil {
+		return err
+	}
+	printHeader("suite", "cases at once", "Feedwright, s", "Playwright Test, s", "ratio")
+	if err := l.timeSuite(ctx, "checks", checks, l.checks()); err != nil {
+		return err
+	}
+	return l.timeSuite(ctx, "flows", flows, l.flows())
+}
+
+func (l *lab) timeSuite(ctx context.Context, name, suite string, cases int) error {
 	for _, workers := range slices.Compact([]int{1, min(4, runtime.NumCPU())}) {
 		atOnce := strconv.Itoa(workers)
 		contenders := []func() (int, error){
@@ -46,15 +57,15 @@ func benchmarkQA(ctx context.Context, l *lab) error {
 		for round := range l.rounds + 1 { // round 0 fills the disk cache
 			for turn := range contenders {
 				i, began := (round+turn)%len(contenders), time.Now()
-				if passed, err := contenders[i](); err != nil || passed != l.checks() {
-					return errors.Join(fmt.Errorf("%d of %d checks passed", passed, l.checks()), err)
+				if passed, err := contenders[i](); err != nil || passed != cases {
+					return errors.Join(fmt.Errorf("%d of %d %s passed", passed, cases, name), err)
 				}
 				if round > 0 {
 					took[i] = append(took[i], time.Since(began).Seconds())
 				}
 			}
 		}
-		printRow(atOnce, took[0].format(1), took[1].format(1), took[0].relativeTo(took[1]))
+		printRow(fmt.Sprintf("%d %s", cases, name), atOnce, took[0].format(1), took[1].format(1), took[0].relativeTo(took[1]))
 	}
 	return nil
 }
@@ -71,9 +82,7 @@ func (l *lab) writeChecks() (file string, err error) {
 	if err != nil {
 		return "", err
 	}
-	text, err := json.Marshal(map[string]any{"script": script, "cases": cases}) // JSON is YAML too
-	file = filepath.Join(l.scratch, "shop.test.yaml")
-	return file, errors.Join(err, os.WriteFile(file, text, 0o600))
+	return l.writeSuite("checks", map[string]any{"script": script, "cases": cases})
 }
 
 func (l *lab) passedCases(ctx context.Context, args ...string) (int, error) {
@@ -101,12 +110,24 @@ func decodeOutput(cmd *exec.Cmd, into any) error {
 	return json.Unmarshal(output, into)
 }
 
-// benchmarkFlakes allows no retries. It makes half as many runs as -tasks says, which is 50 by default.
 func benchmarkFlakes(ctx context.Context, l *lab) error {
 	examples, err := filepath.Abs("examples")
 	if err != nil {
 		return err
 	}
+	return l.countFlakes(ctx, examples, "--host-map", "open.feishu.cn="+l.shop.Addr) // its mocks answer first
+}
+
+func benchmarkFlowFlakes(ctx context.Context, l *lab) error {
+	flows, err := l.writeFlows()
+	if err != nil {
+		return err
+	}
+	return l.countFlakes(ctx, flows)
+}
+
+// countFlakes allows no retries. It makes half as many runs as -tasks says, which is 50 by default.
+func (l *lab) countFlakes(ctx context.Context, args ...string) error {
 	var busy sync.WaitGroup
 	defer busy.Wait()
 	spinning, stop := context.WithCancel(ctx)
@@ -122,7 +143,7 @@ func benchmarkFlakes(ctx context.Context, l *lab) error {
 	for run := 1; run <= runs && ctx.Err() == nil; run++ {
 		fmt.Fprintf(os.Stderr, "run %d of %d\n", run, runs)
 		began := time.Now()
-		passed, err := l.passedCases(ctx, examples, "--host-map", "open.feishu.cn="+l.shop.Addr) // its mocks answer first
+		passed, err := l.passedCases(ctx, args...)
 		if err != nil {
 			failures = append(failures, fmt.Errorf("run %d: %w", run, err))
 		}

@@ -82,7 +82,7 @@ type Options struct {
 	Files []InputFile
 
 	// Mobile makes the page look like a phone's: a touch screen, and a layout that follows its meta viewport.
-	// The size and the user agent are the profile's.
+	// The size is the profile's, and so is the user agent if the profile sets one.
 	Mobile bool
 
 	// CompareScreenshot, if set, serves toHaveScreenshot. It words the difference from the expected picture, or returns "".

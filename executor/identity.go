@@ -46,6 +46,8 @@ type identityKey struct {
 	hostsOnly bool
 	// offline cuts its pages off from the network.
 	offline bool
+	// mobile gives it a phone's user agent, unless the settings have one.
+	mobile bool
 }
 
 func scriptKey(s *script.Script) string { return s.Namespace + "\n" + s.Name }
@@ -181,6 +183,9 @@ func (id *identity) userAgent() string {
 	own := id.browser.userAgent
 	if id.key.settings.Stealth {
 		own = strings.ReplaceAll(own, "HeadlessChrome", "Chrome")
+	}
+	if id.key.mobile {
+		own = "Mozilla/5.0 (Linux; Android 10; K) AppleWebKit/537.36 (KHTML, like Gecko) " + chromeVersion.FindString(own) + " Mobile Safari/537.36"
 	}
 	return cmp.Or(id.key.settings.UserAgent, own)
 }

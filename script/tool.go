@@ -19,8 +19,12 @@ type Tool struct {
 	Line                      int
 
 	input, output *schema.Schema
+	outputError   error
 	sharesName    bool
 }
+
+// OutputSchemaError says why the tool's outputSchema is not used, or is nil. Its text follows the schema's name.
+func (t *Tool) OutputSchemaError() error { return t.outputError }
 
 // A Template is a form for a preset: a @sellerfeeds-variable line.
 type Template struct {
@@ -64,9 +68,9 @@ func (p *parser) addTool(d directive) {
 		Name: declared.GetString("name"), Title: declared.GetString("title"), Description: declared.GetString("description"),
 		Line: d.line,
 	}
-	tool.InputSchema, tool.input = p.compile(d, declared, "inputSchema", schema.CompileInput, p.failf)
+	tool.InputSchema, tool.input, _ = p.compile(d, declared, "inputSchema", schema.CompileInput, p.failf)
 	// Data that breaks its schema is only a warning, so a broken schema is no worse.
-	tool.OutputSchema, tool.output = p.compile(d, declared, "outputSchema", schema.Compile, p.warnf)
+	tool.OutputSchema, tool.output, tool.outputError = p.compile(d, declared, "outputSchema", schema.Compile, p.warnf)
 	if namesake := p.tools[tool.Name]; namesake != nil {
 		namesake.sharesName, tool.sharesName = true, true
 	}
@@ -80,7 +84,7 @@ func (p *parser) addTemplate(d directive) {
 		return
 	}
 	template := &Template{Title: declared.GetString("title"), Description: declared.GetString("description")}
-	template.Schema, template.schema = p.compile(d, declared, "schema", schema.CompileInput, p.failf)
+	template.Schema, template.schema, _ = p.compile(d, declared, "schema", schema.CompileInput, p.failf)
 	if template.Schema == nil {
 		p.warnf(d.line, `@%s has no "schema", so its form is empty: add one that lists the properties`, d.key)
 	}
@@ -105,20 +109,21 @@ func (p *parser) declaration(d directive) *jsontree.Value {
 	return nil
 }
 
+// compile has already reported the error that it returns.
 func (p *parser) compile(d directive, declared *jsontree.Value, key string,
 	compile func(*jsontree.Value) (*schema.Schema, error), report func(int, string, ...any),
-) (json.RawMessage, *schema.Schema) {
+) (json.RawMessage, *schema.Schema, error) {
 	written := declared.Get(key)
 	if written == nil || written.Kind() == jsontree.Null {
-		return nil, nil
+		return nil, nil, nil
 	}
 	compiled, err := compile(written)
 	if err != nil {
 		report(d.line, "%s %v", key, err)
-		return written.JSON(), nil
+		return written.JSON(), nil, err
 	}
 	for _, place := range compiled.BadDefaults {
 		p.warnf(d.line, "the default at %s%s breaks its own schema and is not used: change or remove it", key, place)
 	}
-	return written.JSON(), compiled
+	return written.JSON(), compiled, nil
 }

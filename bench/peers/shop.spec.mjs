@@ -1,4 +1,4 @@
-// The cases of a Feedwright suite for product.user.js, as Playwright Test checks.
+// The cases of a Feedwright suite, for Playwright Test: each has run, or else is for product.user.js.
 /* global document -- the function given to evaluate runs in the page */
 import { readFileSync } from 'node:fs';
 import { expect, test } from '@playwright/test';
@@ -13,8 +13,15 @@ test.use({
   },
 });
 
-for (const { name, input, expect: { data } } of JSON.parse(readFileSync(BENCH_SUITE, 'utf8')).cases) {
+const AsyncFunction = /** @type {FunctionConstructor} */ ((async () => {}).constructor);
+
+for (const { name, input, url, run, expect: wanted } of JSON.parse(readFileSync(BENCH_SUITE, 'utf8')).cases) {
   test(name, async ({ page }) => {
+    if (run) {
+      await page.goto(url);
+      await new AsyncFunction('page', 'expect', 'input', run)(page, expect, input);
+      return;
+    }
     await page.goto(`http://${BENCH_HOST}/product/${input.productId}`);
     // One round trip, which is faster than a locator for each field.
     expect(await page.evaluate(() => ({
@@ -23,6 +30,6 @@ for (const { name, input, expect: { data } } of JSON.parse(readFileSync(BENCH_SU
       colour: document.querySelector('#colour')?.textContent,
       price: Number(document.querySelector('#product .price')?.textContent.match(/\d+\.\d\d/)?.[0]),
       stock: Number(document.querySelector('#stock')?.getAttribute('data-count')),
-    }))).toEqual(data);
+    }))).toEqual(wanted.data);
   });
 }

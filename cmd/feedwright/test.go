@@ -42,6 +42,9 @@ SUITE is a *.test.yaml file, or a folder to search for them:
       input: {productId: A1}
       expect:
         data: {price: 129.9}
+    - name: shows the lamp
+      url: https://shop.example/product/A1
+      run: await expect(page.getByRole('heading')).toHaveText('Desk lamp');
 
 Exit status: 1 a case failed; 2 a suite has a mistake, and nothing ran;
 3 the machine is at fault.`,
@@ -64,6 +67,7 @@ Exit status: 1 a case failed; 2 a suite has a mistake, and nothing ran;
 	flags.StringVar(&t.html, "html", "", "write a report for people to `FILE`")
 	flags.BoolVar(&t.record, "record", false, "save each case's traffic beside its suite")
 	flags.BoolVar(&t.replay, "replay", false, "answer from the recordings, with no network")
+	flags.BoolVar(&t.options.UpdateSnapshots, "update-snapshots", false, "save what toHaveScreenshot sees as the expected pictures")
 	flags.IntVar(&t.options.Concurrency, "concurrency", min(4, runtime.GOMAXPROCS(0)), "run `N` cases at once")
 	flags.IntVar(&t.options.Retries, "retries", 0, "repeat a failed case up to `N` times, unless it has its own retries")
 	flags.BoolVar(&t.history, "history", false, "keep the cases' tasks in the history, with their traces")
@@ -77,7 +81,7 @@ func (t *tester) run(ctx context.Context, cfg config.Config, paths []string) err
 	if err := t.checkFlags(); err != nil {
 		return err
 	}
-	t.options.Trace = t.history
+	t.options.Trace, t.options.Pictures = t.history, t.html != ""
 	if t.record {
 		t.options.Mode = suite.Record
 	} else if t.replay {
@@ -132,7 +136,7 @@ func (t *tester) finish(report *suite.Report) error {
 		return err
 	}
 	switch {
-	case report.Counts[suite.Skipped] > 0:
+	case report.Interrupted:
 		return exitInterrupted
 	case report.Counts[suite.Broken] > 0 || unsaved != nil:
 		return exitMachine

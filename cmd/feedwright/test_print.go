@@ -26,7 +26,7 @@ func (t *tester) printResult(result suite.Result) {
 	case suite.Flaky:
 		style, detail = term.Yellow, fmt.Sprintf("passed at attempt %d", len(result.Attempts))
 	case suite.Skipped:
-		style = term.Yellow
+		style, detail = term.Yellow, result.SkipReason
 	case suite.Failed, suite.Broken:
 	}
 	p.Printf("  %s %s  %s\n", style(fmt.Sprintf("%-7s", result.Verdict)), term.Line(result.Name), term.Dim(term.Line(detail)))
@@ -36,6 +36,9 @@ func (t *tester) printResult(result suite.Result) {
 	attempt := result.Explanation()
 	for _, d := range attempt.Differences {
 		p.Printf(margin+"%s\n"+margin+"  expected  %s\n"+margin+"  got       %s\n", term.Line(d.What), term.Green(under(d.Expected)), term.Red(under(d.Actual)))
+	}
+	if attempt.ThrownAt != "" && len(attempt.Differences) > 0 {
+		p.Printf(margin+"thrown at %s\n", term.Line(attempt.ThrownAt))
 	}
 	for _, note := range attempt.Notes {
 		p.Printf(margin+"%s\n", term.Dim("note: "+term.Line(note)))

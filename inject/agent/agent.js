@@ -14,6 +14,7 @@ function createAgent() {
   const engine = ivya.Ivya.create({ browser: 'chromium', testIdAttribute: 'data-testid', exact: false });
   /** The elements of the latest calls, by their handles. @type {Map<number, any>} */
   const held = new Map();
+  const noCaret = new CSSStyleSheet();
   /** @type {string[]} */
   const downloads = [];
   let lastHandle = 0, dragging = false;
@@ -132,10 +133,17 @@ function createAgent() {
     /** Makes two pictures of one page alike: fonts are there, animations are over, and no caret blinks. */
     async holdStill() {
       await document.fonts.ready;
-      for (const animation of document.getAnimations()) animation[Number.isFinite(animation.effect?.getComputedTiming().endTime) ? 'finish' : 'cancel']();
-      const style = new CSSStyleSheet();
-      style.replaceSync('* { caret-color: transparent !important }');
-      document.adoptedStyleSheets.push(style);
+      /** @type {(Document | ShadowRoot)[]} */
+      const roots = [document];
+      for (const root of roots) {
+        for (const { shadowRoot } of root.querySelectorAll('*')) if (shadowRoot) roots.push(shadowRoot);
+        for (const animation of root.getAnimations()) {
+          if (animation.playbackRate !== 0) animation[Number.isFinite(animation.effect?.getComputedTiming().endTime) ? 'finish' : 'cancel']();
+        }
+      }
+      if (document.adoptedStyleSheets.includes(noCaret)) return;
+      noCaret.replaceSync('* { caret-color: transparent !important }');
+      document.adoptedStyleSheets.push(noCaret);
     },
   };
 

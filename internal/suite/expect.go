@@ -3,7 +3,6 @@ package suite
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"math/big"
@@ -188,13 +187,11 @@ func compileSchema(schema json.RawMessage) (*script.Call, error) {
 // @sellerfeeds-tool {"name":"expect","inputSchema":{"type":"object"},"outputSchema":%s}
 // ==/UserScript==
 `, schema))
-	for _, problem := range s.Problems {
-		if _, after, found := strings.Cut(problem.Message, "outputSchema"); found {
-			return nil, errors.New("schema" + after)
-		}
-	}
 	if err != nil {
 		return nil, err
+	}
+	if err := s.Tools[0].OutputSchemaError(); err != nil {
+		return nil, fmt.Errorf("schema %w", err)
 	}
 	return s.Bind("", nil, nil)
 }

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -51,7 +52,7 @@ func suitesAt(path string) (files []string, err error) {
 		return nil, errors.Unwrap(err)
 	}
 	if !info.IsDir() && strings.HasSuffix(path, ".js") {
-		return nil, errors.New("this is a script: name a suite, a *.test.yaml file with script and cases")
+		return nil, errors.New("this is a script: name a suite, a *.test.yaml file with cases")
 	} else if !info.IsDir() {
 		return []string{path}, nil
 	}
@@ -89,12 +90,25 @@ func readFile(path string, limit int) (content []byte, err error) {
 
 var notWord = regexp.MustCompile(`[^\pL\pN]+`)
 
-// recordingPath is valid on every system. Its hash tells apart names that differ only in signs or letter case.
+// fileNameOf is one path element, valid on every system. Its hash tells apart names that differ only in signs or letter case.
+func fileNameOf(name string) string {
+	words := []rune(notWord.ReplaceAllString(strings.ToLower(name), "-"))
+	hash := sha256.Sum256([]byte(name))
+	return strings.TrimLeft(fmt.Sprintf("%s-%x", strings.Trim(string(words[:min(len(words), 40)]), "-"), hash[:4]), "-")
+}
+
 func recordingPath(suiteFile, caseName string) string {
-	words := []rune(notWord.ReplaceAllString(strings.ToLower(caseName), "-"))
-	hash := sha256.Sum256([]byte(caseName))
-	name := strings.TrimLeft(fmt.Sprintf("%s-%x.har", strings.Trim(string(words[:min(len(words), 40)]), "-"), hash[:4]), "-")
-	return filepath.Join(suiteSuffix.ReplaceAllString(suiteFile, "")+".recordings", name)
+	return filepath.Join(suiteSuffix.ReplaceAllString(suiteFile, "")+".recordings", fileNameOf(caseName)+".har")
+}
+
+var plainName = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,39}$`)
+
+// snapshotPath names the system, since each draws text in its own way.
+func snapshotPath(suiteFile, caseName, name string) string {
+	if name = strings.TrimSuffix(name, ".png"); !plainName.MatchString(name) {
+		name = fileNameOf(name)
+	}
+	return filepath.Join(suiteSuffix.ReplaceAllString(suiteFile, "")+".screenshots", fileNameOf(caseName), name+"-"+runtime.GOOS+".png")
 }
 
 func (c *testCase) loadRecording() error {
@@ -115,15 +129,20 @@ func (c *testCase) loadRecording() error {
 	return nil
 }
 
-// saveRecording keeps what the site said, without what the mocks did. The old file stays whole until the new one is.
+// saveRecording keeps what the site said, without what the mocks did.
 func saveRecording(path string, traffic har.Log) error {
 	traffic.Entries = slices.DeleteFunc(slices.Clone(traffic.Entries), isMocked)
+	return replaceFile(path, traffic.Bytes())
+}
+
+// replaceFile leaves the old file whole until the new one is.
+func replaceFile(path string, content []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
 	draft := fmt.Sprintf("%s.%d.tmp", path, os.Getpid())
 	defer os.Remove(draft)
-	if err := os.WriteFile(draft, traffic.Bytes(), 0o600); err != nil {
+	if err := os.WriteFile(draft, content, 0o600); err != nil {
 		return err
 	}
 	return os.Rename(draft, path)

@@ -1,31 +1,92 @@
 package suite
 
 import (
+	"cmp"
+	"maps"
 	"math"
 	"path/filepath"
 	"strings"
 
+	whatwg "github.com/nlnwa/whatwg-url/url"
 	"go.yaml.in/yaml/v3"
 
 	"github.com/feedwright/feedwright/internal/task"
+	"github.com/feedwright/feedwright/profiles"
 )
 
 // MaxRetries is the most that a case may be repeated.
 const MaxRetries = 10
+
+// phoneViewport is for a mobile case that gives no size.
+var phoneViewport = profiles.Viewport{Width: 390, Height: 844}
 
 // parse reads a suite's text. suite.schema.json describes the same format, for editors.
 func parse(file string, text []byte, lookup func(string) string) (*suite, *reader) {
 	r := &reader{file: file, lookup: lookup, used: map[string]string{}}
 	s := &suite{file: file, environment: r.used}
 	if root := r.document(text); root != nil {
-		s.scriptLine = r.object(root, "the suite", r.suiteFields(s), "script", "cases")["script"]
+		r.object(root, "the suite", r.suiteFields(s), "cases")
+	}
+	if len(r.mistakes) == 0 { // a mistyped key would otherwise be missed a second time
+		for _, c := range s.cases {
+			c.inherit(r)
+		}
 	}
 	return s, r
 }
 
+// withSetting adds the keys that a suite and a case have in common.
+func (r *reader) withSetting(s *setting, own fields) fields {
+	maps.Copy(own, fields{
+		"script": func(m member) { s.source = &source{file: r.path(m), line: m.line} },
+		"url":    func(m member) { s.url = located{r.text(m), m.line} },
+		"match": func(m member) {
+			patterns := []*yaml.Node{m.value}
+			if r.resolve(m.value).Kind == yaml.SequenceNode {
+				patterns = r.list(m)
+			}
+			for _, n := range patterns {
+				s.matches = append(s.matches, located{r.text(member{m.key, n.Line, n}), n.Line})
+			}
+		},
+		"viewport": func(m member) {
+			var err error
+			if s.viewport, err = profiles.ParseViewport(r.expand(r.resolve(m.value).Value, m.line)); err != nil {
+				r.mistakef(m.line, "%v", err)
+			}
+		},
+		"mobile": func(m member) { s.mobile = new(r.boolean(m)) },
+	})
+	return own
+}
+
+// inherit fills in what the case leaves to its suite.
+func (c *testCase) inherit(r *reader) {
+	shared := c.suite.shared
+	c.source, c.viewport = cmp.Or(c.source, shared.source), cmp.Or(c.viewport, shared.viewport)
+	if c.mobile = cmp.Or(c.mobile, shared.mobile, new(false)); *c.mobile {
+		c.viewport = cmp.Or(c.viewport, phoneViewport)
+	}
+	if base, err := whatwg.Parse(shared.url.text); err == nil && strings.HasPrefix(c.url.text, "/") {
+		if whole, err := base.Parse(c.url.text); err == nil {
+			c.url.text = whole.Href(false)
+		}
+	}
+	switch inline := c.lines["run"] > 0; {
+	case inline && c.lines["script"] > 0:
+		r.mistakef(c.lines["run"], "a case has run or script, not both")
+	case !inline && c.lines["match"] > 0:
+		r.mistakef(c.lines["match"], "match is for a case with run: give a script a @match line")
+	case c.skip != "":
+	case c.source == nil:
+		r.mistakef(c.line, "the case needs run or script, since the suite has no script")
+	case inline && c.url.text == "" && shared.url.text == "":
+		r.mistakef(c.line, "a case with run needs url, the page on which it starts: give it to the case or to the suite")
+	}
+}
+
 func (r *reader) suiteFields(s *suite) fields {
-	return fields{
-		"script": func(m member) { s.scriptFile = r.path(m) },
+	return r.withSetting(&s.shared, fields{
 		"cases": func(m member) {
 			names := map[string]int{}
 			for _, n := range r.list(m) {
@@ -39,7 +100,7 @@ func (r *reader) suiteFields(s *suite) fields {
 				r.mistakef(m.line, "the suite has no case")
 			}
 		},
-	}
+	})
 }
 
 // path reads one that is relative to the suite, with either kind of slash.
@@ -57,14 +118,27 @@ func (r *reader) testCase(s *suite, n *yaml.Node) *testCase {
 	return c
 }
 
+// skip reads a reason, or true or false.
+func (r *reader) skip(m member) string {
+	switch {
+	case r.resolve(m.value).Tag != "!!bool":
+		return r.literal(m)
+	case r.boolean(m):
+		return "no reason is given"
+	default:
+		return ""
+	}
+}
+
 func (r *reader) caseFields(c *testCase) fields {
-	return fields{
+	return r.withSetting(&c.setting, fields{
+		"run":       func(m member) { c.source = &source{body: r.body(m), line: m.line} },
+		"skip":      func(m member) { c.skip = r.skip(m) },
 		"name":      func(m member) { c.name = r.literal(m) },
 		"tool":      func(m member) { c.params.Tool = r.text(m) },
 		"input":     func(m member) { c.params.Input = r.jsonObject(m) },
 		"variables": func(m member) { c.params.Variables = r.jsonObject(m) },
 		"profile":   func(m member) { c.params.Profile = r.text(m) },
-		"url":       func(m member) { c.params.URL = r.text(m) },
 		"timeout":   func(m member) { c.params.Timeout = r.duration(m) },
 		"retries":   func(m member) { c.retries = new(r.integer(m, 0, MaxRetries)) },
 		"mock": func(m member) {
@@ -78,7 +152,7 @@ func (r *reader) caseFields(c *testCase) fields {
 				r.mistakef(lines["error"], "a task that succeeds has no error: add 'status: failed'")
 			}
 		},
-	}
+	})
 }
 
 func (r *reader) expectFields(e *expectation) fields {

@@ -40,7 +40,7 @@ func TestSchemaHasTheParsersKeys(t *testing.T) {
 	schema.Defs["suite"] = schema.object
 	r := &reader{}
 	for name, known := range map[string]fields{
-		"suite": r.suiteFields(nil), "case": r.caseFields(nil), "expect": r.expectFields(nil), "file": r.fileFields(nil), "mock": r.mockFields(nil),
+		"suite": r.suiteFields(&suite{}), "case": r.caseFields(&testCase{}), "expect": r.expectFields(nil), "file": r.fileFields(nil), "mock": r.mockFields(nil),
 	} {
 		if got, want := slices.Sorted(maps.Keys(schema.Defs[name].Properties)), slices.Sorted(maps.Keys(known)); !slices.Equal(got, want) {
 			t.Errorf("%s: the schema has %v, and the parser %v", name, got, want)
@@ -51,8 +51,15 @@ func TestSchemaHasTheParsersKeys(t *testing.T) {
 func TestSchemaAndParserAgree(t *testing.T) {
 	schema := jsonschema.NewCompiler().MustCompile(schemaFile)
 	for keys, mistake := range map[string]string{
-		"timeout: 1m30s": "",
-		"retries: 10":    "",
+		"timeout: 1m30s":             "",
+		"retries: 10":                "",
+		"skip: true":                 "",
+		"viewport: 390x844":          "",
+		"viewport: 390":              "WIDTHxHEIGHT",
+		"mobile: phone":              "true or false",
+		"skip: ''":                   "not empty",
+		"match: https://a.example/*": "for a case with run",
+		"run: [a]":                   "must be text",
 		"expect: {status: failed, error: 404, files: [a, {name: b, contains: c}], data: null}": "",
 		"mock: [{url: /a, body: {a: 1}, headers: {X: 1}, times: 2}, {url: '*', fail: true}]":   "",
 		"expcet: {}":                               "did you mean expect?",
@@ -92,17 +99,21 @@ func TestMistakesThatNoSchemaFinds(t *testing.T) {
 	}
 	bomb := strings.Join(levels, ", ")
 	for text, want := range map[string]string{
-		"":                                       "is empty",
-		"script:\u00a0a\ncases: []":              "a plain space after script",
-		"script: a\ncases: []":                   ":2: the suite has no case",
-		"script: \xcc\xa8\xb5\xc6":               "save the file as UTF-8",
-		withCase("name: b"):                      `:4: "name" is given twice`,
-		withCase("\n  - name: a"):                `:5: the case at line 3 is called "a" too`,
-		withCase("url: ${UNSET}"):                ":4: the environment variable UNSET is not set",
-		withCase("expect: {schema: {type: no}}"): ":4: schema",
-		withCase("\n---\nscript: b"):             "a second YAML document",
-		withCase("input: &a {b: *a}"):            "nested more than",
-		withCase(bomb + "}"):                     "larger than 64 MiB",
+		"":                                "is empty",
+		"script:\u00a0a\ncases: []":       "a plain space after script",
+		"script: a\ncases: []":            ":2: the suite has no case",
+		"script: \xcc\xa8\xb5\xc6":        "save the file as UTF-8",
+		"cases: [{name: a}]":              "needs run or script",
+		"cases: [{name: a, run: b}]":      "needs url",
+		withCase("run: b\n    script: c"): ":4: a case has run or script, not both",
+		withCase("run: >\n      // why\n      check()"): ":4: YAML joins these lines",
+		withCase("name: b"):                             `:4: "name" is given twice`,
+		withCase("\n  - name: a"):                       `:5: the case at line 3 is called "a" too`,
+		withCase("url: ${UNSET}"):                       ":4: the environment variable UNSET is not set",
+		withCase("expect: {schema: {type: no}}"):        ":4: schema",
+		withCase("\n---\nscript: b"):                    "a second YAML document",
+		withCase("input: &a {b: *a}"):                   "nested more than",
+		withCase(bomb + "}"):                            "larger than 64 MiB",
 	} {
 		if _, mistakes := parseText(text); !strings.Contains(mistakes.Error(), want) {
 			t.Errorf("%.80q: got %q, want %q", text, mistakes, want)

@@ -23,8 +23,10 @@ func (r *Report) WriteHTML(w io.Writer) error {
 		"seconds":     seconds,
 		"ordinal":     func(index int) int { return index + 1 },
 		"screenshots": func(a Attempt) []task.File { return a.screenshots },
-		"png": func(content []byte) template.URL {
-			return template.URL("data:image/png;base64," + base64.StdEncoding.EncodeToString(content))
+		"mismatches":  func(a Attempt) []mismatch { return a.mismatches },
+		"picture":     func(s Step) []byte { return s.picture },
+		"image": func(format string, content []byte) template.URL {
+			return template.URL("data:image/" + format + ";base64," + base64.StdEncoding.EncodeToString(content))
 		},
 		"indent": func(data json.RawMessage) (string, error) {
 			var out bytes.Buffer

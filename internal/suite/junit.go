@@ -72,12 +72,15 @@ func (s *junitSuite) add(result Result) {
 	c := junitCase{Name: result.Name, ClassName: s.Name, File: s.Name, Line: result.Line, Time: seconds(result.DurationMs)}
 	attempt := result.Explanation()
 	var text, output strings.Builder
-	problem := &junitProblem{Message: "the run was interrupted"}
+	problem := &junitProblem{Message: result.SkipReason}
 	for i, d := range attempt.Differences {
 		if i == 0 {
 			problem.Message = fmt.Sprintf("%s: expected %s, got %s", d.What, d.Expected, d.Actual)
 		}
 		fmt.Fprintf(&text, "%s\n  expected  %s\n  got       %s\n", d.What, d.Expected, d.Actual)
+	}
+	if attempt.ThrownAt != "" {
+		fmt.Fprintf(&text, "thrown at %s\n", attempt.ThrownAt)
 	}
 	for _, step := range attempt.Steps {
 		fmt.Fprintf(&output, "%6d ms  %-7s %s\n", step.AtMs, step.Kind, step.Text)

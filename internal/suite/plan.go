@@ -22,6 +22,10 @@ type Options struct {
 	Concurrency, Retries int
 	// Trace keeps each task's trace as its evidence.
 	Trace bool
+	// Pictures gathers what only the HTML report shows: a picture of each step, and of how screenshots differ.
+	Pictures bool
+	// UpdateSnapshots makes toHaveScreenshot save what it sees, where that is not as expected.
+	UpdateSnapshots bool
 	// Getenv gives the value of a ${NAME}.
 	Getenv     func(name string) string
 	LoadScript func(file string) (*script.Script, error)
@@ -55,17 +59,20 @@ func (p *Plan) read(file string) Mistakes {
 		return Mistakes{{File: file, Message: err.Error()}}
 	}
 	s, r := parse(file, text, p.lookup)
-	wellFormed := len(r.mistakes) == 0
-	if s.scriptFile != "" {
-		if s.script, err = p.options.LoadScript(s.scriptFile); err != nil {
-			r.mistakef(s.scriptLine, "%v", err)
-		}
+	if len(r.mistakes) == 0 { // or what follows would only repeat them
+		p.add(s, r)
 	}
+	slices.SortStableFunc(r.mistakes, func(a, b Mistake) int { return a.Line - b.Line })
+	return r.mistakes
+}
+
+// add checks the code and the input of every case that is not skipped, and keeps those that the filter wants.
+func (p *Plan) add(s *suite, r *reader) {
+	files := map[string]*source{}
 	for _, c := range s.cases {
-		if !wellFormed || err != nil {
-			break // what follows would only repeat those mistakes
+		if c.skip == "" && p.load(c, files, r) {
+			c.bind(r)
 		}
-		c.bind(r)
 		if !strings.Contains(strings.ToLower(c.name), strings.ToLower(p.options.Filter)) {
 			continue
 		}
@@ -76,8 +83,30 @@ func (p *Plan) read(file string) Mistakes {
 			}
 		}
 	}
-	slices.SortStableFunc(r.mistakes, func(a, b Mistake) int { return a.Line - b.Line })
-	return r.mistakes
+}
+
+// load reports whether the case has a script that can run. The cases that name one file share its source.
+func (p *Plan) load(c *testCase, files map[string]*source, r *reader) bool {
+	if c.source.body != nil {
+		c.source.script = c.inlineScript(r)
+	} else if known := files[c.source.file]; known != nil {
+		c.source = known
+	} else if s, err := p.options.LoadScript(c.source.file); err != nil {
+		files[c.source.file] = c.source
+		r.mistakef(c.source.line, "%v", err)
+	} else {
+		files[c.source.file], c.source.script = c.source, s
+	}
+	return c.source.script != nil
+}
+
+// startURL is "" where the script decides. The suite's url does not overrule a script's own entry URL.
+func (c *testCase) startURL() string {
+	s, shared := c.source.script, c.suite.shared.url.text
+	if c.url.text == "" && s.EntryURL == "" && s.Mode != script.ModeOffscreen && s.Covers(shared) {
+		return shared
+	}
+	return c.url.text
 }
 
 // lookup makes up a missing value for a replay, which reaches no site that could refuse it.
@@ -91,17 +120,16 @@ func (p *Plan) lookup(name string) string {
 
 // bind finds what would get the task refused, unless that refusal is what the case is about.
 func (c *testCase) bind(r *reader) {
-	s := c.suite.script
+	s := c.source.script
 	tool, err := s.Tool(c.params.Tool)
 	if err != nil {
 		r.mistakef(cmp.Or(c.lines["tool"], c.line), "%v", err)
 		return
 	}
-	for _, problem := range s.Problems {
-		if problem.Line == tool.Line && strings.Contains(problem.Message, "outputSchema") {
-			r.mistakef(c.suite.scriptLine, "line %d of the script: %s", problem.Line, problem.Message)
-		}
+	if err := tool.OutputSchemaError(); err != nil {
+		r.mistakef(c.source.line, "line %d of the script: outputSchema %v", tool.Line, err)
 	}
+	c.params.URL = c.startURL()
 	var options []script.BindOption
 	if c.params.URL != "" {
 		options = append(options, script.WithURL(c.params.URL))
@@ -120,7 +148,10 @@ func (c *testCase) bind(r *reader) {
 // NeedsDatabase reports whether a case names a stored profile, or a library that is downloaded and kept.
 func (p *Plan) NeedsDatabase() bool {
 	return slices.ContainsFunc(p.cases, func(c *testCase) bool {
-		return c.params.Profile != "" || slices.ContainsFunc(c.suite.script.Requires, func(r script.Require) bool { return !library.IsLocal(r) })
+		if c.skip != "" {
+			return false
+		}
+		return c.params.Profile != "" || slices.ContainsFunc(c.source.script.Requires, func(r script.Require) bool { return !library.IsLocal(r) })
 	})
 }
 
@@ -135,11 +166,16 @@ func (p *Plan) prepare(ctx context.Context, a *app.App) error {
 			mistakes = append(mistakes, Mistake{s.file, line, err.Error()})
 		}
 	}
-	for i, c := range p.cases {
+	prepared := map[*source]bool{}
+	for _, c := range p.cases {
+		if c.skip != "" {
+			continue
+		}
 		var err error
-		if s := c.suite; i == 0 || s != p.cases[i-1].suite {
-			s.program, err = a.Scripts.Local(ctx, s.script, s.scriptFile)
-			note(s, s.scriptLine, err)
+		if s := c.source; !prepared[s] {
+			prepared[s] = true
+			s.program, err = a.Scripts.Local(ctx, s.script, cmp.Or(s.file, inlineFile))
+			note(c.suite, s.line, err)
 		}
 		if c.params.Profile != "" {
 			_, err = a.Logins.Get(ctx, c.params.Profile)

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -51,10 +52,11 @@ func (p *Plan) Run(ctx context.Context, a *app.App, onResult func(Result)) (*Rep
 			}
 		}()
 	}
-	for _, coming := range results {
+	for i, coming := range results {
 		result := <-coming
 		report.Cases = append(report.Cases, result)
 		report.Counts[result.Verdict]++
+		report.Interrupted = report.Interrupted || result.Verdict == Skipped && p.cases[i].skip == ""
 		onResult(result)
 	}
 	report.DurationMs = time.Since(report.StartedAt).Milliseconds()
@@ -62,14 +64,17 @@ func (p *Plan) Run(ctx context.Context, a *app.App, onResult func(Result)) (*Rep
 }
 
 func (r *caseRunner) runCase(ctx context.Context, c *testCase) Result {
-	result := Result{File: c.suite.file, Line: c.line, Name: c.name, Verdict: Skipped}
+	result := Result{File: c.suite.file, Line: c.line, Name: c.name, Verdict: Skipped, SkipReason: cmp.Or(c.skip, "the run was interrupted")}
+	if c.skip != "" {
+		return result
+	}
 	began := time.Now()
 	for range 1 + *cmp.Or(c.retries, &r.Retries) {
 		attempt := r.attempt(ctx, c)
 		if attempt.verdict == Skipped {
 			break
 		}
-		result.Attempts, result.Verdict = append(result.Attempts, attempt), attempt.verdict
+		result.Attempts, result.Verdict, result.SkipReason = append(result.Attempts, attempt), attempt.verdict, ""
 		if attempt.verdict == Passed || r.noBrowser.Load() != nil {
 			break
 		}
@@ -86,12 +91,15 @@ func (r *caseRunner) attempt(ctx context.Context, c *testCase) Attempt {
 	if c.recording != nil {
 		net.player = har.NewPlayer(c.recording, har.Secrets{Values: c.call.Secrets(), Fields: c.call.SecretFields(), Named: c.suite.environment})
 	}
-	report, trace := r.runTask(ctx, c, net)
+	shots := newSnapshots(c, r.UpdateSnapshots)
+	report, trace := r.runTask(ctx, c, net, shots)
 	if ctx.Err() != nil || report.Status == task.Cancelled {
 		return Attempt{verdict: Skipped}
 	}
 
+	thrownAt := c.locate(report, trace)
 	a := describe(report, trace)
+	a.ThrownAt = thrownAt
 	if c.isMachineFault(report.Error) {
 		a.verdict = Broken
 		a.Differences = []Difference{{"the machine", "a browser and a database that work", errorText(a.Error)}}
@@ -101,6 +109,10 @@ func (r *caseRunner) attempt(ctx context.Context, c *testCase) Attempt {
 	if a.Differences = c.compare(report, trace, a.Requests); len(a.Differences) > 0 {
 		a.verdict = Failed
 	}
+	if page := report.Page; a.verdict == Failed && c.source.body != nil && c.expect.pageStatus == nil && page != nil && page.Status >= 400 {
+		a.Notes = append(a.Notes, fmt.Sprintf("if the case should end on this page, give it 'expect: {pageStatus: %d}'", page.Status))
+	}
+	shots.report(&a, trace.Redactor, r.Pictures)
 	if r.Mode == Record && c.call != nil {
 		c.record(&a, trace.Traffic)
 	}
@@ -108,12 +120,15 @@ func (r *caseRunner) attempt(ctx context.Context, c *testCase) Attempt {
 }
 
 // runTask gives a task that was refused a report too, and an empty trace.
-func (r *caseRunner) runTask(ctx context.Context, c *testCase, net *network) (*task.Report, *runner.Trace) {
-	trial := &runner.Trial{Answer: net.answer, Offline: r.Mode == Replay, Secrets: c.suite.environment}
+func (r *caseRunner) runTask(ctx context.Context, c *testCase, net *network, shots *snapshots) (*task.Report, *runner.Trace) {
+	trial := &runner.Trial{
+		Answer: net.answer, Offline: r.Mode == Replay, Secrets: c.suite.environment,
+		Viewport: c.viewport, Mobile: *c.mobile, CompareScreenshot: shots.compare, StepPictures: r.Pictures,
+	}
 	if status := c.expect.pageStatus; status != nil {
 		trial.AcceptedStatuses = []int{*status}
 	}
-	request := runner.Request{Program: c.suite.program, Params: c.params, Source: task.Manual, Trial: trial}
+	request := runner.Request{Program: c.source.program, Params: c.params, Source: task.Manual, Trial: trial}
 	request.Trace, request.Files = r.Trace, runner.Folder(filepath.Dir(c.suite.file))
 
 	report := &task.Report{}
@@ -169,10 +184,10 @@ func describe(report *task.Report, trace *runner.Trace) Attempt {
 	}
 	for _, line := range report.Logs {
 		text := string(bytes.TrimSpace(slices.Concat([]byte(mask.Text(line.Message)+" "), mask.JSON(line.Data))))
-		a.Steps = append(a.Steps, Step{line.Time.Sub(report.StartedAt).Milliseconds(), "log", text})
+		a.Steps = append(a.Steps, Step{line.Time.Sub(report.StartedAt).Milliseconds(), "log", text, nil})
 	}
 	for _, note := range trace.Notes {
-		a.Steps = append(a.Steps, Step{note.Time.Sub(report.StartedAt).Milliseconds(), note.Kind, note.Text})
+		a.Steps = append(a.Steps, Step{note.Time.Sub(report.StartedAt).Milliseconds(), note.Kind, note.Text, note.Picture})
 	}
 	slices.SortStableFunc(a.Steps, func(x, y Step) int { return cmp.Compare(x.AtMs, y.AtMs) })
 	for _, e := range trace.Traffic.Entries {

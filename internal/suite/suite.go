@@ -10,6 +10,7 @@ import (
 	"github.com/feedwright/feedwright/internal/app/scripts"
 	"github.com/feedwright/feedwright/internal/har"
 	"github.com/feedwright/feedwright/internal/task"
+	"github.com/feedwright/feedwright/profiles"
 	"github.com/feedwright/feedwright/script"
 )
 
@@ -25,12 +26,35 @@ const (
 
 // suite is one *.test.yaml file.
 type suite struct {
-	file       string
-	scriptFile string
-	scriptLine int
-	cases      []*testCase
+	file  string
+	cases []*testCase
+	// shared holds for each case that does not say otherwise.
+	shared setting
 	// environment holds the value of each ${NAME} in the file.
 	environment map[string]string
+}
+
+// setting is what a suite and a case can both say.
+type setting struct {
+	source   *source
+	url      located
+	matches  []located
+	viewport profiles.Viewport
+	mobile   *bool
+}
+
+// located is a text with its line in the suite.
+type located struct {
+	text string
+	line int
+}
+
+// source is the code of one or more cases: a script's file, or else a case's run.
+type source struct {
+	file string
+	body *body
+	// line is that of the key that gives it.
+	line int
 
 	script  *script.Script
 	program *scripts.Program
@@ -41,7 +65,10 @@ type testCase struct {
 	name  string
 	line  int
 	// lines are those of the case's keys.
-	lines   map[string]int
+	lines map[string]int
+	setting
+	// skip is why the case does not run.
+	skip    string
 	params  task.Params
 	retries *int
 	mocks   []*mock
@@ -105,7 +132,7 @@ const (
 	Flaky   Verdict = "flaky"   // passed, but not at the first attempt
 	Failed  Verdict = "failed"  // the site or the script is not as expected
 	Broken  Verdict = "broken"  // the machine is at fault, and nothing is known about the site
-	Skipped Verdict = "skipped" // the run was interrupted
+	Skipped Verdict = "skipped" // the suite says so, or the run was interrupted
 )
 
 // Report is a whole run. Apart from its screenshots, it holds no secret.
@@ -113,7 +140,9 @@ type Report struct {
 	StartedAt  time.Time       `json:"startedAt"`
 	DurationMs int64           `json:"durationMs"`
 	Counts     map[Verdict]int `json:"counts"`
-	Cases      []Result        `json:"cases"`
+	// Interrupted means that a case was skipped which should have run.
+	Interrupted bool     `json:"interrupted,omitempty"`
+	Cases       []Result `json:"cases"`
 }
 
 // Summary counts the verdicts in words.
@@ -133,6 +162,7 @@ type Result struct {
 	Line       int                `json:"line"`
 	Name       string             `json:"name"`
 	Verdict    Verdict            `json:"status"`
+	SkipReason string             `json:"skipReason,omitempty"`
 	DurationMs int64              `json:"durationMs"`
 	Attempts   task.List[Attempt] `json:"attempts"`
 }
@@ -154,15 +184,18 @@ type Attempt struct {
 	TaskID      string                `json:"taskId,omitempty"`
 	Differences task.List[Difference] `json:"differences"`
 	// Notes are worth knowing, and fail nothing.
-	Notes    task.List[string]  `json:"notes"`
-	Message  string             `json:"message,omitempty"`
-	Error    *script.Error      `json:"error,omitempty"`
+	Notes   task.List[string] `json:"notes"`
+	Message string            `json:"message,omitempty"`
+	Error   *script.Error     `json:"error,omitempty"`
+	// ThrownAt is the FILE:LINE from which the error came, if it has a stack.
+	ThrownAt string             `json:"thrownAt,omitempty"`
 	Data     json.RawMessage    `json:"data,omitempty"`
 	Steps    task.List[Step]    `json:"steps"`
 	Requests task.List[Request] `json:"requests"`
 
 	verdict     Verdict
 	screenshots []task.File
+	mismatches  []mismatch
 }
 
 // Difference is one way in which a task is not as its case expects.
@@ -177,6 +210,8 @@ type Step struct {
 	AtMs int64  `json:"atMs"`
 	Kind string `json:"kind"`
 	Text string `json:"text"`
+
+	picture []byte
 }
 
 // Request is one that a task made. Outcome is its status, or why it has none.

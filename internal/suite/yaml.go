@@ -53,7 +53,7 @@ func (r *reader) document(text []byte) *yaml.Node {
 		var document yaml.Node
 		switch err := decoder.Decode(&document); {
 		case errors.Is(err, io.EOF) && root == nil:
-			r.mistakef(0, "the file is empty: a suite has script and cases")
+			r.mistakef(0, "the file is empty: a suite has cases, and a script or a url")
 			return nil
 		case errors.Is(err, io.EOF):
 			return root

@@ -30,11 +30,15 @@ const (
 // Trial makes a task a test. It runs in a browser context of its own, on a copy of its profile
 // if it names one, and changes nothing about that profile.
 type Trial struct {
-	// Answer and Offline are those of [executor.Tap].
-	Answer  func(context.Context, executor.Request) (*executor.Response, error)
-	Offline bool
-	// AcceptedStatuses are those of [executor.Options].
-	AcceptedStatuses []int
+	// Answer, Offline and StepPictures are those of [executor.Tap].
+	Answer                func(context.Context, executor.Request) (*executor.Response, error)
+	Offline, StepPictures bool
+	// AcceptedStatuses, Mobile and CompareScreenshot are those of [executor.Options].
+	AcceptedStatuses  []int
+	Mobile            bool
+	CompareScreenshot func(executor.Screenshot) (difference string, err error)
+	// Viewport, if set, takes the place of the profile's.
+	Viewport profiles.Viewport
 	// Secrets are masked in the trace, by name, besides the task's own.
 	Secrets map[string]string
 	// Trace is set by [Runner.Run] if the task reached the executor.
@@ -70,6 +74,10 @@ func (r *Runner) runTraced(ctx context.Context, pending *PendingTask, options ex
 	}
 	var t tracer
 	options.Tap, options.AcceptedStatuses = t.tap(trial), trial.AcceptedStatuses
+	options.Mobile, options.CompareScreenshot = trial.Mobile, trial.CompareScreenshot
+	if trial.Viewport != (profiles.Viewport{}) {
+		options.Profile.Settings.Viewport = trial.Viewport
+	}
 	result, err := r.executor.Run(ctx, pending.call, options)
 	trial.Trace = t.trace(har.Secrets{Values: pending.call.Secrets(), Fields: pending.call.SecretFields(), Named: trial.Secrets})
 	if pending.Stored.Params.Trace {
@@ -95,7 +103,7 @@ func (r *Runner) throwawayProfile(ctx context.Context, pending *PendingTask) (*p
 
 func (t *tracer) tap(trial *Trial) *executor.Tap {
 	return &executor.Tap{
-		Offline: trial.Offline,
+		Offline: trial.Offline, StepPictures: trial.StepPictures,
 		Answer: func(ctx context.Context, request executor.Request) (*executor.Response, error) {
 			t.recorder.Sent(request)
 			if trial.Answer == nil {
