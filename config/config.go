@@ -42,6 +42,7 @@ type Config struct {
 	Timeout     time.Duration
 	LoadTimeout time.Duration
 	Out         string
+	Encoding    string
 
 	Listen          string
 	PublicURL       string

@@ -91,6 +91,10 @@ func Settings() []Setting {
 		Description: "save a task's files and evidence in `DIR` (default: feedwright-out/TASK_ID)",
 		field:       func(c *Config) any { return (*path)(&c.Out) },
 	}, {
+		Key: "encoding", Flag: "encoding",
+		Description: "read a batch's text file in the encoding with this `NAME`, such as gb18030, unless it has a byte-order mark (default: UTF-8)",
+		field:       func(c *Config) any { return &c.Encoding },
+	}, {
 		Key: "listen", Flag: "listen", Default: "127.0.0.1:8420",
 		Description: "serve HTTP at this `ADDRESS:PORT`",
 		field:       func(c *Config) any { return &c.Listen },

@@ -21,6 +21,7 @@ var anyValue = allowance{allows: func(Config) bool { return true }}
 // data, or deletes history. A new setting is refused until it is listed here.
 var allowances = map[string]allowance{
 	"headed": anyValue, "block": anyValue, "timeout": anyValue, "load-timeout": anyValue, "concurrency": anyValue, "drain": anyValue,
+	"encoding": anyValue,
 
 	"no-sandbox": {"to false", func(c Config) bool { return !c.NoSandbox }},
 	"insecure":   {"to false", func(c Config) bool { return !c.Insecure }},

@@ -72,28 +72,50 @@ func describeField(shape schema.Shape, secret bool, walk *schema.Unfolding) Fiel
 //
 // The text stays as it is, leading zeros and all, where the schema allows a string or names no
 // type; only a choice in another letter case, or a "date" or "date-time", is spelled as the schema
-// has it. Otherwise it is read as a number, as true or false (in any case, or 1 or 0), or as JSON
-// for an array or an object. Other rules are left to [Script.Bind].
+// has it. Otherwise it is read as a number (also 1,299.50, ¥12 or 15%), as true or false (also 1, yes
+// or 是), as a list (a,b), or as JSON for an array or an object. Other rules are left to [Script.Bind].
 func (t *Tool) Assign(input json.RawMessage, path, text string) (json.RawMessage, error) {
-	return assign(t.input.Root(), input, path, text)
+	return t.AssignAll(input, Assignment{path, text})
+}
+
+// An Assignment is typed text for the field at a dotted path.
+type Assignment struct{ Path, Text string }
+
+// AssignAll is [Tool.Assign] for several fields, such as a row's, and parses the input only once.
+func (t *Tool) AssignAll(input json.RawMessage, assignments ...Assignment) (json.RawMessage, error) {
+	return assignAll(t.input.Root(), input, assignments...)
 }
 
 // Assign is [Tool.Assign] for a preset's values.
 func (t *Template) Assign(values json.RawMessage, path, text string) (json.RawMessage, error) {
-	return assign(t.schema.Root(), values, path, text)
+	return assignAll(t.schema.Root(), values, Assignment{path, text})
 }
 
-func assign(shape schema.Shape, input json.RawMessage, path, text string) (json.RawMessage, error) {
+func assignAll(shape schema.Shape, input json.RawMessage, assignments ...Assignment) (json.RawMessage, error) {
 	root, err := parseObject("the input", input)
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, err
+	}
+	size := 0
+	for _, a := range assignments {
+		if err := assign(shape, root, a.Path, a.Text); err != nil {
+			return nil, err
+		}
+		if size += len(a.Text); size > MaxInputSize {
+			return nil, errTooLarge("the input")
+		}
+	}
+	return root.JSON(), nil
+}
+
+func assign(shape schema.Shape, root *jsontree.Value, path, text string) error {
+	switch {
 	case len(text) > MaxInputSize:
-		return nil, errTooLarge(path)
+		return errTooLarge(path)
 	case strings.Count(path, ".") >= maxInputDepth:
-		return nil, errorf(CodeInvalidInput, "a field is nested deeper than the limit of %d levels: flatten it", maxInputDepth)
+		return errorf(CodeInvalidInput, "a field is nested deeper than the limit of %d levels: flatten it", maxInputDepth)
 	case !utf8.ValidString(path) || !utf8.ValidString(text):
-		return nil, invalidField(path, "type", "is not UTF-8 text: give it in that encoding")
+		return invalidField(path, "type", "is not UTF-8 text: give it in that encoding")
 	}
 
 	object, name := root, path
@@ -101,19 +123,19 @@ func assign(shape schema.Shape, input json.RawMessage, path, text string) (json.
 	for !shape.Declares(name) && strings.Contains(name, ".") {
 		parent, rest, _ := strings.Cut(name, ".")
 		if parent == "" || rest == "" {
-			return nil, invalidField(path, "properties", "is not a field's path: write it like filter.min")
+			return invalidField(path, "properties", "is not a field's path: write it like filter.min")
 		}
 		if kind := object.Get(parent).Kind(); kind == "" || kind == jsontree.Null {
 			object.Set(parent, jsontree.NewObject())
 		} else if kind != jsontree.Object {
-			return nil, invalidField(path, "type", fmt.Sprintf("cannot be set, since %s is not an object: give %[1]s as a whole", parent))
+			return invalidField(path, "type", fmt.Sprintf("cannot be set, since %s is not an object: give %[1]s as a whole", parent))
 		}
 		object, shape, name = object.Get(parent), shape.Member(parent), rest
 	}
 	value, err := shape.Member(name).Convert(text, maxInputDepth)
 	if err != nil {
-		return nil, invalidField(path, "type", err.Error())
+		return invalidField(path, "type", err.Error())
 	}
 	object.Set(name, value)
-	return root.JSON(), nil
+	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -36,7 +37,7 @@ func newBatchCommand(c *cli) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "batch SCRIPT FILE",
 		Short: "Run a script for each row of a spreadsheet",
-		Long: `Run a script once for each row of FILE: an xlsx, CSV, TSV or JSON Lines file, or - for stdin.
+		Long: `Run a script once for each row of FILE: an xlsx, CSV, TSV or JSON file, or - for stdin.
 A column whose heading is a field's name or title gives that field; other columns are copied to
 the export. With --field, FILE is a plain list with one value a line.
 
@@ -57,8 +58,9 @@ and --resume runs only the rows that never began.`,
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&b.file.Field, "field", "", "read FILE as a list of values for the field with this `NAME`")
-	flags.StringVar(&b.file.Encoding, "encoding", "", "read a text file in the encoding with this `NAME`, such as gb18030 (default: UTF-8 or UTF-16)")
-	flags.StringVar(&b.file.Sheet, "sheet", "", "read the workbook's sheet with this `NAME` (default: the first that has a header)")
+	config.AddFlags(flags, "encoding")
+	flags.StringVar(&b.file.Sheet, "sheet", "", "read the workbook's sheet with this `NAME` (default: the only one that has a header and rows)")
+	flags.StringVar((*string)(&b.file.HiddenRows), "hidden-rows", "", "`skip|run` the rows that a workbook hides (default: refuse the file)")
 	flags.StringVar(&b.export, "export", "", "write the rows with their results to this `FILE`: .xlsx, .csv or .jsonl")
 	flags.IntVar(&b.pace.Concurrency, "concurrency", 1, "run `N` rows at once")
 	flags.DurationVar(&b.delay, "delay", 0, "wait this much `TIME` between rows, and up to a quarter more")
@@ -68,7 +70,7 @@ and --resume runs only the rows that never began.`,
 	flags.BoolVar(&b.retryCancelled, "retry-cancelled", false, "with --resume, also run again the rows that were cancelled")
 	b.load = c.anyScript(cmd)
 	b.addTo(cmd)
-	for _, flag := range []string{"field", "encoding", "sheet", "dry-run", "tool", "set", "input", "preset", "variables", "url", "strict", "no-history"} {
+	for _, flag := range []string{"field", "encoding", "sheet", "hidden-rows", "dry-run", "tool", "set", "input", "preset", "variables", "url", "strict", "no-history"} {
 		cmd.MarkFlagsMutuallyExclusive("resume", flag)
 	}
 	cmd.AddCommand(newBatchListCommand(c), newBatchExportCommand(c), newBatchStopCommand(c))
@@ -163,7 +165,12 @@ func (b *batcher) create(ctx context.Context, a *app.App, name, file string, par
 		request.File.Name, request.File.Content = filepath.Base(file), f
 	}
 	if !b.dryRun {
-		return a.Batches.Create(ctx, request)
+		batch, err := a.Batches.Create(ctx, request)
+		if err != nil {
+			return nil, err
+		}
+		b.printReading(*batch.Reading)
+		return batch, nil
 	}
 	preview, err := a.Batches.Preview(ctx, request)
 	if err == nil {
@@ -175,10 +182,26 @@ func (b *batcher) create(ctx context.Context, a *app.App, name, file string, par
 	return nil, exitOK
 }
 
+func (c *cli) printReading(reading runner.Reading) {
+	if reading.Sheet != "" {
+		c.stderr.Printf("Reading the sheet %q.\n", reading.Sheet)
+	}
+	if len(reading.UnusedColumns) > 0 {
+		c.stderr.Printf("Columns not used, and only copied to the export: %s\n", strings.Join(reading.UnusedColumns, ", "))
+	}
+	if len(reading.SkippedRows) > 0 {
+		c.stderr.Printf("Rows skipped as headings or hints: %s\n", reading.ListSkipped())
+	}
+	if reading.HiddenRows > 0 {
+		c.stderr.Printf("Hidden rows skipped: %d\n", reading.HiddenRows)
+	}
+}
+
 func (c *cli) printPreview(preview *runner.Preview) error {
 	if c.json {
 		return c.stdout.JSON(preview)
 	}
+	c.printReading(preview.Reading)
 	var rows [][]string
 	for i, heading := range preview.Header {
 		rows = append(rows, []string{heading, preview.Fields[i]})

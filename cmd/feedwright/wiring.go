@@ -74,6 +74,7 @@ func (c *cli) wire(ctx context.Context, w wiring, use func(*app.App) error) (err
 		Download: download.Client{Insecure: w.cfg.Insecure, HostMap: w.cfg.HostMap},
 		Settings: runner.Settings{
 			Timeout: w.cfg.Timeout, KeepFor: w.cfg.KeepFor, KeepSize: w.cfg.KeepSize, QueueLimit: w.cfg.QueueLimit, OnTrouble: w.onTrouble,
+			Encoding: w.cfg.Encoding,
 		},
 	}
 	if parts.Setup, err = setupOf(w.cfg); err != nil {

@@ -90,7 +90,7 @@ func fromLines[O any](a *API, use func(context.Context, runner.BatchRequest) (*O
 		if i := slices.IndexFunc(b.Lines, func(line string) bool { return strings.ContainsAny(line, "\r\n") }); i >= 0 {
 			return nil, refusal.Errorf("line %d holds a line break, and would become several tasks: upload a table for such values", i+1)
 		}
-		req, err := a.batchRequest(ctx, b.Params, b.Pace, runner.File{Name: "lines", Field: b.Field, Content: strings.NewReader(strings.Join(b.Lines, "\n"))})
+		req, err := a.batchRequest(ctx, b.Params, b.Pace, runner.File{Name: "lines", Typed: true, Field: b.Field, Content: strings.NewReader(strings.Join(b.Lines, "\n"))})
 		if err != nil {
 			return nil, err
 		}
@@ -102,16 +102,17 @@ func fromLines[O any](a *API, use func(context.Context, runner.BatchRequest) (*O
 type batchUpload struct {
 	Params
 	Pace
-	Field    string `json:"field,omitempty" doc:"Makes the file a list of this field's values, one a line."`
-	Encoding string `json:"encoding,omitempty" example:"gb18030"`
-	Sheet    string `json:"sheet,omitempty"`
+	Field      string           `json:"field,omitempty" doc:"Makes the file a list of this field's values, one a line."`
+	Encoding   string           `json:"encoding,omitempty" example:"gb18030"`
+	Sheet      string           `json:"sheet,omitempty"`
+	HiddenRows sheet.HiddenRows `json:"hiddenRows,omitempty" enum:"skip,run" doc:"Without it, a sheet with hidden rows is refused."`
 }
 
 type uploadForm struct {
 	Key     string `header:"Idempotency-Key" doc:"Makes a repeat of this request return the first one's batch."`
 	RawBody huma.MultipartFormFiles[struct {
 		Request batchUpload     `form:"request" contentType:"application/json" required:"true"`
-		File    huma.FormFile   `form:"file" required:"true" doc:"CSV, TSV, xlsx, JSON Lines or plain text."`
+		File    huma.FormFile   `form:"file" required:"true" doc:"CSV, TSV, xlsx, JSON, JSON Lines or plain text."`
 		Files   []huma.FormFile `form:"files" required:"false" doc:"A cell of a field with format \"file\" holds the name of one of these."`
 	}]
 }
@@ -125,7 +126,7 @@ func fromUpload[O any](a *API, use func(context.Context, runner.BatchRequest) (*
 			return nil, err
 		}
 		req, err := a.batchRequest(ctx, b.Params, b.Pace, runner.File{
-			Name: web.SafeName(file.Filename), Content: file, Field: b.Field, Encoding: b.Encoding, Sheet: b.Sheet,
+			Name: web.SafeName(file.Filename), Content: file, Field: b.Field, Encoding: b.Encoding, Sheet: b.Sheet, HiddenRows: b.HiddenRows,
 		})
 		if err != nil {
 			return nil, err

@@ -7,6 +7,7 @@ import (
 
 	"github.com/feedwright/feedwright/internal/app/runner"
 	"github.com/feedwright/feedwright/internal/kit/refusal"
+	"github.com/feedwright/feedwright/internal/sheet"
 	"github.com/feedwright/feedwright/internal/task"
 	"github.com/feedwright/feedwright/internal/web"
 )
@@ -24,7 +25,7 @@ func (c *Console) withBatch(r *request, params task.Params, uploads runner.Uploa
 		if r.text("lines") == "" || r.text("field") == "" {
 			return refusal.New(r.t("Name the field, and paste its values, one on each line."))
 		}
-		req.File = runner.File{Name: r.t("Pasted lines"), Field: r.text("field"), Content: strings.NewReader(r.Form.Get("lines"))}
+		req.File = runner.File{Name: r.t("Pasted lines"), Typed: true, Field: r.text("field"), Content: strings.NewReader(r.Form.Get("lines"))}
 		return use(req)
 	}
 	file, header, err := r.FormFile("file")
@@ -32,7 +33,10 @@ func (c *Console) withBatch(r *request, params task.Params, uploads runner.Uploa
 		return refusal.New(r.t("Choose a file first."))
 	}
 	defer file.Close()
-	req.File = runner.File{Name: web.SafeName(header.Filename), Content: file, Encoding: r.text("encoding"), Sheet: r.text("sheet")}
+	req.File = runner.File{
+		Name: web.SafeName(header.Filename), Content: file,
+		Encoding: r.text("encoding"), Sheet: r.text("sheet"), HiddenRows: sheet.HiddenRows(r.text("hidden-rows")),
+	}
 	return use(req)
 }
 

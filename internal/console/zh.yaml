@@ -293,13 +293,21 @@ Keep its network traffic as evidence: 保留网络请求作为现场记录
 Rows: 数据行
 Upload a sheet: 上传表格
 Paste lines: 逐行粘贴
-An Excel (.xlsx), CSV, TSV or JSON Lines file: Excel（.xlsx）、CSV、TSV 或 JSON Lines 文件
+An Excel (.xlsx), CSV, TSV or JSON file: Excel（.xlsx）、CSV、TSV 或 JSON 文件
 Its header names the fields. Other columns come back unchanged beside the results.: 表头写字段名。其他列会原样保留在结果旁边。
 "Fields:": 字段：
 Encoding of a text file: 文本文件的编码
 GBK / GB18030 (Chinese Excel): GBK / GB18030（中文版 Excel）
 Worksheet: 工作表
-The first with a header: 第一张有表头的工作表
+The only one with rows to run: 唯一有可运行数据的工作表
+Default (UTF-8, or the encoding setting): 默认（UTF-8，或 encoding 设置的编码）
+Hidden or filtered rows: 隐藏或被筛选掉的行
+Tell me if there are any: 如果有，先提醒我
+Skip them: 跳过
+Run them too: 一并运行
+"Worksheet read: %s": "读取的工作表：%s"
+"Rows skipped as headings or hints: %s": "作为表头或填写提示而跳过的行：%s"
+"Hidden rows skipped: %s": "已跳过的隐藏行数：%s"
 The field that each line fills: 每一行要填入的字段
 Its values, one on each line: 字段的值，每行一个
 Preview the rows: 预览数据行
@@ -307,7 +315,7 @@ Rows at once: 同时运行的行数
 Many sites block more than one.: 超过 1 时，很多网站会拦截。
 Pause between rows, in seconds: 每行间隔（秒）
 "Rows to run: %s. All of them are valid.": 将运行 %s 行，全部检查通过。
-"%s (kept as it is)": "%s（原样保留）"
+"%s (not used, kept as it is)": "%s（未使用，原样保留）"
 When: 运行时间
 Daily: 每天
 Weekly: 每周

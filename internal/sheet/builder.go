@@ -3,7 +3,6 @@ package sheet
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -15,85 +14,145 @@ const (
 	maxColumns = 16_384 // Excel's
 	// maxCells bounds memory: every row is as wide as the widest.
 	maxCells = 10_000_000
+	// maxTitleRows and maxTitleCells bound the search for a header, which is slow for each cell.
+	maxTitleRows  = 1000
+	maxTitleCells = 100_000
 )
 
 var (
 	errNoHeader       = errors.New("no header")
-	errNoRows         = errors.New("no rows to run; add at least one below the header")
-	errTooManyRows    = errors.New("more than the limit of 100,000 rows; split it into smaller files")
-	errTooManyColumns = errors.New("more than the limit of 16,384 columns; remove those that are not needed")
-	errTooManyCells   = errors.New("more than the limit of 10,000,000 cells; remove columns or split it into smaller files")
+	errNoRows         = refusal.New("no rows to run; add at least one below the header")
+	errTooManyRows    = refusal.New("more than the limit of 100,000 rows; split it into smaller files")
+	errTooManyColumns = refusal.New("more than the limit of 16,384 columns; remove those that are not needed")
+	errTooManyCells   = refusal.New("more than the limit of 10,000,000 cells; remove columns or split it into smaller files")
 )
 
-var totalLabel = regexp.MustCompile(`^((Grand )?Total|TOTAL|合计|总计|合計|總計)[:：]?$`)
+// fileRow is a row with what a workbook says about it.
+type fileRow struct {
+	Row
+	hidden bool
+	// sumsColumn is set if one of its formulas adds up other rows.
+	sumsColumn bool
+	// inherited lists the columns whose value comes from a merged cell above.
+	inherited []int32
+	// spans are the first and last columns of its cells that are merged sideways.
+	spans [][2]int32
+}
 
 // builder makes a Table of a file's rows, whatever kind of file they came from.
 type builder struct {
-	Options
+	*request
 	header []string // nil while the rows are still a title
-	feeds  []bool   // whether each of the header's columns feeds a field
+	fields []*Field // of each column of the header
+	used   []int    // the columns that have a field
 	rows   []Row
 	width  int
+
+	titleRows, titleCells int
+	skipped               []int
+	hidden                int
 }
 
-func (b *builder) add(row Row) error {
-	for len(row.Cells) > 0 && blank(row.Cells[len(row.Cells)-1]) {
-		row.Cells = row.Cells[:len(row.Cells)-1]
-	}
-	switch {
-	case len(row.Cells) == 0:
+func (b *builder) add(row fileRow) error {
+	if row.Cells = trimEnd(row.Cells); len(row.Cells) == 0 {
 		return nil
-	case b.Field != "":
-		return b.addValue(row)
-	case b.header == nil:
-		return b.tryHeader(row)
-	case len(b.header) > 1 && slices.EqualFunc(row.Cells, b.header, func(c Cell, name string) bool { return trim(c.Text) == name }):
-		return nil // the header again, where files were joined
 	}
-	for i := range row.Cells {
-		if b.feedsField(i) {
-			row.Cells[i].Text = trim(row.Cells[i].Text)
+	if b.header == nil && b.Field == "" {
+		return b.tryHeader(row.Cells)
+	}
+	if b.Field != "" {
+		if isValue, err := b.narrowToValue(&row); !isValue {
+			return err
 		}
+	} else if isHeading, err := b.takeHeadings(row); isHeading || err != nil {
+		return err
 	}
-	return b.keep(row)
+	if row.hidden && b.HiddenRows == SkipHidden {
+		b.hidden++
+		return nil
+	}
+	if row.hidden && b.HiddenRows != RunHidden {
+		return refusal.Settingf("hidden-rows", "row %d is hidden, by a filter or by hand; choose whether to skip hidden rows or to run them", row.Number)
+	}
+	if err := b.checkIsData(row); err != nil {
+		return err
+	}
+	if err := b.settleCells(row.Row); err != nil {
+		return err
+	}
+	return b.keep(row.Row)
 }
 
-func (b *builder) feedsField(column int) bool {
-	return b.Field != "" || column < len(b.feeds) && b.feeds[column]
+func (b *builder) fieldOf(column int) *Field {
+	if column < len(b.fields) {
+		return b.fields[column]
+	}
+	return nil
 }
 
-// addValue adds a row of a list.
-func (b *builder) addValue(row Row) error {
+// narrowToValue leaves a list's row with its one cell. A first row that names the field is no value.
+func (b *builder) narrowToValue(row *fileRow) (isValue bool, err error) {
 	last := len(row.Cells) - 1
-	if slices.ContainsFunc(row.Cells[:last], func(c Cell) bool { return !blank(c) }) {
-		return refusal.Settingf("field", "row %d has several cells, but a list for one field has one column; choose no field, and name the fields in a header", row.Number)
+	if len(trimEnd(row.Cells[:last])) > 0 {
+		return false, errSeveralCells(row.Number)
 	}
-	value := row.Cells[last]
-	value.Text = trim(value.Text)
-	if b.header == nil {
-		b.header = []string{b.Field}
-		named := func(field string) bool { return strings.EqualFold(value.Text, field) }
-		// Another field's name is a value like any other.
-		if named(b.Field) || b.IsField(value.Text) && !slices.ContainsFunc(b.Fields, named) {
-			return nil
-		}
+	row.Cells, row.inherited, row.spans = row.Cells[last:], nil, nil
+	if b.header != nil {
+		return true, nil
 	}
-	return b.keep(Row{row.Number, []Cell{value}})
+	b.header, b.fields, b.used = []string{b.Field}, []*Field{b.listField}, []int{0}
+	if !b.match(row.Cells[0].Text).is(b.listField) {
+		return true, nil
+	}
+	b.header[0] = trim(row.Cells[0].Text)
+	return false, nil
 }
 
-func (b *builder) tryHeader(row Row) error {
-	if b.countFields(row.Cells) == 0 {
-		return nil
-	}
-	seen := map[string]bool{}
-	for _, cell := range row.Cells {
-		name := trim(cell.Text)
-		feeds := name != "" && b.IsField(name)
-		if feeds && seen[strings.ToLower(name)] {
-			return fmt.Errorf("row %d has two columns named %q; rename one", row.Number, name)
+func (b *builder) tryHeader(cells []Cell) error {
+	if b.countFields(cells) > 0 {
+		header := make([]string, len(cells))
+		for i, cell := range cells {
+			header[i] = trim(cell.Text)
 		}
-		seen[strings.ToLower(name)] = true
-		b.header, b.feeds = append(b.header, name), append(b.feeds, feeds)
+		return b.setHeader(header)
+	}
+	b.titleRows, b.titleCells = b.titleRows+1, b.titleCells+len(cells)
+	if b.titleRows >= maxTitleRows || b.titleCells >= maxTitleCells {
+		return b.missingHeader()
+	}
+	return nil
+}
+
+func (b *builder) setHeader(header []string) (err error) {
+	b.header, b.used = header, nil
+	b.fields, err = b.fieldsOf(header)
+	for i, field := range b.fields {
+		if field != nil {
+			b.used = append(b.used, i)
+		}
+	}
+	return err
+}
+
+// settleCells trims the fields' values, and refuses those that are not real ones. Other columns are only copied.
+func (b *builder) settleCells(row Row) error {
+	for i := range row.Cells {
+		cell := &row.Cells[i]
+		if b.fieldOf(i) == nil {
+			if cell.Kind > JSON {
+				cell.Kind = Text
+			}
+			continue
+		}
+		cell.Text = trim(cell.Text)
+		switch {
+		case cell.Kind == errorValue || strings.HasPrefix(cell.Text, "#") && errorText.MatchString(cell.Text):
+			return refusal.Errorf("row %d: the column %q holds the error %s; fix it or clear it", row.Number, b.header[i], cell.Text)
+		case cell.Kind == unsavedFormula:
+			return refusal.Errorf("row %d: the formula in the column %q has no saved result; open the file in Excel and save it", row.Number, b.header[i])
+		case cell.Kind == roundedNumber:
+			return refusal.Errorf("row %d: the column %q holds a number of more than 15 digits, whose last digits Excel has dropped; format the column as text and enter it again", row.Number, b.header[i])
+		}
 	}
 	return nil
 }
@@ -108,75 +167,85 @@ func (b *builder) keep(row Row) error {
 	case (len(b.rows)+1)*b.width > maxCells:
 		return errTooManyCells
 	}
-	if cap(row.Cells) > 2*len(row.Cells) { // or it keeps the thousands of empty cells that Excel can write after it
+	if cap(row.Cells) > 2*b.width { // or it keeps the thousands of empty cells that Excel can write after it
 		row.Cells = slices.Clone(row.Cells)
 	}
 	b.rows = append(b.rows, row)
 	return nil
 }
 
-// table squares the rows off. A column with no name gets one if it holds anything, and is dropped if not.
 func (b *builder) table() (*Table, error) {
 	if b.header == nil {
 		return nil, b.missingHeader()
 	}
+	if err := b.checkFooter(); err != nil {
+		return nil, err
+	}
+	return b.squareOff()
+}
+
+// squareOff makes the rows equally wide. A column with no name gets one if it holds anything, and is dropped if not.
+func (b *builder) squareOff() (*Table, error) {
+	if len(b.rows) == 0 && b.hidden > 0 {
+		return nil, refusal.Settingf("hidden-rows", "every row is hidden; show those that are to run")
+	}
 	if len(b.rows) == 0 {
 		return nil, errNoRows
 	}
-	if last := b.rows[len(b.rows)-1]; isTotal(last) {
-		return nil, fmt.Errorf("row %d looks like a total; remove it or, if it is a row to run, move it up", last.Number)
-	}
-	table := &Table{Rows: b.rows}
+	table := &Table{Rows: b.rows, SkippedRows: b.skipped, HiddenRows: b.hidden}
 	var kept []int
 	for i := range b.width {
+		heading, field := fmt.Sprintf("column %d", i+1), ""
 		if i < len(b.header) && b.header[i] != "" {
-			table.Header, kept = append(table.Header, b.header[i]), append(kept, i)
-		} else if slices.ContainsFunc(b.rows, func(r Row) bool { return i < len(r.Cells) && !blank(r.Cells[i]) }) {
-			table.Header, kept = append(table.Header, fmt.Sprintf("column %d", i+1)), append(kept, i)
-		}
-	}
-	for r, row := range table.Rows {
-		if len(kept) == b.width && len(row.Cells) == b.width {
+			heading = b.header[i]
+		} else if !slices.ContainsFunc(b.rows, func(r Row) bool { return !blank(r.cell(i)) }) {
 			continue
 		}
-		cells := make([]Cell, len(kept))
-		for to, from := range kept {
-			if from < len(row.Cells) {
-				cells[to] = row.Cells[from]
-			}
+		if f := b.fieldOf(i); f != nil {
+			field = f.Name
+		}
+		table.Header, table.Fields, kept = append(table.Header, heading), append(table.Fields, field), append(kept, i)
+	}
+	for r, row := range table.Rows {
+		cells := row.Cells[:0] // a cell only moves left, so the row's own room will do
+		if cap(cells) < len(kept) {
+			cells = make([]Cell, 0, len(kept))
+		}
+		for _, from := range kept {
+			cells = append(cells, row.cell(from))
 		}
 		table.Rows[r].Cells = cells
 	}
 	return table, nil
 }
 
-// isTotal says whether a row is a word for "total" and then only figures. It would run as a task.
-func isTotal(row Row) bool {
-	cells := slices.DeleteFunc(slices.Clone(row.Cells), blank)
-	return len(cells) > 1 && totalLabel.MatchString(cells[0].Text) &&
-		!slices.ContainsFunc(cells[1:], func(c Cell) bool { return !numeral.MatchString(trim(c.Text)) })
-}
-
-func (o Options) countFields(cells []Cell) (count int) {
-	for _, cell := range cells {
-		if name := trim(cell.Text); name != "" && o.IsField(name) {
-			count++
-		}
-	}
-	return count
-}
-
-func (o Options) missingHeader() error {
+func (o *request) missingHeader() error {
 	if o.Field != "" {
-		return fmt.Errorf("%w and no values", errNoHeader)
+		return refusal.Errorf("%w and no values", errNoHeader)
 	}
-	return refusal.Settingf("field", "%w: no row names a field (%s); add one, or choose the field if this is a list with one value a line",
-		errNoHeader, strings.Join(o.Fields, ", "))
+	return refusal.Settingf("field", "%w: no row names a field (%s); add one, or choose the field if this is a list with one value a line", errNoHeader, o.names())
+}
+
+// cell is empty past the row's end.
+func (r Row) cell(column int) Cell {
+	if column < len(r.Cells) {
+		return r.Cells[column]
+	}
+	return Cell{}
 }
 
 // trim also removes the invisible characters that come along when text is copied from a page.
 func trim(text string) string {
-	return strings.TrimFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r == '\uFEFF' || r == '\u200B' })
+	return strings.TrimFunc(text, func(r rune) bool {
+		return unicode.IsSpace(r) || r > unicode.MaxASCII && strings.ContainsRune("\uFEFF\u200B\u200E\u200F\u202A\u202C\u202D\u2060", r)
+	})
 }
 
-func blank(c Cell) bool { return trim(c.Text) == "" }
+func blank(c Cell) bool { return c.Kind != unsavedFormula && trim(c.Text) == "" }
+
+func trimEnd(cells []Cell) []Cell {
+	for len(cells) > 0 && blank(cells[len(cells)-1]) {
+		cells = cells[:len(cells)-1]
+	}
+	return cells
+}

@@ -1,7 +1,7 @@
 package sheet
 
 import (
-	"fmt"
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,7 +11,15 @@ import (
 
 var separatorLine = regexp.MustCompile(`^(?i)"?sep=([^"\n])"?[,;\t]*\n`)
 
-func readDelimited(text string, o Options) (*Table, error) {
+var (
+	// A number such as 1,299.50 without quotes falls into these two cells.
+	beforeComma = regexp.MustCompile(`^[-¥￥$]?\d{1,3}$`)
+	afterComma  = regexp.MustCompile(`^\d{3}(\.\d+)?元?$`)
+	// oneGroup is 1299 in English, and 1.299 where a semicolon separates cells.
+	oneGroup = regexp.MustCompile(`^\D*[1-9]\d{0,2},\d{3}\D*$`)
+)
+
+func readDelimited(text string, o *request) (*Table, error) {
 	s := splitter{rest: text}
 	if hint := separatorLine.FindStringSubmatch(text); hint != nil {
 		// Excel hides this line, so it has no row number.
@@ -19,27 +27,87 @@ func readDelimited(text string, o Options) (*Table, error) {
 	} else {
 		s.separator = findSeparator(text, o)
 	}
-	b := builder{Options: o}
+	b, widths := builder{request: o}, widthCheck{separator: s.separator}
 	for s.rest != "" {
 		row, err := s.next()
 		if err != nil {
 			return nil, err
 		}
-		if len(b.header) == 1 && len(row.Cells) > 1 && !blank(row.Cells[1]) {
-			return nil, refusal.Settingf("field", "row %d has a %q, but the header has one column; put the value in quotes, name the other column, or choose the field",
-				row.Number, s.separator)
-		}
-		if err := b.add(row); err != nil {
+		rowsBefore := len(b.rows)
+		if err := b.add(fileRow{Row: row}); err != nil {
 			return nil, err
 		}
+		switch {
+		case o.Field != "" || b.header == nil:
+		case len(b.rows) == rowsBefore && rowsBefore == 0 && len(trimEnd(row.Cells)) > 0:
+			widths.header = max(widths.header, len(row.Cells))
+		case len(b.rows) > rowsBefore:
+			if err := cmp.Or(widths.check(row), b.checkDecimalCommas(row, s.separator)); err != nil {
+				return nil, err
+			}
+		}
+	}
+	if err := widths.finish(len(b.rows)); err != nil {
+		return nil, err
 	}
 	return b.table()
 }
 
+// widthCheck finds the rows in which a separator without quotes has pushed values into the wrong columns.
+type widthCheck struct {
+	separator string
+	header    int
+	// wider counts the rows whose extra cells are empty. suspect is the first of them that may hold a split number.
+	wider, suspect int
+}
+
+func (w *widthCheck) check(row Row) error {
+	if len(row.Cells) <= w.header {
+		return nil
+	}
+	if len(trimEnd(row.Cells)) > w.header {
+		return w.refuse(row.Number)
+	}
+	w.wider++
+	for i := 1; i < w.header && w.suspect == 0 && w.separator == ","; i++ {
+		if beforeComma.MatchString(row.Cells[i-1].Text) && afterComma.MatchString(row.Cells[i].Text) {
+			w.suspect = row.Number
+		}
+	}
+	return nil
+}
+
+// finish accepts a separator at the end of every row, which some programs write.
+func (w *widthCheck) finish(rows int) error {
+	if w.suspect == 0 || rows > 1 && w.wider == rows {
+		return nil
+	}
+	return w.refuse(w.suspect)
+}
+
+func (w *widthCheck) refuse(row int) error {
+	if w.header == 1 {
+		return refusal.Settingf("field", "row %d has a %q, but the header has one column; put the value in quotes, name the other column, or choose the field", row, w.separator)
+	}
+	return refusal.Errorf("row %d has more cells than the header, so its values may be in the wrong columns; put quotes around a value that holds a %q, or give every column a heading", row, w.separator)
+}
+
+func (b *builder) checkDecimalCommas(row Row, separator string) error {
+	if separator != ";" {
+		return nil
+	}
+	for _, column := range b.used {
+		if column < len(row.Cells) && b.fields[column].Type == "number" && oneGroup.MatchString(row.Cells[column].Text) {
+			return refusal.Errorf("row %d: the comma in the column %q may mark thousands or decimals; write the number like 1299 or 1.299", row.Number, b.header[column])
+		}
+	}
+	return nil
+}
+
 // findSeparator picks the separator that shows a header soonest, and then the one that shows most fields in it.
-func findSeparator(text string, o Options) string {
+func findSeparator(text string, o *request) string {
 	splitters := []*splitter{{rest: text, separator: ","}, {rest: text, separator: ";"}, {rest: text, separator: "\t"}}
-	for len(splitters) > 0 {
+	for row := 0; row < maxTitleRows && len(splitters) > 0; row++ {
 		best, mostFields, mostCells := "", 0, 0
 		for _, s := range splitters {
 			row, err := s.next()
@@ -54,6 +122,11 @@ func findSeparator(text string, o Options) string {
 			return best
 		}
 		splitters = slices.DeleteFunc(splitters, func(s *splitter) bool { return s.rest == "" })
+	}
+	if firstLine, _, _ := strings.Cut(text, "\n"); strings.Contains(firstLine, "\t") {
+		return "\t"
+	} else if strings.Contains(firstLine, ";") {
+		return ";"
 	}
 	return ","
 }
@@ -96,7 +169,7 @@ func (s *splitter) cell() (string, error) {
 			return strings.ReplaceAll(quoted, `""`, `"`), nil
 		}
 		if !closed || strings.Contains(quoted, "\n") {
-			return "", fmt.Errorf(`row %d has a cell that opens with a quote (") and does not close; remove the quote or close it`, s.number)
+			return "", refusal.Errorf(`row %d has a cell that opens with a quote (") and does not close; remove the quote or close it`, s.number)
 		}
 		afterQuotes = len(s.rest) - len(after) // the quotes are part of the text: "Big" lamp
 	}
@@ -107,8 +180,10 @@ func (s *splitter) cell() (string, error) {
 }
 
 func (s *splitter) cellEnd(text string) int {
-	if end := strings.IndexAny(text, s.separator+"\n"); end >= 0 {
-		return end
+	for i := range len(text) {
+		if text[i] == '\n' || text[i] == s.separator[0] && strings.HasPrefix(text[i:], s.separator) {
+			return i
+		}
 	}
 	return len(text)
 }

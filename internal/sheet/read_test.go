@@ -2,14 +2,13 @@ package sheet
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
+
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 )
 
-var shopFields = Options{Name: "rows", Fields: []string{"id", "shop"}, IsField: func(cell string) bool {
-	return slices.Contains([]string{"id", "shop", "商品编号"}, strings.ToLower(cell))
-}}
+var shopFields = Options{Name: "rows", Fields: []Field{{Name: "id", Title: "商品编号"}, {Name: "shop"}}}
 
 func with(change func(*Options)) Options {
 	o := shopFields
@@ -45,8 +44,8 @@ func wantTable(t *testing.T, file string, o Options, want string) {
 
 func wantRefusal(t *testing.T, file string, o Options, want string) {
 	t.Helper()
-	if _, err := Read(strings.NewReader(file), o); err == nil || !strings.Contains(err.Error(), want) {
-		t.Errorf("got error %v, want one with %q", err, want)
+	if _, err := Read(strings.NewReader(file), o); !refusal.Is(err) || !strings.Contains(err.Error(), want) {
+		t.Errorf("got error %v, want a refusal with %q", err, want)
 	}
 }
 
@@ -59,7 +58,7 @@ var textFiles = []struct{ name, file, want string }{
 	{"quoted line break", "id,note\r\n1,\"a\r\n\"\"b\"\"\"\r\n2,c", "id|note 2:1|a\n\"b\" 3:2|c"},
 	{"stray quotes", "id,note\n1,5\" screen\n2,\"Big\" lamp\n3,x", `id|note 2:1|5" screen 3:2|"Big" lamp 4:3|x`},
 	{"text formula", "id,shop\n=\"007\",\"=\"\"08\"\"\"", "id|shop 2:007|08"},
-	{"ragged", ",id,shop,\n,1\n,2,us,,extra", "id|shop|column 5 2:1|| 3:2|us|extra"},
+	{"ragged", ",id,shop,,\n,1\n,2,us,,extra", "id|shop|column 5 2:1|| 3:2|us|extra"},
 	{"spaces", "id , shop,note\n 1\u00A0, \"a,b\", c", "id|shop|note 2:1|a,b| c"},
 	{"joined files", "id,shop\n1,us\n\uFEFFid,shop\n2,jp", "id|shop 2:1|us 4:2|jp"},
 	{"JSON Lines", "{\"id\":12345678901234567890}\n\n{\"a\":[1],\"id\":\"007\",\"b\":true}",
@@ -75,7 +74,7 @@ func TestReadText(t *testing.T) {
 
 func TestReadList(t *testing.T) {
 	wantTable(t, "a, b\r\n\r\n \"c\" \r\nid\r\n", idList, `id 1:a, b 3:"c" 4:id`)
-	wantTable(t, "商品编号\n007", idList, "id 2:007")
+	wantTable(t, "商品编号\n007", idList, "商品编号 2:007")
 	wantTable(t, "shop\n007", idList, "id 1:shop 2:007")
 }
 
@@ -91,9 +90,9 @@ func TestReadRefuses(t *testing.T) {
 		"row 2 has a cell":         "id,note\n1,\"open\n2,\"b\"\n",
 		"header has one column":    "id\nlamp, red",
 		"row 3 looks like a total": "id,n\nA,2\n合计,2",
-		"two columns named":        "id,ID\n1,2",
-		"line 2 is not":            "{\"id\":1}\n{\"id\":",
-		"no brackets":              `[{"id":1}]`,
+		"both the field":           "id,ID\n1,2",
+		"row 2 is not":             "{\"id\":1}\n{\"id\":",
+		"whole JSON array":         `[{"id":1},]`,
 		"no key names":             `{"sku":1}`,
 		"100,000 rows":             "id\n" + strings.Repeat("1\n", MaxRows+1),
 		"16,384 columns":           "id,shop\n" + strings.Repeat(",", maxColumns),
@@ -131,7 +130,7 @@ func FuzzRead(f *testing.F) {
 
 func TestEmptyCellsAtTheEndOfARowAreNotKept(t *testing.T) {
 	commas := strings.Repeat(",", 10_000) + "\n"
-	table, err := Read(strings.NewReader("id"+commas+"a"+commas), Options{IsField: func(cell string) bool { return cell == "id" }})
+	table, err := Read(strings.NewReader("id"+commas+"a"+commas), shopFields)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -2,7 +2,6 @@ package sheet
 
 import (
 	"errors"
-	"fmt"
 	"math"
 	"regexp"
 	"strconv"
@@ -33,109 +32,122 @@ type numberFormat struct {
 	width int
 }
 
-type worksheet struct {
-	file     *excelize.File
+// numberFormats gives the numbers of a workbook their meaning.
+type numberFormats struct {
 	date1904 bool
-	formats  map[int]numberFormat // by style
-	// scratch has one cell, in which excelize formats a number.
+	// ofStyle holds the id of each style's format, and codes the formats that are not built in.
+	ofStyle []int
+	codes   map[int]string
+	known   map[int]numberFormat
+	// scratch has one cell, in which excelize formats a number. It is made when first needed.
 	scratch *excelize.File
 }
 
-func newWorksheet(file *excelize.File) (*worksheet, error) {
-	props, err := file.GetWorkbookProps()
-	if err != nil {
-		return nil, err
-	}
-	return &worksheet{file, props.Date1904 != nil && *props.Date1904, map[int]numberFormat{}, excelize.NewFile()}, nil
-}
-
-// cell gives a raw value its kind. A cell that feeds a field must have a real value.
-func (w *worksheet) cell(column, row int, raw string, m mark, feedsField bool) (Cell, error) {
-	if raw == "" && !feedsField {
-		return Cell{}, nil
-	}
-	ref, err := excelize.CoordinatesToCellName(column, row)
-	if err != nil {
-		return Cell{}, damaged(err)
-	}
-	switch m.kind {
+// cell gives a stored value its kind, by the cell's type and style.
+func (f *numberFormats) cell(raw, cellType string, style int) (Cell, error) {
+	switch cellType {
 	case "e":
-		if feedsField {
-			return Cell{}, fmt.Errorf("row %d: cell %s holds the error %s; fix it or clear it", row, ref, raw)
-		}
+		return Cell{raw, errorValue}, nil
 	case "b":
-		if raw != "" {
-			return Cell{strconv.FormatBool(raw == "1" || raw == "true"), Boolean}, nil
-		}
+		return Cell{strconv.FormatBool(raw == "1" || raw == "true"), Boolean}, nil
 	case "d":
-		if moment, err := time.Parse("2006-01-02T15:04:05", strings.TrimSuffix(raw, "Z")); err == nil {
-			return dateCell(moment), nil
+		for _, layout := range []string{"2006-01-02T15:04:05", time.DateOnly} {
+			if moment, err := time.Parse(layout, strings.TrimSuffix(raw, "Z")); err == nil {
+				return dateCell(moment), nil
+			}
 		}
 	case "", "n":
-		if raw != "" {
-			return w.number(raw, m.style)
-		}
-		if m.formula {
-			return Cell{}, fmt.Errorf("row %d: the formula in cell %s has no saved result; open the file in Excel and save it", row, ref)
-		}
+		return f.number(strings.TrimSpace(raw), style)
 	default:
 	}
-	return Cell{Text: lineEnds.Replace(raw)}, nil
+	return Cell{Text: raw}, nil
 }
 
-func (w *worksheet) number(raw string, style int) (Cell, error) {
-	if !numeral.MatchString(raw) {
+func (f *numberFormats) number(raw string, style int) (Cell, error) {
+	isInteger := isDigits(strings.TrimPrefix(raw, "-"))
+	if !isInteger && !numeral.MatchString(raw) {
 		return Cell{Text: raw}, nil
 	}
 	value, err := strconv.ParseFloat(raw, 64)
 	if err != nil {
-		return Cell{}, damaged(err)
+		return Cell{raw, roundedNumber}, nil //nolint:nilerr // It is refused if a field needs it.
 	}
-	format, err := w.format(style)
+	format, err := f.format(style)
 	if err != nil {
-		return Cell{}, damaged(err)
+		return Cell{}, err
+	}
+	if math.Abs(value) >= 1e15 {
+		return longNumber(raw, value, isInteger), nil
 	}
 	if format.shown {
-		return w.shown(raw, format)
+		return f.shown(raw, format)
 	}
 	if format.date {
-		if moment, err := excelize.ExcelDateToTime(value, w.date1904); err == nil && moment.Year() <= 9999 {
+		if moment, err := excelize.ExcelDateToTime(value, f.date1904); err == nil && moment.Year() <= 9999 {
 			return dateCell(moment), nil
 		}
 	}
-	if !integer.MatchString(raw) {
-		if math.Abs(value) < 1e15 { // drop the noise: Excel stores 1.1 as 1.1000000000000001
+	if !isInteger {
+		if len(raw) > excelDigits { // drop the noise: Excel stores 1.1 as 1.1000000000000001
 			value, _ = strconv.ParseFloat(strconv.FormatFloat(value, 'g', excelDigits, 64), 64)
 		}
 		raw = strconv.FormatFloat(value, 'f', -1, 64)
 	}
-	if len(raw) < format.width && value >= 0 && integer.MatchString(raw) {
+	if len(raw) < format.width && isDigits(raw) {
 		raw = strings.Repeat("0", format.width-len(raw)) + raw
 	}
 	return Cell{raw, Number}, nil
 }
 
-func (w *worksheet) shown(raw string, format numberFormat) (Cell, error) {
+// longNumber trusts a number of more than 15 digits only if neither Excel nor a float can have rounded it.
+func longNumber(raw string, value float64, isInteger bool) Cell {
+	const floatDigits = 17
+	rounded := strconv.FormatFloat(value, 'f', -1, 64)
+	if !isInteger {
+		return Cell{rounded, roundedNumber}
+	}
+	digits := len(strings.Trim(raw, "-0"))
+	fitsFloat := digits > excelDigits && math.Abs(value) < 1<<53
+	beyondFloat := digits > floatDigits && raw != strconv.FormatFloat(value, 'f', 0, 64)
+	if fitsFloat || beyondFloat {
+		return Cell{raw, Number}
+	}
+	return Cell{raw, roundedNumber}
+}
+
+func isDigits(text string) bool {
+	return text != "" && !strings.ContainsFunc(text, func(r rune) bool { return r < '0' || r > '9' })
+}
+
+func (f *numberFormats) shown(raw string, format numberFormat) (Cell, error) {
 	const sheet, ref = "Sheet1", "A1"
-	if err := errors.Join(w.scratch.SetCellDefault(sheet, ref, raw), w.scratch.SetCellStyle(sheet, ref, ref, format.scratchStyle)); err != nil {
+	if err := errors.Join(f.scratch.SetCellDefault(sheet, ref, raw), f.scratch.SetCellStyle(sheet, ref, ref, format.scratchStyle)); err != nil {
 		return Cell{}, err
 	}
-	text, err := w.scratch.GetCellValue(sheet, ref)
+	text, err := f.scratch.GetCellValue(sheet, ref)
 	return Cell{Text: text}, err
 }
 
-func (w *worksheet) format(id int) (format numberFormat, err error) {
-	format, known := w.formats[id]
+func (f *numberFormats) format(style int) (format numberFormat, err error) {
+	if style < 0 || style >= len(f.ofStyle) {
+		return numberFormat{}, nil // a workbook need not have styles
+	}
+	id := f.ofStyle[style]
+	format, known := f.known[id]
 	if known {
 		return format, nil
 	}
-	// A workbook need not have styles; its numbers are then plain.
-	if style, missing := w.file.GetStyle(id); missing == nil {
-		if format = formatOfStyle(style); format.shown {
-			format.scratchStyle, err = w.scratch.NewStyle(&excelize.Style{NumFmt: style.NumFmt, CustomNumFmt: style.CustomNumFmt})
-		}
+	described := &excelize.Style{NumFmt: id}
+	if code := f.codes[id]; code != "" {
+		described = &excelize.Style{CustomNumFmt: &code}
 	}
-	w.formats[id] = format
+	if format = formatOfStyle(described); format.shown {
+		if f.scratch == nil {
+			f.scratch = excelize.NewFile()
+		}
+		format.scratchStyle, err = f.scratch.NewStyle(described)
+	}
+	f.known[id] = format
 	return format, err
 }
 

@@ -93,7 +93,7 @@ func TestReadWorkbookChoosesSheet(t *testing.T) {
 	book := saved(t, file)
 	wantTable(t, book, shopFields, "id|shop 5:007|May")
 	wantTable(t, book, with(func(o *Options) { o.Sheet = "old" }), "id|shop 5:007|Old")
-	wantTable(t, book, idList, "id 1:Read me")
+	wantRefusal(t, book, idList, `choose one of ["Sheet1" "May"]`)
 	wantRefusal(t, book, with(func(o *Options) { o.Sheet = "June" }), `"May"`)
 	wantRefusal(t, book, with(func(o *Options) { o.Sheet, o.Field = "May", "id" }), "row 3 has several cells")
 }
@@ -116,9 +116,9 @@ func TestReadWorkbookPaysNothingForEmptyCells(t *testing.T) {
 
 func TestReadWorkbookRefuses(t *testing.T) {
 	for want, row := range map[string]string{
-		"A2 holds the error #REF!": `<row r="2"><c r="A2" t="e"><v>#REF!</v></c></row>`,
-		"no saved result":          `<row r="2"><c r="A2"><f>1+1</f></c></row>`,
-		"not a readable workbook":  `<row r="2">` + textCell("1") + `</row><row <`,
+		`row 2: the column "id" holds the error #REF!`: `<row r="2"><c r="A2" t="e"><v>#REF!</v></c></row>`,
+		"no saved result":         `<row r="2"><c r="A2"><f>1+1</f></c></row>`,
+		"not a readable workbook": `<row r="2">` + textCell("1") + `</row><row <`,
 	} {
 		wantRefusal(t, workbookOf(t, `<row r="1">`+textCell("id")+`</row>`+row), shopFields, want)
 	}

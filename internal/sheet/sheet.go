@@ -1,7 +1,11 @@
 // Package sheet reads users' tables and writes them back with results beside each row.
 package sheet
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+)
 
 // Limits of a batch's file.
 const (
@@ -10,18 +14,41 @@ const (
 )
 
 // Kind is what a cell held in the user's file, so that an export can give it back as that.
-type Kind string
+// It is one byte, because a table may have millions of cells.
+type Kind uint8
 
 // The kinds of cell. In CSV and plain text, every cell is Text.
 const (
-	Text    Kind = ""
-	Number  Kind = "number"
-	Boolean Kind = "boolean"
+	Text Kind = iota
+	Number
+	Boolean
 	// Date is written as 2006-01-02, with the time after a space if it has one.
-	Date Kind = "date"
-	// JSON is an array, an object or null, from JSON Lines.
-	JSON Kind = "json"
+	Date
+	// JSON is an array, an object or null, from a JSON file.
+	JSON
+
+	// These kinds cannot give a field its value. They exist only while a workbook is read.
+	errorValue
+	unsavedFormula
+	roundedNumber
 )
+
+var kindNames = []string{Text: "", Number: "number", Boolean: "boolean", Date: "date", JSON: "json"}
+
+func (k Kind) String() string { return kindNames[k] }
+
+// MarshalText gives the name by which a kind is stored.
+func (k Kind) MarshalText() ([]byte, error) { return []byte(k.String()), nil }
+
+// UnmarshalText reads a stored kind.
+func (k *Kind) UnmarshalText(name []byte) error {
+	i := slices.Index(kindNames, string(name))
+	if i < 0 {
+		return fmt.Errorf("unknown kind of cell %q", name)
+	}
+	*k = Kind(i)
+	return nil
+}
 
 // Cell is one value. Cells are stored, so their JSON is a format.
 type Cell struct {
@@ -39,24 +66,46 @@ type Row struct {
 
 // Table is a file without its title and empty rows.
 type Table struct {
+	// Sheet names the workbook's sheet that was read. It is empty for any other file.
+	Sheet  string
 	Header []string
+	// Fields holds the name of each column's field, or "".
+	Fields []string
 	Rows   []Row
+	// SkippedRows are the numbers of the rows below the header that hold only headings or hints.
+	SkippedRows []int
+	// HiddenRows counts the rows that were skipped because they are hidden.
+	HiddenRows int
 }
+
+// Field is an input that a column may give.
+type Field struct {
+	// Name is a dotted path. Type is JSON Schema's name for it, if it has only one.
+	Name, Title, Description, Type string
+}
+
+// HiddenRows says what becomes of the rows that a workbook hides. If it is empty, they are refused.
+type HiddenRows string
+
+// The choices for hidden rows.
+const (
+	SkipHidden HiddenRows = "skip"
+	RunHidden  HiddenRows = "run"
+)
 
 // Options say how to read a file.
 type Options struct {
-	// Name is the file's name, for messages.
+	// Name is the file's name.
 	Name string
-	// Encoding, if empty, is UTF-8, or UTF-16 by its byte-order mark.
+	// Encoding, if empty, is UTF-8. A byte-order mark wins over it.
 	Encoding string
-	// Sheet names a workbook's sheet. Default: the first visible one that has a header.
-	Sheet string
-	// Field, if set, makes the file a list: one value a line, under this header.
+	// Sheet names a workbook's sheet. Default: the only visible one that has a header and rows.
+	Sheet      string
+	HiddenRows HiddenRows
+	// Field, if set, makes the file a list of that field's values, one a line.
 	Field string
-	// IsField says whether a cell names a field. The first row with such a cell is the header.
-	IsField func(cell string) bool
-	// Fields lists the fields' names, for the message about a missing header.
-	Fields []string
+	// Fields are those that a heading may name. If there are none, every heading is a field.
+	Fields []Field
 }
 
 // Format is a kind of file to export.

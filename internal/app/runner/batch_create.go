@@ -3,11 +3,9 @@ package runner
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"encoding/json"
-	"runtime"
 	"slices"
-	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/feedwright/feedwright/internal/app/scripts"
@@ -83,15 +81,15 @@ func (m *Batches) draftBatch(ctx context.Context, req BatchRequest) (*draft, err
 	if err := m.runner.resolve(ctx, &req.Params); err != nil {
 		return nil, err
 	}
-	table, fields, err := newColumnFinder(tool).read(req.File)
+	table, err := m.runner.readTable(tool, req.File)
 	if err != nil {
 		return nil, err
 	}
 	m.runner.noteSetup(&req.Params)
 	req.Tool, req.FileName = tool.Name, req.Program.FileName
 	d := &draft{
-		Preview: Preview{Header: table.Header, Fields: fields, Total: len(table.Rows)},
-		plan:    store.Plan{Params: req.Params, Header: table.Header, Fields: fields},
+		Preview: Preview{Reading: readingOf(table), Header: table.Header, Fields: table.Fields, Total: len(table.Rows)},
+		plan:    store.Plan{Params: req.Params, Header: table.Header, Fields: table.Fields},
 		rows:    table.Rows, secret: namesSecret(table.Header),
 	}
 	if err := refuseMaskedCells(recipe{req.Program, d.plan}, d.rows); err != nil {
@@ -105,44 +103,6 @@ func (m *Batches) draftBatch(ctx context.Context, req BatchRequest) (*draft, err
 	}
 	d.plan.FilesSizePerRow = d.files.size() / max(d.Total, 1)
 	return d, nil
-}
-
-// checkRows uses every core, since a hundred thousand rows take seconds.
-func (d *draft) checkRows(ctx context.Context, program *scripts.Program) error {
-	const previewed = 10
-	d.Inputs = make([]json.RawMessage, min(len(d.rows), previewed))
-	mistakes := make([]error, len(d.rows))
-	var secret atomic.Bool
-	var checkers sync.WaitGroup
-	cores := runtime.GOMAXPROCS(0)
-	for first := range cores {
-		checkers.Go(func() {
-			for i := first; i < len(d.rows) && ctx.Err() == nil; i += cores {
-				pending, err := rowTask(program, d.plan, d.rows[i])
-				if err != nil {
-					mistakes[i] = err
-					continue
-				}
-				mistakes[i] = cmp.Or(pending.Refused, d.files.check(ctx, pending.fileValues()))
-				secret.CompareAndSwap(false, pending.Stored.Secret)
-				if i < previewed {
-					d.Inputs[i] = pending.Stored.MaskedInput
-				}
-			}
-		})
-	}
-	checkers.Wait()
-	d.secret = d.secret || secret.Load()
-	var bad BadRows
-	for i, err := range mistakes {
-		if err != nil {
-			bad.add(d.rows[i].Number, err)
-		}
-	}
-	if ctx.Err() == nil && bad.Count > 0 {
-		return &bad
-	}
-	return ctx.Err()
 }
 
 // Create checks every row, and then stores the batch. An error may be a [*BadRows].
@@ -160,7 +120,7 @@ func (m *Batches) Create(ctx context.Context, req BatchRequest) (*Batch, error) 
 		return nil, err
 	}
 	b.Total = d.Total
-	key, err := m.runner.onceKey(ctx, req.Key, d.files.fingerprint(p.ID, req.Params, d.Header, d.rows))
+	key, err := m.runner.onceKey(ctx, req.Key, d.files.fingerprint(p.ID, req.Params, d.Header, digestOf(d.rows)))
 	if err != nil {
 		return nil, err
 	}
@@ -171,7 +131,22 @@ func (m *Batches) Create(ctx context.Context, req BatchRequest) (*Batch, error) 
 	if err != nil {
 		return nil, err
 	}
-	return m.Get(ctx, cmp.Or(earlier, b.ID))
+	batch, err := m.Get(ctx, cmp.Or(earlier, b.ID))
+	if err != nil {
+		return nil, err
+	}
+	batch.Reading = &d.Reading
+	return batch, nil
+}
+
+// digestOf stands for the rows in a request's key, so that they are not held a second time as JSON.
+func digestOf(rows []sheet.Row) []byte {
+	digest := sha256.New()
+	encoder := json.NewEncoder(digest)
+	for _, row := range rows {
+		_ = encoder.Encode(row) // every row can be encoded, and a hash takes every write
+	}
+	return digest.Sum(nil)
 }
 
 // storeBatch starts the batch once all its rows are stored, unless the key has made one earlier.

@@ -1,11 +1,14 @@
 package runner
 
 import (
+	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/feedwright/feedwright/internal/app/scripts"
@@ -22,121 +25,125 @@ type File struct {
 	Content io.Reader
 	Name    string
 	// Field, if set, makes the file a list of that field's values, one a line.
-	Field           string
+	Field string
+	// Encoding, if empty, is that of the [Settings].
 	Encoding, Sheet string
+	HiddenRows      sheet.HiddenRows
+	// Typed marks lines that came as text and not as a file, to which no encoding applies.
+	Typed bool
 }
 
-// columnFinder matches a table's header to a tool's fields.
-type columnFinder struct {
-	// fields are named by their dotted paths. A tool that declares none takes every column.
-	fields []script.Field
+// Reading says what a batch took from its file, and what it left.
+type Reading struct {
+	Sheet         string   `json:"sheet,omitempty" doc:"The workbook's sheet that was read."`
+	UnusedColumns []string `json:"unusedColumns,omitempty" doc:"The columns that give no field, and are only copied to the export."`
+	SkippedRows   []int    `json:"skippedRows,omitempty" doc:"The rows below the header that hold only headings or hints."`
+	HiddenRows    int      `json:"hiddenRows,omitempty" doc:"How many hidden rows were skipped."`
 }
 
-func newColumnFinder(tool *script.Tool) columnFinder {
-	var finder columnFinder
-	var add func(prefix string, fields []script.Field)
-	add = func(prefix string, fields []script.Field) {
-		for _, f := range fields {
-			f.Name = prefix + f.Name
-			finder.fields = append(finder.fields, f)
-			add(f.Name+".", f.Fields)
+// ListSkipped gives the first of the skipped rows' numbers, as "2, 3".
+func (r Reading) ListSkipped() string {
+	const listed = 20
+	var numbers []string
+	for _, row := range r.SkippedRows[:min(len(r.SkippedRows), listed)] {
+		numbers = append(numbers, strconv.Itoa(row))
+	}
+	if len(r.SkippedRows) > listed {
+		numbers = append(numbers, "…")
+	}
+	return strings.Join(numbers, ", ")
+}
+
+func readingOf(table *sheet.Table) Reading {
+	reading := Reading{Sheet: table.Sheet, SkippedRows: table.SkippedRows, HiddenRows: table.HiddenRows}
+	for i, field := range table.Fields {
+		if field == "" {
+			reading.UnusedColumns = append(reading.UnusedColumns, table.Header[i])
 		}
 	}
-	add("", tool.Fields())
-	return finder
+	return reading
 }
 
-// find returns the fields that a header's cell may mean. A name wins over a title.
-func (c columnFinder) find(cell string) (found []string) {
-	if cell = strings.TrimSpace(cell); cell == "" {
-		return nil
-	} else if len(c.fields) == 0 {
-		return []string{cell}
+func (r *Runner) readTable(tool *script.Tool, file File) (*sheet.Table, error) {
+	if !file.Typed {
+		file.Encoding = cmp.Or(file.Encoding, r.config.Encoding)
 	}
-	for _, matches := range []func(script.Field) bool{
-		func(f script.Field) bool { return f.Name == cell },
-		func(f script.Field) bool { return strings.EqualFold(f.Name, cell) },
-		func(f script.Field) bool { return strings.EqualFold(strings.TrimSpace(f.Title), cell) },
-		func(f script.Field) bool { return strings.EqualFold(f.Name, separators.Replace(cell)) },
-	} {
-		for _, f := range c.fields {
-			if matches(f) {
-				found = append(found, f.Name)
-			}
-		}
-		if len(found) > 0 {
-			break
-		}
-	}
-	return found
-}
-
-// separators lets "Product ID" mean productId.
-var separators = strings.NewReplacer(" ", "", "_", "", "-", "")
-
-func (c columnFinder) names() (names []string) {
-	for _, f := range c.fields {
-		names = append(names, f.Name)
-	}
-	return names
-}
-
-func (c columnFinder) read(file File) (*sheet.Table, []string, error) {
-	if file.Field != "" && len(c.find(file.Field)) == 0 {
-		return nil, nil, refusal.Errorf("the tool has no field %q: choose from %s", file.Field, strings.Join(c.names(), ", "))
-	}
-	isField := func(cell string) bool {
-		found := c.find(cell)
-		return len(found) > 0 && (file.Field == "" || slices.Equal(found, c.find(file.Field)))
-	}
-	table, err := sheet.Read(file.Content, sheet.Options{
-		Name: file.Name, Encoding: file.Encoding, Sheet: file.Sheet, Field: file.Field,
-		Fields: c.names(), IsField: isField,
+	return sheet.Read(file.Content, sheet.Options{
+		Name: file.Name, Encoding: file.Encoding, Sheet: file.Sheet, HiddenRows: file.HiddenRows,
+		Field: file.Field, Fields: columnFields("", tool.Fields()),
 	})
-	if err != nil {
-		return nil, nil, refusal.Mark(err)
+}
+
+// columnFields lists the fields at every depth, by their dotted paths.
+func columnFields(prefix string, fields []script.Field) (all []sheet.Field) {
+	for _, f := range fields {
+		all = append(all, sheet.Field{Name: prefix + f.Name, Title: f.Title, Description: f.Description, Type: f.Type})
+		all = append(all, columnFields(prefix+f.Name+".", f.Fields)...)
 	}
-	fields := make([]string, len(table.Header))
-	for i, cell := range table.Header {
-		found := c.find(cell)
-		if len(found) > 1 {
-			return nil, nil, refusal.Errorf("the column %q could be %s: give it the field's exact name", cell, strings.Join(found, " or "))
-		} else if len(found) == 0 {
-			continue
-		}
-		if earlier := slices.Index(fields, found[0]); earlier >= 0 {
-			return nil, nil, refusal.Errorf("the columns %q and %q are both the field %s: rename the one that is not input", table.Header[earlier], cell, found[0])
-		}
-		fields[i] = found[0]
-	}
-	return table, fields, nil
+	return all
 }
 
 // shortened is how Excel saves a long number in CSV, without its last digits.
-var shortened = regexp.MustCompile(`^\d\.\d+E\+(1[1-9]|[2-9]\d)$`)
+var shortened = regexp.MustCompile(`^-?\d([.,]\d+)?[Ee]\+0?(1[1-9]|[2-9]\d)$`)
 
-// rowTask makes a row's task. A blank cell leaves its field to the common input, the preset or the default.
+// rowTask makes a row's task.
 func rowTask(program *scripts.Program, plan store.Plan, row sheet.Row) (*PendingTask, error) {
-	tool, err := program.Tool(plan.Tool)
+	req, err := rowRequest(program, plan, row)
 	if err != nil {
 		return nil, err
 	}
-	params := plan.Params
+	pending, err := newTask(req)
+	return pending, withHeadings(err, plan)
+}
+
+// rowRequest puts a row's cells into the common input. A blank cell leaves its field to that input, the preset or the default.
+func rowRequest(program *scripts.Program, plan store.Plan, row sheet.Row) (Request, error) {
+	tool, err := program.Tool(plan.Tool)
+	if err != nil {
+		return Request{}, err
+	}
+	cells := make([]script.Assignment, 0, len(plan.Fields))
 	for i, field := range plan.Fields {
 		cell := row.Cells[i]
 		text := strings.TrimSpace(cell.Text)
 		if field == "" || text == "" || (cell.Kind == sheet.JSON && text == "null") {
 			continue
 		}
-		if cell.Kind == sheet.Text && shortened.MatchString(text) {
-			return nil, refusal.Errorf("%s is %s: Excel has dropped this number's last digits. Use the original .xlsx, or format the column as text and enter it again", field, text)
+		if cell.Kind == sheet.Text && strings.Contains(text, "+") && shortened.MatchString(text) {
+			return Request{}, refusal.Errorf("%s is %s: Excel has dropped this number's last digits. Use the original .xlsx, or format the column as text and enter it again", plan.Header[i], text)
 		}
-		if params.Input, err = tool.Assign(params.Input, field, text); err != nil {
-			return nil, err
+		cells = append(cells, script.Assignment{Path: field, Text: text})
+	}
+	req := Request{Program: program, Params: plan.Params, Source: task.Batch}
+	req.Input, err = tool.AssignAll(req.Input, cells...)
+	return req, withHeadings(err, plan)
+}
+
+// withHeadings makes an error about the input name each field as the file does.
+func withHeadings(err error, plan store.Plan) error {
+	invalid, ok := errors.AsType[*script.Error](err)
+	if !ok || len(invalid.Fields) == 0 {
+		return err
+	}
+	reworded := *invalid
+	reworded.Fields = slices.Clone(invalid.Fields)
+	for i, mistake := range invalid.Fields {
+		column := slices.Index(plan.Fields, mistake.Field)
+		if column < 0 { // it may be an item of a column's list
+			column = slices.IndexFunc(plan.Fields, func(field string) bool { return field != "" && strings.HasPrefix(mistake.Field, field+".") })
+		}
+		if column < 0 || mistake.Field == "" {
+			continue
+		}
+		if complaint, ok := strings.CutPrefix(mistake.Message, plan.Fields[column]); ok {
+			reworded.Fields[i].Message = strings.Join(strings.Fields(plan.Header[column]), " ") + complaint
+			reworded.Message = strings.Replace(reworded.Message, mistake.Message, reworded.Fields[i].Message, 1)
 		}
 	}
-	return newTask(Request{Program: program, Params: params, Source: task.Batch})
+	return &reworded
 }
+
+const listedBadRows = 100
 
 // BadRows lists the rows that keep a batch from starting.
 type BadRows struct {
@@ -167,8 +174,7 @@ func (e *BadRows) Error() string {
 func (e *BadRows) Unwrap() error { return refusal.New(e.Error()) }
 
 func (e *BadRows) add(row int, err error) {
-	const listed = 100
-	if e.Count++; e.Count <= listed {
+	if e.Count++; e.Count <= listedBadRows {
 		e.First = append(e.First, BadRow{row, err.Error()})
 	}
 }
@@ -178,6 +184,7 @@ func namesSecret(header []string) bool { return slices.ContainsFunc(header, reda
 
 // Preview is what a file would run.
 type Preview struct {
+	Reading
 	Header []string `json:"header"`
 	// Fields holds each column's field, or "".
 	Fields []string `json:"fields"`

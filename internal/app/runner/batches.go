@@ -22,10 +22,11 @@ func NewBatches(r *Runner) *Batches { return &Batches{runner: r, store: r.store,
 
 // Batch is where a batch stands.
 type Batch struct {
-	ID       string `json:"id"`
-	Script   string `json:"script"`
-	ScriptID string `json:"scriptId,omitempty"`
-	File     string `json:"file"`
+	ID       string   `json:"id"`
+	Script   string   `json:"script"`
+	ScriptID string   `json:"scriptId,omitempty"`
+	File     string   `json:"file"`
+	Reading  *Reading `json:"reading,omitempty" doc:"Only in the answer to the request that made the batch."`
 	// State is running, stopped (with rows left, for Reason) or finished.
 	State       store.BatchState `json:"state"`
 	Reason      string           `json:"reason,omitempty"`

@@ -116,11 +116,15 @@ func (pending *PendingTask) bind() {
 		pending.Refused = pending.Stored.Params.Refused
 		return
 	}
-	options := []script.BindOption{script.WithSecrets(pending.Stored.Params.Marked...)}
-	if pending.Stored.Params.URL != "" {
-		options = append(options, script.WithURL(pending.Stored.Params.URL))
+	pending.call, pending.Refused = bindParams(pending.program, pending.Stored.Params)
+}
+
+func bindParams(program *scripts.Program, params task.Params) (*script.Call, error) {
+	options := []script.BindOption{script.WithSecrets(params.Marked...)}
+	if params.URL != "" {
+		options = append(options, script.WithURL(params.URL))
 	}
-	pending.call, pending.Refused = pending.program.Bind(pending.Stored.Params.Tool, pending.Stored.Params.Input, pending.Stored.Params.Variables, options...)
+	return program.Bind(params.Tool, params.Input, params.Variables, options...)
 }
 
 // siteOf is the host of the entry page or, where there is none, the script's first pattern.

@@ -37,6 +37,8 @@ type Settings struct {
 	KeepSize int64
 	// QueueLimit is how many tasks may wait. Zero sets no limit.
 	QueueLimit int
+	// Encoding is that of a batch's text file, unless its request names one.
+	Encoding string
 	// OnTrouble is told of errors that have no caller to go to.
 	OnTrouble func(error)
 }

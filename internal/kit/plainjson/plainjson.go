@@ -5,6 +5,7 @@ package plainjson
 import (
 	"bytes"
 	"encoding/json"
+	"strings"
 )
 
 // Marshal is [json.Marshal] without those escapes.
@@ -18,6 +19,12 @@ func Document(value any) ([]byte, error) { return encode(value, "  ") }
 
 // Quote returns text as a JSON string.
 func Quote(text string) []byte {
+	needsEscape := func(r rune) bool {
+		return r < ' ' || r == '"' || r == '\\' || r == '\u2028' || r == '\u2029' || r == '\uFFFD'
+	}
+	if !strings.ContainsFunc(text, needsEscape) { // most text, for which an encoder is slow to make
+		return append(append(append(make([]byte, 0, len(text)+2), '"'), text...), '"')
+	}
 	quoted, _ := Marshal(text) // every string can be encoded
 	return quoted
 }

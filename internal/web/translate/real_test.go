@@ -118,7 +118,7 @@ func TestScriptProblems(t *testing.T) {
 }
 
 func TestRefusedFiles(t *testing.T) {
-	options := sheet.Options{Name: "订单 1.csv", Fields: []string{"id"}, IsField: func(cell string) bool { return cell == "id" }}
+	options := sheet.Options{Name: "订单 1.csv", Fields: []sheet.Field{{Name: "id"}}}
 	for _, content := range []string{"", "id\n", "x\n1\n", "id,id\n1,2\n", "id\n\"1\n", "id\n\xb6\xa9\n", "{\"id\":1}\n{", "PK\x03\x04", "\xD0\xCF\x11\xE0", "i\x00d\x00"} {
 		_, err := sheet.Read(strings.NewReader(content), options)
 		wantChineseError(t, content, err)

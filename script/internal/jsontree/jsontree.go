@@ -34,6 +34,9 @@ type Value struct {
 // NewObject returns an empty object.
 func NewObject() *Value { return &Value{kind: Object, members: map[string]*Value{}} }
 
+// NewArray returns an array.
+func NewArray(items []*Value) *Value { return &Value{kind: Array, items: items} }
+
 // NewString returns a string.
 func NewString(text string) *Value { return &Value{kind: String, text: text} }
 

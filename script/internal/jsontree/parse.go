@@ -23,10 +23,11 @@ func Parse(text []byte, maxDepth int) (*Value, error) {
 	if !utf8.Valid(text) {
 		return nil, errors.New("is not UTF-8 text: save it again with the encoding UTF-8")
 	}
-	syntax, malformed := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(json.RawMessage)))
-	switch {
-	case !malformed:
+	if json.Valid(text) { // which is much quicker than finding what is wrong
 		return build(gjson.ParseBytes(text), maxDepth, maxDepth)
+	}
+	syntax, _ := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(json.RawMessage)))
+	switch {
 	case strings.Contains(syntax.Error(), "exceeded max depth"):
 		return nil, errTooDeep(maxDepth)
 	case strings.Contains(syntax.Error(), "unexpected end"):

@@ -1,18 +1,15 @@
 package schema
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 
+	"golang.org/x/text/width"
+
 	"github.com/feedwright/feedwright/script/internal/jsontree"
 )
-
-// typedNumber is a number as people type it: JSON's, and also +5, 007, .5 and 5.
-var typedNumber = regexp.MustCompile(`^(?:\+|(-))?0*(\d*)(?:(\.\d+)|\.)?([eE][-+]?\d+)?$`)
 
 // Convert reads typed text as the type that the shape asks for. Text stays a string wherever
 // a string is allowed. The error is worded to follow the field's name.
@@ -32,17 +29,48 @@ func (s Shape) Convert(text string, maxDepth int) (*jsontree.Value, error) {
 		return s.convertText(text)
 	}
 
-	if slices.Contains(types, "array") && s.Item(0).IsFile() && !json.Valid([]byte(asJSON("array", trimmed))) {
+	if slices.Contains(types, "array") && s.Item(0).IsFile() && !json.Valid([]byte(s.asJSON("array", trimmed))) {
 		return pathsOnLines(trimmed, maxDepth)
 	}
 
 	// Numbers come before booleans, which take 1 and 0 as well.
 	for _, name := range []string{"integer", "number", "boolean", "null", "array", "object"} {
-		if literal := asJSON(name, trimmed); literal != "" && slices.Contains(types, name) {
+		if !slices.Contains(types, name) {
+			continue
+		}
+		if literal := s.asJSON(name, trimmed); literal != "" {
 			return jsontree.Parse([]byte(literal), maxDepth)
 		}
 	}
+	if slices.Contains(types, "array") && maxDepth > 1 {
+		if list := s.convertList(trimmed); list != nil {
+			return list, nil
+		}
+	}
 	return nil, errors.New("must be " + nouns(types) + hints[types[0]])
+}
+
+// convertList reads items that are typed one a line, or with commas between. It returns nil if one of them is no item.
+func (s Shape) convertList(text string) *jsontree.Value {
+	separators := ",，、;；"
+	if strings.Contains(text, "\n") {
+		separators = "\n"
+	}
+	var items []*jsontree.Value
+	for typed := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(separators, r) }) {
+		if typed = strings.TrimSpace(typed); typed == "" {
+			continue
+		}
+		item, err := s.Item(len(items)).Convert(typed, 1)
+		if err != nil || strings.HasPrefix(typed, "{") {
+			return nil
+		}
+		items = append(items, item)
+	}
+	if items == nil {
+		return nil
+	}
+	return jsontree.NewArray(items)
 }
 
 // convertText spells a choice or a date as the schema does, and leaves other text as it is.
@@ -73,18 +101,21 @@ var hints = map[string]string{
 }
 
 // asJSON returns text as JSON of the named type, or "" if it does not look like one.
-func asJSON(typeName, text string) string {
+func (s Shape) asJSON(typeName, text string) string {
 	switch typeName {
-	case "integer", "number":
-		mantissa, _, _ := strings.Cut(strings.ToLower(text), "e")
-		if m := typedNumber.FindStringSubmatch(text); m != nil && strings.ContainsAny(mantissa, "0123456789") {
-			return m[1] + cmp.Or(m[2], "0") + m[3] + m[4]
+	case "integer":
+		return spellNumber(text)
+	case "number":
+		// In a field that goes up to 100, 15% may as well be 15.
+		if figure, isPercent := strings.CutSuffix(width.Fold.String(text), "%"); isPercent && !s.goesUpToHundred() {
+			return hundredth(spellNumber(strings.TrimSpace(figure)))
 		}
+		return spellNumber(text)
 	case "boolean":
-		switch strings.ToLower(text) {
-		case "true", "1": // a spreadsheet stores TRUE as 1
+		switch strings.ToLower(width.Fold.String(text)) {
+		case "true", "1", "yes", "y", "是", "真", "√", "✓", "✔": // a spreadsheet stores TRUE as 1
 			return "true"
-		case "false", "0":
+		case "false", "0", "no", "n", "否", "假", "×", "✗", "✘":
 			return "false"
 		}
 	case "null":

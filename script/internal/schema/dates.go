@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
+	"golang.org/x/text/width"
 )
 
 // The formats that are checked in input.
@@ -17,8 +18,11 @@ const (
 )
 
 var (
-	dateLayouts = []string{"2006-1-2", "2006/1/2", "2006.1.2", "2006年1月2日", "20060102", "2 Jan 2006", "2-Jan-2006", "Jan 2, 2006", "2 January 2006", "January 2, 2006"}
+	dateLayouts = []string{"2006-1-2", "2006/1/2", "2006.1.2", "2006年1月2日", "2006年1月2号", "20060102", "2 Jan 2006", "2-Jan-2006", "Jan 2, 2006", "2 January 2006", "January 2, 2006"}
 	yearLast    = regexp.MustCompile(`^\d\d?[-/.]\d\d?[-/.]\d\d(\d\d)?$`)
+	midnight    = regexp.MustCompile(`[T ]00?:00(:00)?$`)
+	// dayCount is how Excel shows a date of these decades in a cell that has no date format.
+	dayCount = regexp.MustCompile(`^[3-6]\d{4}(\.\d+)?$`)
 	// typedDateTime has the day, the hour, the minutes, the seconds, and then Z or an offset's hours and minutes.
 	typedDateTime = regexp.MustCompile(`^(.+?)[T ] *(\d\d?)(:\d\d)(:\d\d(?:\.\d+)?)? *(?:Z|([-+]\d\d):?(\d\d)?)$`)
 )
@@ -53,13 +57,20 @@ func (s Shape) spellDate(text string) (string, error) {
 }
 
 func spellDay(text string) (string, error) {
+	if _, err := time.Parse(time.DateOnly, text); err == nil {
+		return text, nil
+	}
+	day := midnight.ReplaceAllString(width.Fold.String(text), "")
 	for _, layout := range dateLayouts {
-		if date, err := time.Parse(layout, text); err == nil {
+		if date, err := time.Parse(layout, day); err == nil {
 			return date.Format(time.DateOnly), nil
 		}
 	}
-	if yearLast.MatchString(text) {
+	if yearLast.MatchString(day) {
 		return "", errors.New("may have the day or the month first: write the date with its year first, such as 2026-01-31")
+	}
+	if dayCount.MatchString(day) {
+		return "", errors.New("is a plain number, and not a date: format the cell as a date, or write it such as 2026-01-31")
 	}
 	return text, nil
 }

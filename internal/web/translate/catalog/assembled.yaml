@@ -22,8 +22,6 @@ messages:
     '{1m!}（net::{2}）'
   '%s (%s)':
     '{1}（{2m!}）'
-  'the column %q could be %s or %s: give it the field''s exact name':
-    '列{1}既可能是{2}，也可能是{3}：请把列名改成准确的字段名'
   '%d scripts are called %q: name one by its id, %s or %s':
     '有{1}个脚本都叫{2}，请用 ID 指定其中一个：{3}或{4}'
   'the file: %w':

@@ -15,12 +15,6 @@ messages:
     '各行还没保存完就中断了：请用原文件重新开始'
   'it was interrupted':
     '运行被中断'
-  'the tool has no field %q: choose from %s':
-    '工具没有字段{1}，可选的有：{2}'
-  'the column %q could be %s: give it the field''s exact name':
-    '列{1}可能对应多个字段（{2}）：请把列名改成准确的字段名'
-  'the columns %q and %q are both the field %s: rename the one that is not input':
-    '列{1}和列{2}都对应字段{3}：请给不作为输入的那一列改名'
   '%s is %s: Excel has dropped this number''s last digits. Use the original .xlsx, or format the column as text and enter it again':
     '{1}的值是{2}：Excel 已丢掉这个数字的末几位。请使用原始的 .xlsx 文件，或把该列设为文本格式后重新输入'
   'nothing was run, since %d of the rows cannot be. Fix or remove them:':

@@ -45,6 +45,8 @@ complaints:
     '不能有重复项'
   'must match the pattern %s':
     '格式不对，须符合规则{1}'
+  'is a plain number, and not a date: format the cell as a date, or write it such as 2026-01-31':
+    '是普通数字而不是日期：请把单元格设为日期格式，或写成 2026-01-31 这样的形式'
   'must be a real date, written as year-month-day, such as 2026-01-31':
     '必须是真实存在的日期，按“年-月-日”填写，例如 2026-01-31'
   'must be a real date and time with its offset from UTC, such as 2026-01-31T09:30:00+08:00 or 2026-01-31T01:30:00Z':
