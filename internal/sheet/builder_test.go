@@ -68,6 +68,7 @@ func TestTablesGiveTheCleanRowsOrNameTheCause(t *testing.T) {
 		"n,sku,count\n1,A,2\n总计：,,2":                 "row 3 looks like a total",
 		"sku,count\nA,2\n制表人：王,\n日期：3月1日":            "row 3 looks like a footer",
 		"sku,count\nA,2\n\nAll prices include tax":   "row 4 looks like a footer",
+		"```csv\nsku\nA\n```":                        "row 4 looks like a footer",
 		"n,sku\n1,A\n2,":                             "row 3 has no value",
 		"sku,cost,count\nA,1,299,5":                  "row 2 has more cells",
 		"sku,cost,count\nB,3,1\nA,1,299,":            "row 3 has more cells",

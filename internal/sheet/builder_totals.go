@@ -19,7 +19,7 @@ var (
 	chineseTotal = regexp.MustCompile(`^(\S{0,12}\s*[合总總小]\s*[计計]|[共累][计計]|(\S+\s+)?[汇匯][总總]|[总總][和数數额額])\s*([:：(（].*)?$|^#?([合总總小共][计計]|[总總]?共)\s*\d+\s*[条條笔筆行项項单單]`)
 	englishTotal = regexp.MustCompile(`^(?i)((grand |sub[- ]?)?totals?|sum|\S+ (sub)?total)\s*([:(].*)?$`)
 	figure       = regexp.MustCompile(`^\D{0,4}\d[\d,. ]*\D{0,9}$|^[-—/]+$`)
-	footer       = regexp.MustCompile(`^(?i)([#=*—-]{4,}|#?\s*([导導]出|打印|列印|生成|下[载載]|[制製]表|填表|[审審]核|[统統][计計])(人|[时時][间間]|日期)?\s*[:：]|[(（]?以下空白|第\s*\d+\s*[页頁]\s*([,，/]?\s*共.*)?$|page \d+ of \d+$|(report )?(generated|exported|printed|prepared)( (by|on|at)\b|:)|end of (report|list|file)$)`)
+	footer       = regexp.MustCompile(`^(?i)([#=*—-]{4,}|\x60{3}$|#?\s*([导導]出|打印|列印|生成|下[载載]|[制製]表|填表|[审審]核|[统統][计計])(人|[时時][间間]|日期)?\s*[:：]|[(（]?以下空白|第\s*\d+\s*[页頁]\s*([,，/]?\s*共.*)?$|page \d+ of \d+$|(report )?(generated|exported|printed|prepared)( (by|on|at)\b|:)|end of (report|list|file)$)`)
 	// sentence is text that an id or a name is not.
 	sentence = regexp.MustCompile(`[：。，]|: |^#\D|^(\S+ +){3}|^[注註]\d?:|^[备備][注註]:|^[说說]明:`)
 )

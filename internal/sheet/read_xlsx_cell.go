@@ -32,6 +32,11 @@ type numberFormat struct {
 	width int
 }
 
+type shownNumber struct {
+	raw          string
+	scratchStyle int
+}
+
 // numberFormats gives the numbers of a workbook their meaning.
 type numberFormats struct {
 	date1904 bool
@@ -41,6 +46,8 @@ type numberFormats struct {
 	known   map[int]numberFormat
 	// scratch has one cell, in which excelize formats a number. It is made when first needed.
 	scratch *excelize.File
+	// shownTexts holds what it gave, because that is slow.
+	shownTexts map[shownNumber]string
 }
 
 // cell gives a stored value its kind, by the cell's type and style.
@@ -120,11 +127,19 @@ func isDigits(text string) bool {
 }
 
 func (f *numberFormats) shown(raw string, format numberFormat) (Cell, error) {
+	number := shownNumber{raw, format.scratchStyle}
+	if text, known := f.shownTexts[number]; known {
+		return Cell{Text: text}, nil
+	}
+	if len(f.shownTexts) == maxShownNumbers {
+		return Cell{}, errTooManyShown
+	}
 	const sheet, ref = "Sheet1", "A1"
 	if err := errors.Join(f.scratch.SetCellDefault(sheet, ref, raw), f.scratch.SetCellStyle(sheet, ref, ref, format.scratchStyle)); err != nil {
 		return Cell{}, err
 	}
 	text, err := f.scratch.GetCellValue(sheet, ref)
+	f.shownTexts[number] = text
 	return Cell{Text: text}, err
 }
 
@@ -143,7 +158,7 @@ func (f *numberFormats) format(style int) (format numberFormat, err error) {
 	}
 	if format = formatOfStyle(described); format.shown {
 		if f.scratch == nil {
-			f.scratch = excelize.NewFile()
+			f.scratch, f.shownTexts = excelize.NewFile(), map[shownNumber]string{}
 		}
 		format.scratchStyle, err = f.scratch.NewStyle(described)
 	}

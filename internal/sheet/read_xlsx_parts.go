@@ -22,11 +22,13 @@ const (
 	maxSheets        = 1000
 	maxStyles        = 1_000_000
 	maxNumberFormats = 2000
+	maxShownNumbers  = 300_000
 	maxFormatSize    = 1000
 )
 
 var (
 	errTooManyParts  = refusal.New("more than the limit of 1,000 sheets or 50,000 parts; copy the sheet into a new workbook")
+	errTooManyShown  = refusal.New("more than the limit of 300,000 different times of day and formatted codes; save it as CSV UTF-8")
 	errTooManyStyles = refusal.New("more than the limit of 1,000,000 styles or 2,000 number formats; paste the values into a new workbook")
 )
 

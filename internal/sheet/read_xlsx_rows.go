@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/xuri/excelize/v2"
+
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 )
 
 var (
@@ -128,10 +130,10 @@ func (s *sheetReader) readCell(x *xmlReader) (_ Cell, formula string, err error)
 		return Cell{Text: text}, formula, nil
 	}
 	cell, err := s.formats.cell(raw, cellType, style)
-	if err != nil {
-		return Cell{}, "", damaged(err)
+	if err != nil && !refusal.Is(err) {
+		err = damaged(err)
 	}
-	return cell, formula, nil
+	return cell, formula, err
 }
 
 // readMerge gives a merged cell's value to each of its rows that holds anything else. Other rows only make it taller.

@@ -91,7 +91,7 @@ func TestRefusedInput(t *testing.T) {
 		wantChineseError(t, input, err)
 	}
 	for _, kind := range []string{"integer", "number", "boolean", "array", "object"} {
-		_, err := withField(t, `{"type":"`+kind+`"}`).Tools[0].Assign(nil, "f", "x")
+		_, err := withField(t, `{"type":"`+kind+`"}`).Tools[0].Assign(nil, "f", ",")
 		wantChineseError(t, kind, err)
 	}
 }

@@ -117,6 +117,8 @@ messages:
     '其中的 XML 已损坏或不完整'
   'a cell is out of place, or refers to text that is missing':
     '有单元格位置错误，或引用的文本不存在'
+  'more than the limit of 300,000 different times of day and formatted codes; save it as CSV UTF-8':
+    '不同的时刻和带格式的编号超过了 300,000 个的上限，请另存为 CSV UTF-8'
 
 terms:
   'no header': '没有表头'
