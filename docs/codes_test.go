@@ -11,7 +11,7 @@ import (
 
 var (
 	declaredCode   = regexp.MustCompile(`\bCode = "(\w+)"`)
-	apiCode        = regexp.MustCompile(`(?m)(?:, |: +)"([a-z_]+)"[,}]`)
+	apiCode        = regexp.MustCompile(`(?m)(?:, |: +)"([a-z_]+)"(?:}|,$)`)
 	documentedCode = regexp.MustCompile("(?m)^\\| `(\\w+)` \\|")
 )
 
@@ -22,10 +22,10 @@ func captured(pattern *regexp.Regexp, text string) (found []string) {
 	return found
 }
 
-// codesInSource finds the constants of the type script.Code, and the API's own codes, which are literals in one file.
+// codesInSource finds the constants of the type script.Code, and the API's own codes, which are literals in two files.
 func codesInSource(t *testing.T) []string {
 	t.Helper()
-	codes := captured(apiCode, read(t, "../internal/api/errors.go"))
+	codes := captured(apiCode, read(t, "../internal/api/errors.go")+read(t, "../internal/web/errors.go"))
 	for _, tree := range []string{"../cmd", "../executor", "../internal", "../script"} {
 		err := filepath.WalkDir(tree, func(file string, _ fs.DirEntry, err error) error {
 			if err == nil && strings.HasSuffix(file, ".go") && !strings.HasSuffix(file, "_test.go") {

@@ -159,3 +159,17 @@ func TestAFullPageScreenshotHasItsLazyImages(t *testing.T) {
 		t.Errorf("the image's place has the colour %v", picture.At(25, 9025))
 	}
 }
+
+func TestADriversLastClickIsSeenThrough(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, routes{"/data": after(300*time.Millisecond, reply(200, "a,b")), "/": `
+		<button onclick="fetch('/data').then(() => fetch('/saved', { method: 'POST' }))">Save</button>
+		<button onclick="fetch('/data').then((r) => r.blob()).then((b) => Object.assign(document.createElement('a'), { download: 'a.csv', href: window.URL.createObjectURL(b) }).click())">Export</button>`})
+	probe{url: s.URL, meta: []string{driverMode}, body: withPage + "page.getByText('Save').click();"}.succeeds(t)
+	if len(s.to("/saved")) != 1 {
+		t.Errorf("%d writes arrived", len(s.to("/saved")))
+	}
+	if result := (probe{url: s.URL, meta: []string{driverMode}, body: withPage + "await page.getByText('Export').click();"}).succeeds(t); len(result.Files) != 1 {
+		t.Errorf("%d files; warnings %q", len(result.Files), result.Warnings)
+	}
+}

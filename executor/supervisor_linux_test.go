@@ -74,13 +74,18 @@ func running(pid int) bool {
 
 func TestACrashCostsOneTaskAndNoLogin(t *testing.T) {
 	t.Parallel()
+	inBothModes(t, crashTabAndBrowser)
+}
+
+func crashTabAndBrowser(t *testing.T, mode string) {
+	t.Helper()
 	s, browser := newSite(t, nil), newSpy(t)
 	ex := newExecutor(t, executor.Config{Browser: browser.path})
 	login := executor.Options{Profile: profiles.New(t.Name(), profiles.State{})}
 	probe{url: s.URL, ex: ex, options: login, body: "document.cookie = 'login=1';"}.succeeds(t)
 	for part, words := range map[string]string{"--type=renderer": "tab crashed", "--remote-debugging": "browser exited"} {
 		before := len(s.to("/write"))
-		p := probe{url: s.URL, ex: ex, options: login, body: "await fetch('/write'); SellerFeeds.log('now'); await new Promise(() => {});"}
+		p := probe{url: s.URL, ex: ex, meta: []string{mode}, options: login, body: "await Feedwright.page.evaluate(() => fetch('/write')); SellerFeeds.log('now'); await new Promise(() => {});"}
 		p.options.OnEvent = func(executor.Event) { browser.signal(part, syscall.SIGKILL) }
 		if _, err := p.run(t); !strings.Contains(fmt.Sprint(err), "tab crashed") {
 			wantFailure(t, err, script.CodeCrashed, words)

@@ -3,7 +3,7 @@
 
 /**
  * One look at the page: whether the assertion holds, and what was there.
- * @typedef {(...args: any[]) => Promise<{holds: boolean, seen: unknown} | string>} Look
+ * @typedef {(...args: any[]) => Promise<{holds: boolean, seen?: unknown, why?: string} | string>} Look
  */
 
 const tidyText = (/** @type {string} */ text) => text.replace(/[\u200b\u00ad]/g, '').trim().replace(/\s+/g, ' ');
@@ -62,7 +62,10 @@ function locatorMatchers(ask) {
     return obstacle ?? { holds: test(value), seen: show(value) };
   };
   const use = (/** @type {string} */ operation, /** @type {unknown} */ args = undefined) => ask('use', { operation, args });
-  const visible = (/** @type {boolean} */ wanted) => look(ask('state'), ({ state }) => (state === 'visible') === wanted, ({ why }) => why);
+  const visible = async (/** @type {boolean} */ wanted) => {
+    const { value, obstacle } = await ask('state');
+    return obstacle ?? { holds: (value.state === 'visible') === wanted, why: value.why };
+  };
   const enabled = (/** @type {boolean} */ wanted) => look(use('isEnabled'), (is) => is === wanted, (is) => (is ? 'enabled' : 'disabled'));
   /** @returns {Look} */
   const text = (/** @type {boolean} */ part) => (wanted, options) => {
@@ -131,7 +134,7 @@ function expect(subject, message) {
         await calls.persist(args[count], async () => {
           const outcome = await look(...args);
           if (typeof outcome === 'string') return { obstacle: outcome };
-          return { obstacle: outcome.holds === negated ? `it has ${explain(outcome.seen)}` : '' };
+          return { obstacle: outcome.holds === negated ? outcome.why ?? `it has ${explain(outcome.seen)}` : '' };
         }, place && ((obstacle) => link.hint(place.target, obstacle)));
       });
     }
