@@ -13,7 +13,7 @@ import (
 const (
 	maxColumns = 16_384 // Excel's
 	// maxCells bounds memory: every row is as wide as the widest.
-	maxCells = 10_000_000
+	maxCells = 6_000_000
 	// maxTitleRows and maxTitleCells bound the search for a header, which is slow for each cell.
 	maxTitleRows  = 1000
 	maxTitleCells = 100_000
@@ -24,7 +24,7 @@ var (
 	errNoRows         = refusal.New("no rows to run; add at least one below the header")
 	errTooManyRows    = refusal.New("more than the limit of 100,000 rows; split it into smaller files")
 	errTooManyColumns = refusal.New("more than the limit of 16,384 columns; remove those that are not needed")
-	errTooManyCells   = refusal.New("more than the limit of 10,000,000 cells; remove columns or split it into smaller files")
+	errTooManyCells   = refusal.New("more than the limit of 6,000,000 cells; remove columns or split it into smaller files")
 )
 
 // fileRow is a row with what a workbook says about it.

@@ -107,13 +107,14 @@ func (b *builder) checkDecimalCommas(row Row, separator string) error {
 // findSeparator picks the separator that shows a header soonest, and then the one that shows most fields in it.
 func findSeparator(text string, o *request) string {
 	splitters := []*splitter{{rest: text, separator: ","}, {rest: text, separator: ";"}, {rest: text, separator: "\t"}}
-	for row := 0; row < maxTitleRows && len(splitters) > 0; row++ {
+	for rows, cells := 0, 0; rows < maxTitleRows && cells < 3*maxTitleCells && len(splitters) > 0; rows++ {
 		best, mostFields, mostCells := "", 0, 0
 		for _, s := range splitters {
 			row, err := s.next()
 			if err != nil {
 				s.rest = ""
 			}
+			cells += len(row.Cells)
 			if fields := o.countFields(row.Cells); fields > mostFields || fields > 0 && fields == mostFields && len(row.Cells) > mostCells {
 				best, mostFields, mostCells = s.separator, fields, len(row.Cells)
 			}

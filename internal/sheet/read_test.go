@@ -96,7 +96,7 @@ func TestReadRefuses(t *testing.T) {
 		"no key names":             `{"sku":1}`,
 		"100,000 rows":             "id\n" + strings.Repeat("1\n", MaxRows+1),
 		"16,384 columns":           "id,shop\n" + strings.Repeat(",", maxColumns),
-		"10,000,000 cells":         "id" + strings.Repeat(",x", 9999) + strings.Repeat("\n1", 1001),
+		"6,000,000 cells":          "id" + strings.Repeat(",x", 9999) + strings.Repeat("\n1", 1001),
 	} {
 		t.Run(want, func(t *testing.T) { wantRefusal(t, file, shopFields, want) })
 	}

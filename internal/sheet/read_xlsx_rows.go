@@ -154,7 +154,7 @@ func (s *sheetReader) readMerge(x *xmlReader) error {
 		row := &s.rows[i]
 		// Some programs keep values in the covered cells, where nobody sees them.
 		covered := row.Cells[min(left, len(row.Cells)):min(right+1, len(row.Cells))]
-		if s.cellsLeft -= len(covered) + 1; s.cellsLeft < 0 {
+		if s.cellsLeft -= right - left + 1; s.cellsLeft < 0 {
 			return errTooManyCells
 		}
 		clear(covered)

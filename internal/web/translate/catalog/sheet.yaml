@@ -5,8 +5,8 @@ messages:
     '超过了 100,000 行的上限，请拆分成较小的文件'
   'more than the limit of 16,384 columns; remove those that are not needed':
     '超过了 16,384 列的上限，请删除不需要的列'
-  'more than the limit of 10,000,000 cells; remove columns or split it into smaller files':
-    '超过了 10,000,000 个单元格的上限，请删除部分列，或拆分成较小的文件'
+  'more than the limit of 6,000,000 cells; remove columns or split it into smaller files':
+    '超过了 6,000,000 个单元格的上限，请删除部分列，或拆分成较小的文件'
   'row %d has several cells, but a list for one field has one column; choose no field, and name the fields in a header':
     '第{1}行有多个单元格，而指定字段时只读取一列；请不要指定字段，改在表头中写明字段名'
   'row %d has two columns named %q; rename one':
