@@ -61,10 +61,12 @@ func TestRisks(t *testing.T) {
 	for want, codes := range map[string][]string{
 		"eval":         {"eval(a)", "window.eval(a)", "(0, eval)(a)", "`${eval(a)}`", "a = b / eval(c) / d", "a = /'/; eval(b); eval(c)", "a = 010; eval(b)"},
 		"new-function": {"new Function('a')", "Function('a')()", "new globalThis.Function"},
+		"main-world":   {"Feedwright.page.evaluate(a)", "const { page } = Feedwright; page.locator(a).evaluateAll(b)"},
 		"cookie":       {"document.cookie", "document?.cookie", "window.document['cookie']", "cookieStore.get('a')"},
 		"storage":      {"localStorage.a", "window['sessionStorage']", "a ? localStorage : b"},
 		"navigation":   {"location.href = a", "window.location = a", "location.replace(a)", "location.reload()", "window.open(a)", "history.back()"},
 		"": {
+			"Feedwright.click(a); document.evaluate(a, b)", "xpath.evaluate(a)",
 			"// eval(a)", "/* document.cookie */", "'localStorage'", "`eval(a) ${b} eval(c)`", "/eval(a)/", "if (a) /eval(b)/.test(c)",
 			"a.eval(b)", "a = {eval: 1}", "a instanceof Function", "input.cookie", "a = location.href", "location.href === a",
 			"const location = a", "shop.location = a", "link.href = a", "location.href.replace(a, b)", "xhr.open(a)", "a = ['localStorage']",

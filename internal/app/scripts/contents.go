@@ -78,7 +78,7 @@ type Changes struct {
 }
 
 func changesBetween(before, after *Program, approved []string) Changes {
-	c := Changes{NewSites: after.NewSites(approved), DroppedSites: before.NewSites(after.Sites()), EntersMainWorld: after.MainWorld && !before.MainWorld}
+	c := Changes{NewSites: after.NewSites(approved), DroppedSites: before.NewSites(after.Sites()), EntersMainWorld: after.usesMainWorld() && !before.usesMainWorld()}
 	had, has := before.librariesByLocation(), after.librariesByLocation()
 	for _, r := range after.Requires {
 		if source, known := had[r.Location]; !known {
@@ -98,6 +98,11 @@ func changesBetween(before, after *Program, approved []string) Changes {
 		c.Diff = udiff.Unified("installed", "new", lf.Replace(before.Source), lf.Replace(after.Source))
 	}
 	return c
+}
+
+// usesMainWorld counts a call of evaluate too.
+func (p *Program) usesMainWorld() bool {
+	return slices.ContainsFunc(p.Risks(), func(r script.Risk) bool { return r.Kind == "main-world" })
 }
 
 func (p *Program) librariesByLocation() map[string][]byte {

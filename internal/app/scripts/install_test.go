@@ -59,6 +59,11 @@ func TestApprovalIsForExactlyWhatWasReviewed(t *testing.T) {
 
 		s.install(s.review("2", "@connect api.example"), "", scripts.ErrNeedsApproval)
 		s.install(s.review("2", "@grant unsafeWindow"), "", scripts.ErrNeedsApproval)
+		evaluating, err := s.Scripts.ReviewPasted(t.Context(), append(probeSource("2"), "\nFeedwright.page.evaluate(() => 1)"...))
+		if err != nil {
+			t.Fatal(err)
+		}
+		s.install(evaluating, "", scripts.ErrNeedsApproval)
 		late := s.review("3")
 		s.install(s.review("2", "@match https://shop.example/more/*"), "", nil)
 		s.install(late, late.Hash, scripts.ErrScriptChanged)

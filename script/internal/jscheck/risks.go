@@ -26,11 +26,16 @@ func Risks(source string) []Risk {
 	var risks []Risk
 	seen := map[Risk]bool{}
 	code := dotted(source)
+	hasLocators := slices.ContainsFunc(code, func(t token) bool { return t.Text == "Feedwright" })
 	for i, t := range code {
 		if !js.IsIdentifierName(t.Kind) {
 			continue
 		}
-		risk := Risk{mention{code, i}.risk(), t.Line}
+		m := mention{code, i}
+		risk := Risk{m.risk(), t.Line}
+		if hasLocators && m.evaluatesInPage() {
+			risk.Kind = "main-world"
+		}
 		if risk.Kind != "" && !seen[risk] {
 			seen[risk] = true
 			risks = append(risks, risk)
@@ -117,6 +122,13 @@ func (m mention) risk() string {
 	default:
 		return ""
 	}
+}
+
+// evaluatesInPage tells the evaluate of a page or a locator from that of a document, which takes an XPath.
+func (m mention) evaluatesInPage() bool {
+	name, owner := m.at(0).Text, m.owner()
+	ofDocument := owner == "document" || owner == "doc" || strings.HasSuffix(owner, "Document")
+	return m.at(-1).IsDot() && m.isCalled() && (name == "evaluateAll" || name == "evaluate" && !ofDocument)
 }
 
 func (m mention) navigates() bool {

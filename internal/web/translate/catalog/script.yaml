@@ -125,6 +125,12 @@ messages:
     '@{1} {2}匹配不到任何真实网站，因为 .tld 只在 @include 和 @exclude 中代表其他后缀：请为每个后缀（例如 .com、.co.jp）各写一行'
   'forEach does not wait for an async function, so the task may end before that work does: use for…of with await, or await Promise.all(list.map(…))':
     'forEach 不会等待 async 函数，任务可能在这些操作完成前就结束：请改用 for…of 加 await，或 await Promise.all(list.map(…))'
+  '%s.%.100s does not exist: use one of %s':
+    '{1}.{2} 不存在：可用的有 {3}'
+  'Feedwright.%.100s does not exist in offscreen mode, which opens no page: use page mode or driver mode':
+    'offscreen 模式不打开页面，没有 Feedwright.{1}：请改用 page 或 driver 模式'
+  'Feedwright.nextPage is for page mode: remove it, since in driver mode the handler goes on after a navigation':
+    'Feedwright.nextPage 只用于 page 模式：请删除它，driver 模式下页面跳转后处理函数会继续运行'
   '@require names no library: give an https:// address or a path, or remove the line':
     '@require 没有指定依赖库：请填写 https:// 网址或路径，或删除这一行'
   '@require cannot load from %s://: give an https:// address, or a path beside the script':
