@@ -167,11 +167,11 @@ func (e checkEntry) print(p *term.Printer) {
 func (e checkEntry) summary() [][]string {
 	var rows factRows
 	rows.add("name", e.Name+" "+e.Version)
+	mode := string(e.Mode)
 	if e.Mode == script.ModePage {
-		rows.add("mode", fmt.Sprintf("%s, at %s", e.Mode, e.RunAt))
-	} else {
-		rows.add("mode", string(e.Mode))
+		mode += ", at " + string(e.RunAt)
 	}
+	rows.add("mode", fmt.Sprintf("%s (%s)", mode, modeMeanings[e.Mode]))
 	rows.add("matches", e.Matches...)
 	rows.add("includes", e.Includes...)
 	rows.add("excludes", e.Excludes...)

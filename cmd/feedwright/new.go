@@ -33,7 +33,8 @@ func newNewCommand(c *cli) *cobra.Command {
 		Long: `Write a small working script to start from. An existing file is never replaced.
 
 A page script runs in the site's own page. An offscreen script opens no page: it
-makes requests and parses the replies.`,
+makes requests and parses the replies. A driver script runs outside the page, and
+clicks and types its way through several pages; only Feedwright can run it.`,
 		Example: `  feedwright new my.user.js
   feedwright new prices.user.js --mode offscreen --url https://shop.example/prices`,
 		Args: takes(1, 1),
@@ -65,15 +66,15 @@ makes requests and parses the replies.`,
 			return nil
 		},
 	}
-	cmd.Flags().StringVar(&mode, "mode", string(script.ModePage), "write a script for this `MODE`: page or offscreen")
+	cmd.Flags().StringVar(&mode, "mode", string(script.ModePage), "write a script for this `MODE`: page, offscreen or driver")
 	cmd.Flags().StringVar(&site, "url", "https://example.com/", "write a script that reads this `URL`")
-	completeFlag(cmd, "mode", cobra.FixedCompletions([]string{"page", "offscreen"}, cobra.ShellCompDirectiveNoFileComp))
+	completeFlag(cmd, "mode", cobra.FixedCompletions([]string{"page", "offscreen", "driver"}, cobra.ShellCompDirectiveNoFileComp))
 	return cmd
 }
 
 func starterScript(file string, mode script.Mode, site string) ([]byte, error) {
-	if mode != script.ModePage && mode != script.ModeOffscreen {
-		return nil, refusal.Errorf("--mode is page or offscreen, not %q", mode)
+	if _, known := modeMeanings[mode]; !known {
+		return nil, refusal.Errorf("--mode is page, offscreen or driver, not %q", mode)
 	}
 	u, err := whatwg.Parse(site)
 	if err != nil || (u.Scheme() != "http" && u.Scheme() != "https") || u.Username()+u.Password() != "" {

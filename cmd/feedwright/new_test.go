@@ -10,7 +10,7 @@ import (
 )
 
 func TestNewScriptsAreCleanAndRun(t *testing.T) {
-	for _, mode := range []script.Mode{script.ModePage, script.ModeOffscreen} {
+	for _, mode := range []script.Mode{script.ModePage, script.ModeOffscreen, script.ModeDriver} {
 		t.Run(string(mode), func(t *testing.T) {
 			w := setup(t)
 			site := w.site(http.StatusOK, "<title>店</title><h1>Lamps</h1>") + `/a'b?q="\`
@@ -35,7 +35,7 @@ func TestNewRefusesAndWritesNothing(t *testing.T) {
 	mine, fresh := w.write("mine.user.js", "my work"), w.path("fresh.user.js")
 	for want, args := range map[string][]string{
 		"already exists":      {mine},
-		"page or offscreen":   {fresh, "--mode", "popup"},
+		"offscreen or driver": {fresh, "--mode", "popup"},
 		"a whole web address": {fresh, "--url", "shop.example"},
 		"no login in it":      {fresh, "--url", "https://me:pw@shop.example/"},
 		"names no file":       {w.dir + "/"},

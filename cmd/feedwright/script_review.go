@@ -12,13 +12,19 @@ import (
 )
 
 var riskMeanings = map[string]string{
-	"main-world":      "runs among the page's own scripts, which can see its input",
+	"main-world":      "runs code among the page's own scripts, which can see that code's input",
 	"eval":            "runs text as code, with eval",
 	"new-function":    "runs text as code, with new Function",
 	"cookie":          "uses the site's cookies",
 	"storage":         "uses the site's storage",
 	"navigation":      "can leave the page",
 	"undeclared-host": "sends a request to an address outside its sites",
+}
+
+var modeMeanings = map[script.Mode]string{
+	script.ModePage:      "runs in the site's page",
+	script.ModeOffscreen: "opens no page",
+	script.ModeDriver:    "runs outside the page, and drives a tab from page to page",
 }
 
 // factRows is a table of labels and values.
@@ -62,7 +68,7 @@ func (f *factRows) addContents(s scripts.Contents, changes scripts.Changes) {
 		warnings = append(warnings, fmt.Sprintf("line %d: %s", w.Line, w.Message))
 	}
 	f.add("about", s.Description)
-	f.add("mode", string(s.Mode))
+	f.add("mode", fmt.Sprintf("%s (%s)", s.Mode, modeMeanings[s.Mode]))
 	f.add("tools", tools...)
 	f.add("templates", templates...)
 	f.add("warnings", warnings...)

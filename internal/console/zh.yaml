@@ -502,6 +502,7 @@ MCP: MCP
 Task: 任务
 Opens the page: 打开网页运行
 Opens no page: 不打开网页
+Opens a tab, and drives it from page to page: 打开标签页，跨页面操作
 Entered: 手动填写
 From the preset: 来自常用配置
 Default: 默认值
@@ -521,7 +522,7 @@ Sun: 周日
 Same as the system: 跟随系统
 Light: 浅色
 Dark: 深色
-Runs among the page's own scripts, which can see its input and change its result: 与网页自己的脚本一起运行，网页能看到它的输入、改动它的结果
+Runs code among the page's own scripts, which can see that code's input and change its result: 有代码与网页自己的脚本一起运行，网页能看到这些代码的输入、改动其结果
 Runs text as code (eval), which this review cannot show: 把文本当作代码运行（eval），审核时无法看到
 Runs text as code (new Function), which this review cannot show: 把文本当作代码运行（new Function），审核时无法看到
 Reads or writes the site's cookies: 读写网站的 Cookie
