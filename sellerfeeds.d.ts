@@ -122,35 +122,243 @@ declare namespace SellerFeeds {
 declare const unsafeWindow: Window & typeof globalThis & Record<string, any>;
 
 /**
- * Feedwright only, in page mode: real input, screenshots and work over several pages. A selector
- * is CSS, reaches into open shadow roots, and stands for its first visible match.
+ * Feedwright only, in page mode and driver mode: real input, screenshots and work over several pages.
+ * The selector of a short call, such as `click`, reaches into open shadow roots and stands for its first visible match.
  */
 declare namespace Feedwright {
-  /** Resolves with the element once it is visible. */
-  function waitFor<E extends Element = HTMLElement>(selector: string, options?: Patience): Promise<E>;
+  /** The task's tab, with a subset of Playwright's API. A method or an option that is not listed here throws. */
+  const page: Page;
+
+  /** An assertion on a locator or a page tries again until it holds: await it. `message` begins its error. */
+  function expect(subject: Locator, message?: string): Negatable<LocatorAssertions> & ScreenshotAssertions;
+  function expect(subject: Page, message?: string): Negatable<PageAssertions> & ScreenshotAssertions;
+  function expect(subject: unknown, message?: string): Negatable<ValueAssertions>;
+
+  /** Resolves with the element once it is visible; in driver mode, with a {@link Locator}. */
+  function waitFor<E extends Element | Locator = HTMLElement>(selector: string, options?: Patience & { state?: 'visible' | 'attached' }): Promise<E>;
+  function waitFor(selector: string, options: Patience & { state: 'hidden' | 'detached' }): Promise<unknown>;
 
   /** Scrolls to the element, waits until it is visible, enabled, still and not covered, and clicks it. */
-  function click(selector: string, options?: Patience): Promise<void>;
+  function click(selector: string, options?: ClickOptions & { clickCount?: number }): Promise<void>;
 
-  /** Replaces a field's text. It also picks a select's option, by value or label, and sets a date input. */
+  /** Replaces a field's text. It also picks a select's option, by value or label, and sets a date input. It fails if the field cuts the text short. */
   function fill(selector: string, text: string | number, options?: Patience): Promise<void>;
 
   /** Presses a key, such as `Enter`, in the element that has the focus. */
-  function press(key: string): Promise<void>;
+  function press(key: string, options?: Delay): Promise<void>;
 
   /** Adds `name.png` to the task's files: the window, one element or the whole page. */
   function screenshot(name: string, options?: Patience & { selector?: string; fullPage?: boolean }): Promise<void>;
 
   /**
-   * Return this from the handler. `action` must lead to another page, where the script runs
+   * In page mode, return this from the handler. `action` must lead to another page, where the script runs
    * again and its handler gets `state`, which is anything that JSON can hold.
    */
   function nextPage(state: unknown, action: () => unknown): NextPage;
 
   interface Patience {
-    /** How long to wait for the element, in milliseconds. Default: 10,000. */
+    /** How long to wait, in milliseconds. Default: 10,000. 0 means no limit, but for a short call one try. */
     timeout?: number;
   }
 
   type NextPage = Readonly<Record<string, never>>;
+
+  /** A string matches in part and in any case, unless `exact` is set. */
+  type Text = string | RegExp;
+  /** A glob, in which `*` stops at a slash and `**` does not; a regular expression; or a test. */
+  type URLMatch = string | RegExp | ((url: URL) => boolean);
+  /** A script cannot read a path. */
+  type Upload = File | { name: string; mimeType: string; buffer: Uint8Array };
+  type Choice = string | { value?: string; label?: string; index?: number };
+  type LoadState = 'commit' | 'domcontentloaded' | 'load' | 'networkidle';
+  type Point = { x: number; y: number };
+  type Exact = { exact?: boolean };
+  type Delay = { delay?: number };
+  type PointerOptions = Patience & { position?: Point; force?: boolean };
+  type HoverOptions = PointerOptions & { modifiers?: ('Alt' | 'Control' | 'ControlOrMeta' | 'Meta' | 'Shift')[] };
+  type ClickOptions = HoverOptions & Delay & { button?: 'left' | 'right' | 'middle' };
+  type LoadOptions = Patience & { waitUntil?: LoadState };
+  type TextOptions = Patience & { ignoreCase?: boolean; useInnerText?: boolean };
+  type Negatable<Assertions> = Assertions & { not: Assertions };
+
+  interface Filter {
+    hasText?: Text;
+    hasNotText?: Text;
+    has?: Locator;
+    hasNot?: Locator;
+    visible?: boolean;
+  }
+
+  interface RoleOptions extends Exact {
+    name?: Text;
+    checked?: boolean;
+    disabled?: boolean;
+    expanded?: boolean;
+    includeHidden?: boolean;
+    level?: number;
+    pressed?: boolean;
+    selected?: boolean;
+  }
+
+  interface Finders {
+    /** The selector is CSS, with `:has-text()`, or begins with `text=` or `xpath=`. */
+    locator(selector: string | Locator, filter?: Filter): Locator;
+    /** A `@match` must cover the frame's address. */
+    frameLocator(selector: string): FrameLocator;
+    getByRole(role: string, options?: RoleOptions): Locator;
+    getByText(text: Text, options?: Exact): Locator;
+    getByLabel(text: Text, options?: Exact): Locator;
+    getByPlaceholder(text: Text, options?: Exact): Locator;
+    getByTitle(text: Text, options?: Exact): Locator;
+    getByAltText(text: Text, options?: Exact): Locator;
+    getByTestId(id: Text): Locator;
+  }
+
+  interface FrameLocator extends Finders {
+    first(): FrameLocator;
+    last(): FrameLocator;
+    nth(index: number): FrameLocator;
+  }
+
+  /** Finds its element anew at each use. A call on one element waits for it, and fails if several match. */
+  interface Locator extends Finders {
+    filter(filter: Filter): Locator;
+    first(): Locator;
+    last(): Locator;
+    nth(index: number): Locator;
+    contentFrame(): FrameLocator;
+    waitFor(options?: Patience & { state?: 'visible' | 'hidden' | 'attached' | 'detached' }): Promise<void>;
+
+    click(options?: ClickOptions & { clickCount?: number }): Promise<void>;
+    dblclick(options?: ClickOptions): Promise<void>;
+    hover(options?: HoverOptions): Promise<void>;
+    focus(options?: Patience): Promise<void>;
+    /** Fails if the field cuts the text short. */
+    fill(text: string, options?: Patience): Promise<void>;
+    clear(options?: Patience): Promise<void>;
+    press(key: string, options?: Patience & Delay): Promise<void>;
+    pressSequentially(text: string, options?: Patience & Delay): Promise<void>;
+    check(options?: PointerOptions): Promise<void>;
+    uncheck(options?: PointerOptions): Promise<void>;
+    /** For a real `<select>`. A string is an option's value or label. */
+    selectOption(choices: Choice | Choice[] | null, options?: Patience): Promise<string[]>;
+    setInputFiles(files: Upload | Upload[], options?: Patience): Promise<void>;
+    dragTo(target: Locator, options?: Patience & { sourcePosition?: Point; targetPosition?: Point; force?: boolean }): Promise<void>;
+    scrollIntoViewIfNeeded(options?: Patience): Promise<void>;
+
+    textContent(options?: Patience): Promise<string | null>;
+    innerText(options?: Patience): Promise<string>;
+    inputValue(options?: Patience): Promise<string>;
+    getAttribute(name: string, options?: Patience): Promise<string | null>;
+    isEnabled(options?: Patience): Promise<boolean>;
+    isChecked(options?: Patience): Promise<boolean>;
+    /** Runs in the page's main world, without the script's variables. */
+    evaluate<R, A = undefined>(code: string | ((element: any, arg: A) => R), arg?: A, options?: Patience): Promise<Awaited<R>>;
+
+    // These do not wait for an element.
+    isVisible(): Promise<boolean>;
+    isHidden(): Promise<boolean>;
+    count(): Promise<number>;
+    all(): Promise<Locator[]>;
+    allTextContents(): Promise<string[]>;
+    allInnerTexts(): Promise<string[]>;
+    evaluateAll<R, A = undefined>(code: string | ((elements: any[], arg: A) => R), arg?: A): Promise<Awaited<R>>;
+  }
+
+  interface Page extends Finders {
+    /** Only the origin, while the page is outside the script's scope. */
+    url(): string;
+    title(): Promise<string>;
+    /** Runs in the page's main world, without the script's variables. */
+    evaluate<R, A = undefined>(code: string | ((arg: A) => R), arg?: A): Promise<Awaited<R>>;
+    keyboard: { press(key: string, options?: Delay): Promise<void>; type(text: string, options?: Delay): Promise<void> };
+    mouse: { wheel(deltaX: number, deltaY: number): Promise<void> };
+    setViewportSize(size: { width: number; height: number }): Promise<void>;
+    waitForTimeout(milliseconds: number): Promise<void>;
+
+    /** Call it before the click that causes the response. */
+    waitForResponse(wanted: string | RegExp | Predicate<Response>, options?: Patience): Promise<Response>;
+    waitForEvent<E extends keyof Events>(event: E, options?: Predicate<Events[E]> | (Patience & { predicate?: Predicate<Events[E]> })): Promise<Events[E]>;
+    on<E extends keyof Events>(event: E, listener: (subject: Events[E]) => unknown): Page;
+    once<E extends keyof Events>(event: E, listener: (subject: Events[E]) => unknown): Page;
+    off<E extends keyof Events>(event: E, listener: (subject: Events[E]) => unknown): Page;
+
+    // These are for driver mode, and for a pop-up.
+    goto(url: string, options?: LoadOptions): Promise<Response | null>;
+    reload(options?: LoadOptions): Promise<Response | null>;
+    goBack(options?: LoadOptions): Promise<Response | null>;
+    waitForURL(wanted: URLMatch, options?: LoadOptions): Promise<void>;
+    waitForLoadState(state?: LoadState, options?: Patience): Promise<void>;
+    close(): Promise<void>;
+    isClosed(): boolean;
+  }
+
+  type Predicate<Subject> = (subject: Subject) => boolean | Promise<boolean>;
+
+  interface Events {
+    dialog: Dialog;
+    /** The file becomes one of the task's. */
+    download: { suggestedFilename(): string; url(): string };
+    filechooser: { setFiles(files: Upload | Upload[]): Promise<void> };
+    popup: Page;
+    /** Only from a host that `@match` or `@connect` covers. */
+    response: Response;
+  }
+
+  interface Response {
+    url(): string;
+    status(): number;
+    ok(): boolean;
+    /** A whole number beyond 2^53 becomes a string of its digits. */
+    json(): Promise<any>;
+    text(): Promise<string>;
+  }
+
+  /** In page mode a listener hears only the top frame, and must answer at once, with no `await` before. */
+  interface Dialog {
+    type(): string;
+    message(): string;
+    defaultValue(): string;
+    accept(promptText?: string): Promise<void>;
+    dismiss(): Promise<void>;
+  }
+
+  interface LocatorAssertions {
+    toBeVisible(options?: Patience & { visible?: boolean }): Promise<void>;
+    toBeHidden(options?: Patience): Promise<void>;
+    toBeEnabled(options?: Patience & { enabled?: boolean }): Promise<void>;
+    toBeDisabled(options?: Patience): Promise<void>;
+    toBeChecked(options?: Patience & { checked?: boolean }): Promise<void>;
+    toHaveText(whole: string | RegExp | (string | RegExp)[], options?: TextOptions): Promise<void>;
+    toContainText(part: string | RegExp | (string | RegExp)[], options?: TextOptions): Promise<void>;
+    toHaveValue(value: string | RegExp, options?: Patience): Promise<void>;
+    toHaveCount(count: number, options?: Patience): Promise<void>;
+    toHaveAttribute(name: string, value: string | RegExp, options?: Patience & { ignoreCase?: boolean }): Promise<void>;
+    toHaveAttribute(name: string, options?: Patience): Promise<void>;
+  }
+
+  interface PageAssertions {
+    /** A string is the whole address, or one relative to the page's; it is no glob. */
+    toHaveURL(wanted: string | RegExp | ((url: URL) => boolean), options?: Patience & { ignoreCase?: boolean }): Promise<void>;
+    toHaveTitle(title: string | RegExp, options?: Patience): Promise<void>;
+  }
+
+  type ScreenshotOptions = Patience & { fullPage?: boolean; maxDiffPixels?: number; maxDiffPixelRatio?: number; threshold?: number };
+
+  /** Only under `feedwright test`. */
+  interface ScreenshotAssertions {
+    toHaveScreenshot(name: string, options?: ScreenshotOptions): Promise<void>;
+    toHaveScreenshot(options?: ScreenshotOptions): Promise<void>;
+  }
+
+  interface ValueAssertions {
+    toBe(wanted: unknown): void;
+    toEqual(wanted: unknown): void;
+    toContain(part: unknown): void;
+    toMatch(pattern: string | RegExp): void;
+    toBeTruthy(): void;
+    toBeFalsy(): void;
+    toBeGreaterThan(other: number | bigint): void;
+    toBeLessThan(other: number | bigint): void;
+  }
 }

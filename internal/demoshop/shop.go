@@ -1,7 +1,7 @@
 // Package demoshop is a small online shop for the demo, the tests and the
 // benchmarks. It has what makes real shops awkward to automate: paging, a
 // login, a rate limit, a robot check, slow replies, a price that caches keep,
-// and a seller's desk that is an app.
+// a seller's desk that is an app, and a shipping office that is a single page.
 package demoshop
 
 import (
@@ -49,6 +49,7 @@ type Shop struct {
 	robots  robotCheck
 	account account
 	desk    desk
+	office  office
 	deal    deal
 }
 
@@ -61,6 +62,7 @@ func New(config Config) *Shop {
 		robots:  robotCheck{after: int64(config.RobotCheckAfter)},
 		account: account{loggedOut: map[string]bool{}, orders: pastOrders()},
 		desk:    desk{sales: pastSales()},
+		office:  office{parcels: firstParcels()},
 	}
 
 	for pattern, handler := range map[string]http.HandlerFunc{
@@ -88,6 +90,11 @@ func New(config Config) *Shop {
 		"GET /api/sales":          s.membersOnly(s.sales),
 		"GET /api/sales.csv":      s.membersOnly(s.salesCSV),
 		"DELETE /api/sales/{id}":  s.membersOnly(s.deleteSale),
+		"GET /office":             s.officePage,
+		"GET /office/label/{id}":  s.label,
+		"GET /api/parcels":        s.parcels,
+		"GET /api/parcels.csv":    s.parcelsCSV,
+		"POST /api/ship/{id}":     s.membersOnly(s.shipParcel),
 		"/":                       s.notFound,
 	} {
 		s.routes.HandleFunc(pattern, s.behindObstacles(handler))

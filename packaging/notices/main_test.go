@@ -21,6 +21,8 @@ func TestNoticesFollowThePlatform(t *testing.T) {
 			"\ngithub.com/riverqueue/river@": true,
 			"Mozilla Public License":         true,
 			"puppeteer-extra-plugin-stealth": true,
+			"vendor/ivya.LICENSE":            true,
+			"vendor/ivya-playwright.LICENSE": true,
 			"\ngithub.com/go-rod/rod@":       false, // its init would change the flags of any program
 			onlyOnLinux:                      goos == "linux",
 			"\ngithub.com/emersion/go-smtp@": false, // only tests use it
