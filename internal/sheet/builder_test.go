@@ -69,6 +69,7 @@ func TestTablesGiveTheCleanRowsOrNameTheCause(t *testing.T) {
 		"sku,count\nA,2\n制表人：王,\n日期：3月1日":            "row 3 looks like a footer",
 		"sku,count\nA,2\n\nAll prices include tax":   "row 4 looks like a footer",
 		"```csv\nsku\nA\n```":                        "row 4 looks like a footer",
+		"// orders\n{\"sku\":1}":                     "row 1 is not one whole JSON object",
 		"n,sku\n1,A\n2,":                             "row 3 has no value",
 		"sku,cost,count\nA,1,299,5":                  "row 2 has more cells",
 		"sku,cost,count\nB,3,1\nA,1,299,":            "row 3 has more cells",
@@ -136,11 +137,10 @@ func TestWorkbookRows(t *testing.T) {
 func TestWorkbookCountsWhatItExpands(t *testing.T) {
 	t.Parallel()
 	file := excelize.NewFile()
-	must(t, file.SetCellValue("Sheet1", "A1", "sku"))
-	long := strings.Repeat("x", 32_000)
-	for row := 2; row < 4000; row++ {
-		must(t, file.SetCellValue("Sheet1", fmt.Sprint("A", row), long))
-	}
+	must(t, file.SetCellValue("Sheet1", "A1", strings.Repeat("x", 32_000)))
+	const part = "xl/worksheets/sheet1.xml"
+	file.Sheet.Delete(part)
+	file.Pkg.Store(part, []byte("<worksheet><sheetData>"+strings.Repeat(`<row><c t="s"><v>0</v></c></row>`, 4000)+"</sheetData></worksheet>"))
 	wantInputs(t, saved(t, file), orderFields, "100 MiB")
 
 	file = excelize.NewFile()
@@ -153,4 +153,9 @@ func TestAFailingDiskIsNoRefusal(t *testing.T) {
 	if _, err := Read(iotest.ErrReader(errors.New("input/output error")), orderFields); err == nil || refusal.Is(err) {
 		t.Errorf("got %v", err)
 	}
+}
+
+func TestAnExportWithListsIsTheNextBatchsFile(t *testing.T) {
+	book, _ := export(t, XLSX, []string{"货号"}, result(2, "A", `{"sku":"other","parts":[{"count":1}]}`))
+	wantInputs(t, book, orderFields, "[sku=A]")
 }

@@ -3,6 +3,7 @@ package sheet
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"regexp"
@@ -95,9 +96,12 @@ func parse(content []byte, o *request) (*Table, error) {
 		return readList(text, o)
 	case jsonStart.MatchString(text):
 		return readJSON(text, o)
-	default:
-		return readDelimited(text, o)
 	}
+	table, err := readDelimited(text, o)
+	if errors.Is(err, errNoHeader) && strings.Contains(text, "\n{\"") {
+		return readJSON(text, o) // which names the line above the objects, such as a comment
+	}
+	return table, err
 }
 
 // decode returns the text with every line ending in "\n".
