@@ -145,6 +145,7 @@ terms:
   'an object of type %s': '{1}类型的对象'
 
 unchanged:
+  - 'input, textarea, [contenteditable]'
   - '[role], a[href], button, input, select, textarea, option'
   - 'input, textarea'
   - 'the tab shows another origin'
