@@ -84,3 +84,9 @@ func (s *Store) pruneInputFiles(ctx context.Context) error {
 	}
 	return nil
 }
+
+// RemoveInputFiles takes an owner's files from it. Their content goes at the next pruning.
+func (tx *Tx) RemoveInputFiles(ctx context.Context, owner string) error {
+	_, err := tx.exec(ctx, `DELETE FROM input_files WHERE owner = $1`, owner)
+	return err
+}

@@ -16,7 +16,7 @@ const pruneStep = 500
 const largeBatchGrace = 24 * time.Hour
 
 // unsent lists the tasks and batches of which a notification has yet to be made.
-const unsent = `(SELECT subject FROM deliveries WHERE state IN ('pending', 'sending'))`
+const unsent = `(SELECT subject FROM deliveries WHERE state IN ('pending', 'sending') UNION SELECT id FROM schedule_runs WHERE NOT compared)`
 
 // removableBatch is true of a batch with nothing left to run or to send. One whose rows were
 // never all stored cannot run, once its process has had an hour to store them.
@@ -54,6 +54,9 @@ func (s *Store) Prune(ctx context.Context, before time.Time, size int64) (remove
 		return removed, err
 	}
 	if _, err = s.deleteInSteps(ctx, "deliveries", `id < $1 AND state IN ('delivered', 'failed')`, limit); err != nil {
+		return removed, err
+	}
+	if _, err = s.deleteInSteps(ctx, "schedule_runs", `id < $1 AND id NOT IN `+unsent+` AND id NOT IN (SELECT id FROM batches)`, limit); err != nil {
 		return removed, err
 	}
 	if err = s.pruneInputFiles(ctx); err != nil {

@@ -5,6 +5,9 @@ import (
 	"encoding/json"
 	"time"
 
+	"github.com/feedwright/feedwright/internal/kit/changes"
+	"github.com/feedwright/feedwright/internal/kit/plainjson"
+	"github.com/feedwright/feedwright/internal/sheet"
 	"github.com/feedwright/feedwright/internal/task"
 )
 
@@ -15,41 +18,78 @@ type Schedule struct {
 	Rule, Zone                 string
 	CreatedAt                  time.Time
 	MaskedInput                json.RawMessage
+	ScheduleOptions
 
 	// NextRunAt is zero while the schedule is paused, and once it has finished.
 	NextRunAt time.Time
 	Paused    bool
 	// Problem is why the last firing could queue no task.
-	Problem    string
-	LastTaskID string
-	LastRunAt  time.Time
+	Problem string
+	// LastTaskID is a batch's id if LastIsBatch.
+	LastTaskID  string
+	LastIsBatch bool
+	LastRunAt   time.Time
 	// LastStatus is empty if the history does not hold that task.
 	LastStatus          task.Status
 	Missed, Skipped     int64
 	MissedAt, SkippedAt time.Time
 }
 
-const selectSchedules = `SELECT id, name, script_id, script_name, tool, preset, profile, rule, zone, created_at, input,
-	next_run_at, paused, problem, last_task_id, last_run_at, COALESCE((SELECT status FROM tasks WHERE tasks.id = last_task_id), ''),
-	missed, skipped, missed_at, skipped_at FROM schedules `
+// ScheduleOptions say which rows a schedule runs, and what its notifications hold.
+type ScheduleOptions struct {
+	Sheet *ScheduleSheet `json:"sheet,omitempty"`
+	// Attach is the format of the export that goes with a notification, or empty.
+	Attach      sheet.Format `json:"attach,omitempty"`
+	OnlyChanges bool         `json:"onlyChanges,omitempty"`
+	changes.Rules
+}
+
+// ScheduleSheet says how a schedule's file is read and run.
+type ScheduleSheet struct {
+	File        string           `json:"file"`
+	Rows        int              `json:"rows"`
+	Field       string           `json:"field,omitempty"`
+	Encoding    string           `json:"encoding,omitempty"`
+	Worksheet   string           `json:"worksheet,omitempty"`
+	HiddenRows  sheet.HiddenRows `json:"hiddenRows,omitempty"`
+	Typed       bool             `json:"typed,omitempty" doc:"The rows came as lines of text, and not as a file."`
+	Concurrency int              `json:"concurrency"`
+	DelayMs     int64            `json:"delayMs"`
+}
+
+var selectSchedules = `SELECT id, name, script_id, script_name, tool, preset, profile, rule, zone, created_at, input,
+	next_run_at, paused, problem, last_task_id, last_run_at, ` + statusOf("last_task_id") + `,
+	missed, skipped, missed_at, skipped_at, options, EXISTS (SELECT 1 FROM batches WHERE batches.id = last_task_id) FROM schedules `
 
 func scheduleFields(s *Schedule) []any {
 	return []any{
 		&s.ID, &s.Name, &s.ScriptID, &s.Script, &s.Tool, &s.Preset, &s.Profile, &s.Rule, &s.Zone, asTime(&s.CreatedAt), asRaw(&s.MaskedInput),
 		asTime(&s.NextRunAt), &s.Paused, &s.Problem, &s.LastTaskID, asTime(&s.LastRunAt), &s.LastStatus,
-		&s.Missed, &s.Skipped, asTime(&s.MissedAt), asTime(&s.SkippedAt),
+		&s.Missed, &s.Skipped, asTime(&s.MissedAt), asTime(&s.SkippedAt), asJSON(&s.ScheduleOptions), &s.LastIsBatch,
 	}
 }
 
-// AddSchedule reports false, and adds nothing, if another schedule has the name.
-func (q Queries) AddSchedule(ctx context.Context, s Schedule, params task.Params) (bool, error) {
-	sealed, err := q.seal(ctx, "schedule "+s.ID, params, true)
+// PutSchedule adds a schedule, or replaces what the user gave of one that is locked. It reports false,
+// and changes nothing, if another schedule has the name.
+func (tx *Tx) PutSchedule(ctx context.Context, s Schedule, params task.Params) (bool, error) {
+	if err := tx.Lock(ctx, "schedule name "+s.Name); err != nil {
+		return false, err
+	}
+	if taken, err := scalar[bool](ctx, tx.Queries, `SELECT EXISTS (SELECT 1 FROM schedules WHERE name <> '' AND name = $1 AND id <> $2)`, s.Name, s.ID); taken || err != nil {
+		return false, err
+	}
+	sealed, err := tx.seal(ctx, "schedule "+s.ID, params, true)
 	if err != nil {
 		return false, err
 	}
-	n, err := q.exec(ctx, `INSERT INTO schedules (id, name, script_id, script_name, tool, preset, profile, rule, zone, created_at, next_run_at, input, terms)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13) ON CONFLICT DO NOTHING`,
-		s.ID, s.Name, s.ScriptID, s.Script, s.Tool, s.Preset, s.Profile, s.Rule, s.Zone, s.CreatedAt, s.NextRunAt, s.MaskedInput, sealed)
+	options, err := plainjson.Marshal(s.ScheduleOptions)
+	if err != nil {
+		return false, err
+	}
+	n, err := tx.exec(ctx, `INSERT INTO schedules (id, name, script_id, script_name, tool, preset, profile, rule, zone, created_at, next_run_at, input, terms, options)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14) ON CONFLICT (id) DO UPDATE SET name = $2, script_id = $3, script_name = $4,
+			tool = $5, preset = $6, profile = $7, rule = $8, zone = $9, next_run_at = $11, input = $12, terms = $13, options = $14, problem = ''`,
+		s.ID, s.Name, s.ScriptID, s.Script, s.Tool, s.Preset, s.Profile, s.Rule, s.Zone, s.CreatedAt, s.NextRunAt, s.MaskedInput, sealed, options)
 	return n == 1, err
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/feedwright/feedwright/internal/app/channels/notify"
+	"github.com/feedwright/feedwright/internal/kit/changes"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/task"
 	"github.com/feedwright/feedwright/script"
@@ -35,7 +36,24 @@ func (m *Manager) messageOf(ctx context.Context, d Delivery) (message notify.Mes
 		message.Footer = "See: feedwright schedule list"
 		message.Subject = map[string]string{"id": d.Subject, "reason": d.Detail}
 	}
+	if err != nil {
+		return message, err
+	}
+	message.Changes, err = m.changesOf(ctx, d.Subject)
 	return message, err
+}
+
+// changesOf is nil unless a task or a batch is the run of a schedule that tells only changes.
+func (m *Manager) changesOf(ctx context.Context, id string) ([]changes.Change, error) {
+	run, err := m.store.ScheduleRun(ctx, id)
+	if store.IsNotFound(err) {
+		return nil, nil
+	}
+	if err != nil || !run.Quiet {
+		return nil, err
+	}
+	found, err := m.store.RunChanges(ctx, id)
+	return append([]changes.Change{}, found...), err
 }
 
 func (m *Manager) wordTask(ctx context.Context, message *notify.Message, d Delivery) error {

@@ -77,7 +77,7 @@ func (m *Manager) addSchedule(ctx context.Context, req ScheduleRequest, at time.
 		Rule: rule.String(), Zone: rule.Zone().String(), CreatedAt: at, NextRunAt: first,
 	}
 	err = m.store.Update(ctx, func(tx *store.Tx) error {
-		if added, err := tx.AddSchedule(ctx, s, req.Params); err != nil {
+		if added, err := tx.PutSchedule(ctx, s, req.Params); err != nil {
 			return err
 		} else if !added {
 			return ErrScheduleExists

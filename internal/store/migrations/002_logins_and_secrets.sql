@@ -35,3 +35,26 @@ UPDATE batches SET held_until = next_at WHERE slowdown > 0;
 -- Why a channel did not take the last message that it was sent.
 ALTER TABLE channels ADD COLUMN failure TEXT NOT NULL DEFAULT '';
 UPDATE channels SET failure = coalesce((SELECT error FROM deliveries WHERE channel = channels.name AND attempts > 0 ORDER BY id DESC LIMIT 1), '');
+
+-- A schedule's sheet, and what its notifications hold. The sheet's content is among its input files.
+ALTER TABLE schedules ADD COLUMN options BYTEA;
+CREATE TABLE schedule_runs (
+    id            TEXT PRIMARY KEY, -- of its task or its batch
+    schedule_id   TEXT NOT NULL REFERENCES schedules ON DELETE CASCADE,
+    is_batch      BOOLEAN NOT NULL,
+    created_at    BIGINT NOT NULL,
+    quiet         BOOLEAN NOT NULL, -- its comparison decides whether it notifies
+    compared      BOOLEAN NOT NULL DEFAULT FALSE,
+    status        TEXT NOT NULL DEFAULT '', -- once it is compared
+    baseline      BOOLEAN NOT NULL DEFAULT FALSE,
+    change_count  INTEGER NOT NULL DEFAULT 0,
+    first_changes BYTEA,
+    numbers       BYTEA,
+    changes       BYTEA
+);
+CREATE INDEX schedule_runs_by_schedule ON schedule_runs (schedule_id, id);
+CREATE INDEX schedule_runs_to_compare ON schedule_runs (schedule_id, id) WHERE NOT compared;
+CREATE TABLE schedule_baselines (
+    schedule_id TEXT PRIMARY KEY REFERENCES schedules ON DELETE CASCADE,
+    results     BYTEA NOT NULL
+);

@@ -7,6 +7,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/feedwright/feedwright/internal/kit/changes"
 	"github.com/feedwright/feedwright/internal/kit/clip"
 	"github.com/feedwright/feedwright/internal/task"
 	"github.com/feedwright/feedwright/script"
@@ -29,6 +30,8 @@ type Message struct {
 	// Report is a webhook's body for a task. For another event, Subject goes under the event's name.
 	Report  *task.Report
 	Subject any
+	// Changes is nil unless the message is of a schedule that tells only changes.
+	Changes []changes.Change
 }
 
 // File is one of a task's files.

@@ -9,6 +9,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/feedwright/feedwright/internal/kit/changes"
 	"github.com/feedwright/feedwright/internal/kit/plainjson"
 	"github.com/feedwright/feedwright/internal/task"
 )
@@ -26,6 +27,9 @@ func webhookBody(m Message) any {
 		if m.Subject != nil {
 			body[m.Event] = m.Subject
 		}
+		if m.Changes != nil {
+			body["changes"] = m.Changes
+		}
 		return body
 	}
 	files := make([]webhookFile, len(m.Files))
@@ -42,8 +46,9 @@ func webhookBody(m Message) any {
 	return struct {
 		Event string `json:"event"`
 		task.Report
-		Files []webhookFile `json:"files"`
-	}{m.Event, report, files}
+		Files   []webhookFile    `json:"files"`
+		Changes []changes.Change `json:"changes,omitzero"`
+	}{m.Event, report, files, m.Changes}
 }
 
 func webhookParts(t Target, m Message) []Part {
