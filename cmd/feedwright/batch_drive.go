@@ -77,7 +77,7 @@ func (b *batcher) exportIfAsked(ctx context.Context, a *app.App, id string) erro
 	if b.export == "" {
 		return nil
 	}
-	return b.exportBatch(context.WithoutCancel(ctx), a, id, b.export)
+	return b.cli.export(context.WithoutCancel(ctx), exportJob{kind: "batch", write: a.Batches.Export, id: id, file: b.export})
 }
 
 // printRow fails once stdout is closed, so that `feedwright batch ... | head` does not work on unseen.

@@ -2,16 +2,11 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"github.com/feedwright/feedwright/internal/app"
-	"github.com/feedwright/feedwright/internal/kit/refusal"
-	"github.com/feedwright/feedwright/internal/sheet"
 )
 
 func newBatchListCommand(c *cli) *cobra.Command {
@@ -58,7 +53,8 @@ func newBatchStopCommand(c *cli) *cobra.Command {
 }
 
 func newBatchExportCommand(c *cli) *cobra.Command {
-	return &cobra.Command{
+	var reader languageFlag
+	cmd := &cobra.Command{
 		Use:   "export BATCH_ID FILE",
 		Short: "Write a batch's rows and results to an .xlsx, .csv or .jsonl file, and run nothing",
 		Args:  takes(2, 2),
@@ -68,7 +64,7 @@ func newBatchExportCommand(c *cli) *cobra.Command {
 				err = checkExport(args[1])
 			}
 			if err == nil {
-				err = c.exportBatch(ctx, a, batch.ID, args[1])
+				err = c.export(ctx, exportJob{"batch", a.Batches.Export, batch.ID, args[1], reader})
 			}
 			if err != nil || !c.json {
 				return err
@@ -76,47 +72,6 @@ func newBatchExportCommand(c *cli) *cobra.Command {
 			return c.stdout.JSON(batch)
 		}),
 	}
-}
-
-// checkExport finds out before the work that its result could not be written.
-func checkExport(file string) error {
-	_, err := sheet.FormatOf(file)
-	if info, statErr := os.Stat(file); statErr == nil && info.IsDir() {
-		err = refusal.Errorf("%s is a folder", file)
-	}
-	if err == nil {
-		err = checkFolder(filepath.Dir(file))
-	}
-	if err != nil {
-		return fmt.Errorf("cannot export: %w", err)
-	}
-	return nil
-}
-
-// exportBatch replaces file only with a whole export.
-func (c *cli) exportBatch(ctx context.Context, a *app.App, id, file string) error {
-	format, err := sheet.FormatOf(file)
-	if err == nil {
-		err = os.MkdirAll(filepath.Dir(file), 0o777)
-	}
-	if err != nil {
-		return err
-	}
-	f, err := os.CreateTemp(filepath.Dir(file), filepath.Base(file)+".*.part") // for its owner alone
-	if err != nil {
-		return refusal.MarkPath(err)
-	}
-	defer os.Remove(f.Name())
-	notes, err := a.Batches.Export(ctx, id, format, f)
-	if err = errors.Join(err, f.Close()); err != nil {
-		return fmt.Errorf("cannot export the batch: %w", err)
-	}
-	if err := os.Rename(f.Name(), file); err != nil {
-		return fmt.Errorf("cannot replace %s (%w). If it is open in Excel, close it; then run: feedwright batch export %s %s", file, refusal.MarkPath(errors.Unwrap(err)), id, shellWord(file))
-	}
-	for _, note := range notes {
-		c.warn(note)
-	}
-	c.stderr.Printf("Exported to %s\n", file)
-	return nil
+	reader.addTo(cmd, exportLanguageUsage)
+	return cmd
 }

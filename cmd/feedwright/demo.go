@@ -39,6 +39,9 @@ or your own script's file for http://` + demoshop.Host + `/.
 			if serve && len(args) > 0 {
 				return refusal.New("--serve runs no example: leave out one or the other")
 			}
+			if r.exportFile != "" && len(args) == 0 {
+				return refusal.New("--export takes one example's result: name the example")
+			}
 			cfg, err := config.Load(cmd.Flags())
 			if err != nil {
 				return err

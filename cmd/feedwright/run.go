@@ -45,11 +45,13 @@ SCRIPT is a file, or an installed script's id or name.
 type runCommand struct {
 	*cli
 	taskFlags
-	watch bool
+	watch      bool
+	exportFile string
 }
 
 func (r *runCommand) addFlagsTo(cmd *cobra.Command) {
 	r.addTo(cmd)
+	cmd.Flags().StringVar(&r.exportFile, "export", "", "write the result as a table to this .xlsx, .csv or .jsonl `FILE`")
 	cmd.Flags().BoolVar(&r.watch, "watch", false, "run again whenever the script is saved, in the same browser")
 }
 
@@ -57,6 +59,11 @@ func (r *runCommand) run(ctx context.Context, cfg config.Config, name string) er
 	params, w, err := r.read(ctx, r.cli, cfg, name)
 	if err != nil {
 		return err
+	}
+	if r.exportFile != "" {
+		if err := checkExport(r.exportFile); err != nil {
+			return err
+		}
 	}
 	if r.watch {
 		w.executor.IdleTimeout = watchIdleTimeout
@@ -78,14 +85,14 @@ func (r *runCommand) runOnce(ctx context.Context, a *app.App, name string, param
 	if params.Input, err = r.assign(program.Script, params.Input); err != nil {
 		return r.explain(program.Script, err)
 	}
-	err = r.runAndPrint(ctx, a, runner.Request{Program: program, Params: params, Files: workingFolder, Source: task.Manual, Notify: r.notify}, out)
+	err = r.runAndPrint(ctx, a, runner.Request{Program: program, Params: params, Files: workingFolder, Source: task.Manual, Notify: r.notify}, out, r.exportFile)
 	if refused, ok := errors.AsType[*script.Error](err); ok && len(refused.Fields) > 0 {
 		return r.explain(program.Script, err)
 	}
 	return err
 }
 
-func (c *cli) runAndPrint(ctx context.Context, a *app.App, request runner.Request, out string) error {
+func (c *cli) runAndPrint(ctx context.Context, a *app.App, request runner.Request, out, exportFile string) error {
 	report, err := a.Runner.Run(ctx, request, runner.Watcher{OnEvent: c.printEvent, Folder: func(r *task.Report) string {
 		return cmp.Or(out, task.DefaultFolder(r.TaskID))
 	}})
@@ -98,6 +105,11 @@ func (c *cli) runAndPrint(ctx context.Context, a *app.App, request runner.Reques
 	}
 	if err := c.printReport(report); err != nil {
 		return err
+	}
+	if exportFile != "" && report.Status != task.Cancelled {
+		if err := c.export(ctx, exportJob{kind: "task", write: a.Runner.Export, id: report.TaskID, file: exportFile}); err != nil {
+			return err
+		}
 	}
 	return outcome(report)
 }

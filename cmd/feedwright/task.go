@@ -20,7 +20,7 @@ import (
 
 func newTaskCommand(c *cli) *cobra.Command {
 	return group("task", "Look at, cancel and repeat tasks", "Every task is kept in the history, with its result, logs, files and evidence.",
-		newTaskListCommand(c), newTaskShowCommand(c), newTaskCancelCommand(c), newTaskRetryCommand(c), newTaskToTestCommand(c), newTaskPruneCommand(c))
+		newTaskListCommand(c), newTaskShowCommand(c), newTaskExportCommand(c), newTaskCancelCommand(c), newTaskRetryCommand(c), newTaskToTestCommand(c), newTaskPruneCommand(c))
 }
 
 func newTaskListCommand(c *cli) *cobra.Command {
@@ -174,7 +174,7 @@ The task of a batch's row counts as that row's next attempt.`,
 				}
 				request.Trace = request.Trace || trace
 				request.Profile = cmp.Or(profile, request.Profile)
-				return c.runAndPrint(cmd.Context(), a, request, cfg.Out)
+				return c.runAndPrint(cmd.Context(), a, request, cfg.Out, "")
 			})
 		},
 	}

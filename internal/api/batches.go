@@ -2,7 +2,6 @@ package api
 
 import (
 	"context"
-	"io"
 	"net/http"
 	"slices"
 	"strconv"
@@ -42,7 +41,7 @@ func (a *API) addBatches() {
 			return a.app.Batches.Stop(ctx, id)
 		})
 	handle(a, route{id: "resumeBatch", at: "POST /batches/{id}/resume", summary: "Run the rows that never began"}, a.resumeBatch)
-	handleStream(a, route{id: "exportBatch", at: "GET /batches/{id}/export", summary: "Download the table with each row's result"}, web.MediaType, a.exportBatch)
+	handleStream(a, route{id: "exportBatch", at: "GET /batches/{id}/export", summary: "Download the table with each row's result"}, web.MediaType, exporting("batch", a.app.Batches.Export))
 }
 
 // Pace is how fast a batch goes. It is exported because huma sees no other embedded type.
@@ -177,23 +176,4 @@ func (a *API) resumeBatch(ctx context.Context, in *struct {
 	return a.app.Batches.Resume(ctx, in.ID, runner.Resumption{
 		Pace: pace, RetryFailed: how.RetryFailed, RetryCancelled: how.RetryCancelled, Profile: how.Profile, Seen: how.IfUpdatedAt,
 	})
-}
-
-func (a *API) exportBatch(ctx context.Context, in *struct {
-	ID     string       `path:"id"`
-	Format sheet.Format `query:"format" enum:"xlsx,csv,jsonl" default:"xlsx"`
-},
-) (http.HandlerFunc, error) {
-	var notes []string
-	file, remove, err := web.Spool(func(w io.Writer) (err error) {
-		notes, err = a.app.Batches.Export(ctx, in.ID, in.Format, w)
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	return noting(notes, func(w http.ResponseWriter, r *http.Request) {
-		defer remove()
-		web.Download("batch-"+in.ID+"."+string(in.Format), file)(w, r)
-	}), nil
 }

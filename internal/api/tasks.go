@@ -11,6 +11,7 @@ import (
 	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/task"
+	"github.com/feedwright/feedwright/internal/web"
 	"github.com/feedwright/feedwright/script"
 )
 
@@ -29,6 +30,7 @@ func (a *API) addTasks() {
 			return linked(a.app.Runner.Cancel(ctx, in.ID))
 		})
 	handle(a, route{id: "retryTask", at: "POST /tasks/{id}/retry", summary: "Queue a new task like an ended one", status: http.StatusAccepted}, a.retryTask)
+	handleStream(a, route{id: "exportTask", at: "GET /tasks/{id}/export", summary: "Download a task's result as a table"}, web.MediaType, exporting("task", a.app.Runner.Export))
 	handle(a, route{id: "pruneTasks", at: "POST /tasks/prune", summary: "Remove the ended tasks that the settings do not keep"}, a.pruneTasks)
 }
 

@@ -49,7 +49,7 @@ func BenchmarkDryRun(b *testing.B) {
 	for _, format := range []sheet.Format{sheet.CSV, sheet.XLSX} {
 		b.Run(string(format), func(b *testing.B) {
 			var file bytes.Buffer
-			if _, err := sheet.Export(&file, format, []string{"orderId", "name", "price", "qty", "date", "active"}, orderRecords); err != nil {
+			if _, err := sheet.Export(&file, format, []string{"orderId", "name", "price", "qty", "date", "active"}, orderRecords, sheet.Wording{}); err != nil {
 				b.Fatal(err)
 			}
 			b.ReportAllocs()

@@ -2,18 +2,14 @@ package console
 
 import (
 	"cmp"
-	"io"
-	"path"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/feedwright/feedwright/internal/app/logins"
 	"github.com/feedwright/feedwright/internal/app/runner"
-	"github.com/feedwright/feedwright/internal/sheet"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/task"
-	"github.com/feedwright/feedwright/internal/web"
 	"github.com/feedwright/feedwright/script"
 )
 
@@ -124,35 +120,4 @@ func (c *Console) resumeBatch(r *request) error {
 		return err
 	}
 	return r.goTo("/batches/" + batch.ID)
-}
-
-// exportBatch holds back a table that lacks something, until the person has read what.
-func (c *Console) exportBatch(r *request) error {
-	batch, err := c.app.Batches.Get(r.Context(), r.id())
-	if err != nil {
-		return err
-	}
-	name := strings.TrimSuffix(batch.File, path.Ext(batch.File)) + r.t("-results") + "." + cmp.Or(r.text("format"), string(sheet.XLSX))
-	format, err := sheet.FormatOf(name)
-	if err != nil {
-		return err
-	}
-	var notes []string
-	file, remove, err := web.Spool(func(w io.Writer) (err error) {
-		notes, err = c.app.Batches.Export(r.Context(), batch.ID, format, w)
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	defer remove()
-	if len(notes) > 0 && !r.checked("anyway") {
-		return r.render("export-notes", r.t("Some values do not fit"), struct {
-			ID     string
-			Format sheet.Format
-			Notes  []string
-		}{batch.ID, format, notes})
-	}
-	web.Download(name, file)(r.w, r.Request)
-	return nil
 }

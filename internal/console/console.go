@@ -109,6 +109,7 @@ func (c *Console) routes() map[string]handler {
 
 		"GET /tasks":                    c.listTasks,
 		"GET /tasks/{id}":               c.showTask,
+		"GET /tasks/{id}/export":        c.exportTask,
 		"GET /tasks/{id}/data":          c.downloadData,
 		"GET /tasks/{id}/files/{index}": c.downloadFile,
 		"POST /tasks/{id}/cancel":       c.cancelTask,

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"go.yaml.in/yaml/v3"
-	tags "golang.org/x/text/language"
 
+	languages "github.com/feedwright/feedwright/internal/kit/language"
 	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/web/translate"
 )
@@ -51,15 +51,8 @@ func newLanguage(tag string, texts map[string]string, explain func(string) strin
 
 // languageOf follows the person's choice, and else the browser's first that there is.
 func languageOf(r *http.Request) *language {
-	chosen, _, _ := tags.ParseAcceptLanguage(cookieValue(r, languageCookie))
-	accepted, _, _ := tags.ParseAcceptLanguage(r.Header.Get("Accept-Language"))
-	for _, tag := range append(chosen, accepted...) {
-		switch base, _ := tag.Base(); base.String() {
-		case "zh":
-			return chinese()
-		case "en":
-			return english()
-		}
+	if languages.Match(cookieValue(r, languageCookie), r.Header.Get("Accept-Language")) == languages.Chinese {
+		return chinese()
 	}
 	return english()
 }

@@ -30,15 +30,18 @@ func FormatOf(fileName string) (Format, error) {
 
 // Export writes each record's cells under header, and its result beside them.
 // It ranges over records twice, first to learn the columns. The notes say what did not fit.
-func Export(w io.Writer, format Format, header []string, records iter.Seq2[Record, error]) (notes []string, err error) {
+func Export(w io.Writer, format Format, header []string, records iter.Seq2[Record, error], wording Wording) (notes []string, err error) {
+	return newLayout(format, header, wording).export(w, format, records)
+}
+
+func (l *layout) export(w io.Writer, format Format, records iter.Seq2[Record, error]) (notes []string, err error) {
 	write := map[Format]func(io.Writer, *layout, iter.Seq2[Record, error]) error{
 		XLSX: writeWorkbook, CSV: writeCSV, JSONLines: writeJSONLines,
 	}[format]
 	if write == nil {
 		return nil, refusal.Errorf("cannot export as %q: choose xlsx, csv or jsonl", format)
 	}
-	l, err := survey(header, records, format == XLSX)
-	if err != nil {
+	if err := l.survey(records); err != nil {
 		return nil, err
 	}
 	if err := write(w, l, records); err != nil {

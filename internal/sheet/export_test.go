@@ -23,7 +23,7 @@ func export(t *testing.T, format Format, header []string, records ...Record) (st
 				return
 			}
 		}
-	})
+	}, Wording{})
 	must(t, err)
 	return out.String(), notes
 }
@@ -110,7 +110,7 @@ func TestExportSaysWhatDidNotFit(t *testing.T) {
 }
 
 func TestExportReportsAFailedRead(t *testing.T) {
-	_, err := Export(io.Discard, CSV, nil, func(yield func(Record, error) bool) { yield(Record{}, io.ErrClosedPipe) })
+	_, err := Export(io.Discard, CSV, nil, func(yield func(Record, error) bool) { yield(Record{}, io.ErrClosedPipe) }, Wording{})
 	if !errors.Is(err, io.ErrClosedPipe) {
 		t.Errorf("got %v", err)
 	}

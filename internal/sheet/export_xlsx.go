@@ -42,16 +42,17 @@ func writeWorkbook(w io.Writer, l *layout, records iter.Seq2[Record, error]) err
 	// Excel keeps the name History for itself.
 	book := &workbook{file: excelize.NewFile(), layout: l, styles: map[string]int{}, names: names{"history": 1}}
 	defer book.file.Close()
-	if err := book.file.SetSheetName(book.file.GetSheetName(0), resultsSheet); err != nil {
+	if err := book.file.SetSheetName(book.file.GetSheetName(0), l.word(resultsSheet)); err != nil {
 		return err
 	}
-	results, err := book.addSheet(resultsSheet, l.main)
+	results, err := book.addSheet(l.word(resultsSheet), l.main)
 	if err != nil {
 		return err
 	}
 	sheets := map[key]*sheetWriter{}
 	for _, list := range l.lists {
-		if sheets[list.key], err = book.addSheet(list.name, l.listGrids[list.key]); err != nil {
+		_, name := l.schema.at(list.path)
+		if sheets[list.key], err = book.addSheet(name, l.listGrids[list.key]); err != nil {
 			return err
 		}
 	}
@@ -69,6 +70,9 @@ func writeWorkbook(w io.Writer, l *layout, records iter.Seq2[Record, error]) err
 		}
 	}
 	if err := results.stream.Flush(); err != nil {
+		return err
+	}
+	if err := book.writeSummary(); err != nil {
 		return err
 	}
 	return book.file.Write(w)

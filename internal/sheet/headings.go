@@ -199,6 +199,7 @@ var outcomeColumns = []string{"status", "message", "error"}
 
 func startsOutcome(header []string) bool {
 	return len(header) >= len(outcomeColumns) && slices.EqualFunc(header[:len(outcomeColumns)], outcomeColumns, func(heading, name string) bool {
-		return heading == name || strings.HasPrefix(heading, name+" (")
+		word, _, _ := strings.Cut(heading, " (")
+		return word == name || word == chineseWords[name]
 	})
 }

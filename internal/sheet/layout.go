@@ -39,12 +39,15 @@ type value struct {
 	key
 	name string
 	cell Cell
+	// path leads to it in the data.
+	path []string
 }
 
 type column struct {
 	key
 	name  string
 	width int
+	path  []string
 }
 
 // grid is the columns of one sheet.
@@ -56,27 +59,42 @@ type grid struct {
 // list is an array of records in a row's data.
 type list struct {
 	key
-	name  string
+	path  []string
 	items gjson.Result
 }
 
 // layout is what a first pass over the records learns.
 type layout struct {
+	Wording
+	schema    schemaPart
 	header    []string
 	main      *grid
 	hasSheets bool
 	lists     []list // without items, in the order first seen
 	listGrids map[key]*grid
 	losses    losses
+	// onlyData is set if the records are the items of one result's list. summary has that result's other values.
+	onlyData    bool
+	summary     []value
+	summaryGrid *grid
 }
 
-func survey(header []string, records iter.Seq2[Record, error], hasSheets bool) (*layout, error) {
-	l := &layout{header: header, hasSheets: hasSheets, main: &grid{index: map[key]int{}}, listGrids: map[key]*grid{}}
+func newLayout(format Format, header []string, wording Wording) *layout {
+	if format == JSONLines {
+		wording = Wording{}
+	}
+	return &layout{
+		Wording: wording, schema: schemaOf(wording.Schema), header: header, hasSheets: format == XLSX,
+		main: &grid{index: map[key]int{}}, listGrids: map[key]*grid{},
+	}
+}
+
+func (l *layout) survey(records iter.Seq2[Record, error]) error {
 	always, _ := l.split(Record{})
 	l.main.learn(always)
 	for record, err := range records {
 		if err != nil {
-			return nil, err
+			return err
 		}
 		values, lists := l.split(record)
 		l.main.learn(values)
@@ -86,11 +104,12 @@ func survey(header []string, records iter.Seq2[Record, error], hasSheets bool) (
 			}
 		}
 	}
-	l.main.settle()
-	for _, g := range l.listGrids {
-		g.settle()
+	l.main.settle(l.schema)
+	for _, list := range l.lists {
+		schema, _ := l.schema.at(list.path)
+		l.listGrids[list.key].settle(schema.keyword("items"))
 	}
-	return l, nil
+	return nil
 }
 
 // split gives a record's values for the main sheet, and the lists that have sheets of their own.
@@ -98,26 +117,28 @@ func (l *layout) split(r Record) (values []value, lists []list) {
 	for i := range l.header {
 		values = append(values, l.userValue(r, i))
 	}
-	failure := r.ErrorCode + r.Error
+	failure := r.ErrorCode + l.explain(r.Error)
 	if r.ErrorCode != "" && r.Error != "" {
-		failure = r.ErrorCode + ": " + r.Error
+		failure = r.ErrorCode + ": " + l.explain(r.Error)
 	}
-	values = append(values,
-		textValue(outcomeGroup, "status", r.Status), textValue(outcomeGroup, "message", r.Message), textValue(outcomeGroup, "error", failure))
+	if !l.onlyData {
+		values = append(values,
+			l.textValue(outcomeGroup, "status", l.word(r.Status)), l.textValue(outcomeGroup, "message", r.Message), l.textValue(outcomeGroup, "error", failure))
+	}
 	if data := gjson.ParseBytes(r.Data); data.Type != gjson.Null && data.Raw != "{}" {
 		flatten(data, nil, func(v value, source gjson.Result) {
 			if count := countRecords(source); count > 0 && l.giveSheet(v) {
-				lists = append(lists, list{v.key, v.name, source})
+				lists = append(lists, list{v.key, v.path, source})
 				v.cell = Cell{strconv.Itoa(count), Number}
 			}
 			values = append(values, v)
 		})
 	}
 	for _, v := range []value{
-		textValue(extraGroup, "files", strings.Join(r.Files, "\n")),
-		textValue(extraGroup, "links", strings.Join(r.Links, "\n")),
-		textValue(extraGroup, "warnings", strings.Join(r.Warnings, "\n")),
-		textValue(extraGroup, "taskId", r.TaskID),
+		l.textValue(extraGroup, "files", strings.Join(r.Files, "\n")),
+		l.textValue(extraGroup, "links", strings.Join(r.Links, "\n")),
+		l.textValue(extraGroup, "warnings", l.explain(strings.Join(r.Warnings, "\n"))),
+		l.textValue(extraGroup, "taskId", r.TaskID),
 	} {
 		if v.cell.Text != "" {
 			values = append(values, v)
@@ -129,7 +150,7 @@ func (l *layout) split(r Record) (values []value, lists []list) {
 // giveSheet says whether a list has a sheet, giving it one while there is room.
 func (l *layout) giveSheet(v value) bool {
 	if l.hasSheets && l.listGrids[v.key] == nil && len(l.lists) < maxLists {
-		l.lists = append(l.lists, list{key: v.key, name: v.name})
+		l.lists = append(l.lists, list{key: v.key, path: clonePath(v.path)})
 		l.listGrids[v.key] = &grid{index: map[key]int{}}
 	}
 	return l.listGrids[v.key] != nil
@@ -137,7 +158,7 @@ func (l *layout) giveSheet(v value) bool {
 
 // itemValues gives one row of a list's sheet: the number and first cell of the row it came from, then the item.
 func (l *layout) itemValues(r Record, item gjson.Result) []value {
-	values := []value{{key{outcomeGroup, "row"}, "row", Cell{strconv.Itoa(r.Number), Number}}}
+	values := []value{{key: key{outcomeGroup, "row"}, name: l.word("row"), cell: Cell{strconv.Itoa(r.Number), Number}}}
 	if len(l.header) > 0 {
 		first := l.userValue(r, 0)
 		first.group = outcomeGroup
@@ -155,7 +176,22 @@ func (l *layout) userValue(r Record, i int) value {
 	return v
 }
 
-func textValue(g group, name, text string) value { return value{key{g, name}, name, Cell{Text: text}} }
+func (l *layout) textValue(g group, name, text string) value {
+	return value{key: key{g, name}, name: l.word(name), cell: Cell{Text: text}}
+}
+
+func dataValue(path []string, cell Cell) value {
+	return value{key: key{dataGroup, fmt.Sprintf("%q", path)}, cell: cell, path: slices.Clone(path)}
+}
+
+// clonePath copies the keys too, or each would keep its row's whole data alive.
+func clonePath(path []string) []string {
+	clone := make([]string, len(path))
+	for i, name := range path {
+		clone[i] = strings.Clone(name)
+	}
+	return clone
+}
 
 // place puts values under their columns.
 func (l *layout) place(g *grid, values []value, row int) []Cell {
@@ -170,7 +206,7 @@ func (l *layout) place(g *grid, values []value, row int) []Cell {
 	return cells
 }
 
-// flatten visits the leaves of data in the order written, each named by its dotted path.
+// flatten visits the leaves of data in the order written.
 func flatten(data gjson.Result, path []string, visit func(value, gjson.Result)) {
 	isLeaf := true
 	if data.IsObject() && len(path) < maxDepth {
@@ -180,7 +216,7 @@ func flatten(data gjson.Result, path []string, visit func(value, gjson.Result)) 
 		}
 	}
 	if isLeaf {
-		visit(value{key{dataGroup, fmt.Sprintf("%q", path)}, cmp.Or(strings.Join(path, "."), "data"), cellOf(data)}, data)
+		visit(dataValue(path, cellOf(data)), data)
 	}
 }
 
@@ -203,19 +239,21 @@ func (g *grid) learn(values []value) {
 		i, known := g.index[v.key]
 		if !known {
 			i = len(g.columns)
-			// A clone, or the name would keep its row's whole data alive.
-			g.index[v.key], g.columns = i, append(g.columns, column{key: v.key, name: strings.Clone(v.name)})
+			g.index[v.key], g.columns = i, append(g.columns, column{key: v.key, name: v.name, path: clonePath(v.path)})
 		}
 		g.columns[i].width = max(g.columns[i].width, textWidth(v.cell.Text))
 	}
 }
 
 // settle orders the columns, and gives each of ours a name that no other has.
-func (g *grid) settle() {
+func (g *grid) settle(schema schemaPart) {
 	slices.SortStableFunc(g.columns, func(a, b column) int { return cmp.Compare(a.group, b.group) })
 	taken := names{}
 	for i := range g.columns {
 		c := &g.columns[i]
+		if c.group == dataGroup {
+			_, c.name = schema.at(c.path)
+		}
 		if c.group == dataGroup && taken.has(c.name) {
 			c.name = "data." + c.name
 		}

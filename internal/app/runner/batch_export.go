@@ -5,12 +5,15 @@ import (
 	"io"
 	"iter"
 
+	"github.com/feedwright/feedwright/internal/kit/language"
 	"github.com/feedwright/feedwright/internal/sheet"
 	"github.com/feedwright/feedwright/internal/store"
+	"github.com/feedwright/feedwright/internal/task"
 )
 
 // Export writes the user's table with each row's result beside it, and secrets masked. The notes say what did not fit.
-func (m *Batches) Export(ctx context.Context, id string, format sheet.Format, w io.Writer) (notes []string, err error) {
+// With a language it is for people, and the outputSchema's titles head the data. Without one, programs can rely on the keys.
+func (m *Batches) Export(ctx context.Context, id string, format sheet.Format, reader language.Language, w io.Writer) (notes []string, err error) {
 	made, err := m.recipeToShow(ctx, id)
 	if err != nil {
 		return nil, err
@@ -27,7 +30,11 @@ func (m *Batches) Export(ctx context.Context, id string, format sheet.Format, w 
 		rows = append(rows, page...)
 	}
 	maskSecrets(made, rows)
-	return sheet.Export(w, format, made.plan.Header, m.records(ctx, rows))
+	var wording sheet.Wording
+	if reader != "" {
+		wording = wordingFor(reader, made.program, made.plan.Tool)
+	}
+	return sheet.Export(w, format, made.plan.Header, m.records(ctx, rows), wording)
 }
 
 func (m *Batches) records(ctx context.Context, rows []store.Row) iter.Seq2[sheet.Record, error] {
@@ -49,6 +56,11 @@ func (m *Batches) recordOf(ctx context.Context, row store.Row) (sheet.Record, er
 	if err != nil {
 		return record, store.MustExist(err)
 	}
+	addResult(&record, report)
+	return record, nil
+}
+
+func addResult(record *sheet.Record, report *task.Report) {
 	record.Message, record.Data, record.Warnings = report.Message, report.Data, report.Warnings
 	if failure := report.Error; failure != nil {
 		record.ErrorCode, record.Error = string(failure.Code), failure.Message
@@ -59,5 +71,4 @@ func (m *Batches) recordOf(ctx context.Context, row store.Row) (sheet.Record, er
 	for _, f := range report.Files {
 		record.Files = append(record.Files, f.Name)
 	}
-	return record, nil
 }

@@ -85,7 +85,7 @@ func TestARetryPassesRowsThatAlwaysFailAndKeepsTheirErrors(t *testing.T) {
 
 		c.resume(id, runner.Resumption{RetryFailed: true})
 		var export bytes.Buffer
-		_, err = c.front.Batches.Export(t.Context(), id, sheet.CSV, &export)
+		_, err = c.front.Batches.Export(t.Context(), id, sheet.CSV, "", &export)
 		c.check(err)
 		if strings.Count(export.String(), "log in") != 5 {
 			t.Errorf("rows that wait for a retry have lost their errors:\n%s", &export)

@@ -21,6 +21,8 @@ messages:
     '无法导出为{1}：可选的有 xlsx、csv 和 jsonl'
   'a list that arrived during the export has no sheet; export again':
     '导出期间新产生的列表没有对应的工作表，请重新导出'
+  'the values beside the list are left out; an export to .xlsx keeps them':
+    '列表以外的值已省略；导出为 .xlsx 可保留这些值'
   'columns past Excel''s 16,384 are left out of sheet %s; an export to .jsonl keeps everything':
     '工作表{1}中超出 Excel 16,384 列上限的列已省略；导出为 .jsonl 可保留全部内容'
   'rows past Excel''s 1,048,576 are left out of sheet %s; an export to .jsonl keeps everything':
