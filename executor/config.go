@@ -78,6 +78,9 @@ type Options struct {
 	// Profile is the browser identity to use. Without one, a task starts logged out, and leaves nothing behind.
 	Profile *profiles.Profile
 
+	// Timezone is the IANA name of the zone that the script and its pages see, unless the profile sets one. Default: the machine's.
+	Timezone string
+
 	// Files take the place of the input's values that [script.Call.Files] lists. The handler gets each as a File.
 	Files []InputFile
 

@@ -1,6 +1,7 @@
 package executor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"github.com/feedwright/feedwright/inject"
 	"github.com/feedwright/feedwright/internal/kit/redact"
 	"github.com/feedwright/feedwright/internal/kit/retryafter"
+	"github.com/feedwright/feedwright/profiles"
 	"github.com/feedwright/feedwright/script"
 )
 
@@ -62,6 +64,9 @@ func newTask(config *Config, call *script.Call, options Options) *task {
 func (t *task) check() error {
 	if want := len(t.call.Script.Requires); want != len(t.options.Libraries) {
 		return failure(script.CodeInvalidScript, "the script has %d @require lines, and Options.Libraries holds %d", want, len(t.options.Libraries))
+	}
+	if err := (profiles.Settings{Timezone: t.options.Timezone}).Validate(); err != nil {
+		return failure(script.CodeInvalidInput, "%v", err)
 	}
 	if p := t.options.Profile; p != nil {
 		if p.Name == "" || p.Store == nil {
@@ -141,6 +146,7 @@ func (t *task) attempt(ctx context.Context, b *browser) error {
 func (t *task) takeTab(ctx context.Context, b *browser) (id *identity, reused bool, err error) {
 	key, purpose := b.keyFor(t.options.Profile, t.tap != nil && t.tap.Offline), t.tabPurpose()
 	key.mobile = t.options.Mobile
+	key.settings.Timezone = cmp.Or(key.settings.Timezone, t.options.Timezone)
 	var pageTap *tapping
 	t.tab = nil
 	if !t.offscreen() {

@@ -3,6 +3,7 @@ package script
 import (
 	"bytes"
 	"encoding/json"
+	"time"
 
 	"github.com/feedwright/feedwright/script/internal/jsontree"
 )
@@ -21,6 +22,9 @@ type Call struct {
 	Marked []string
 	// Files lists the values of the input that stand for files.
 	Files []FileValue
+
+	// standingInput is Input before its relative dates were resolved, if it has any.
+	standingInput json.RawMessage
 }
 
 // A BindOption changes how [Script.Bind] makes a [Call].
@@ -29,6 +33,7 @@ type BindOption func(*bindOptions)
 type bindOptions struct {
 	url    string
 	marked []string
+	today  time.Time
 }
 
 // WithSecrets makes secrets of the values at these paths of the input and the variables, and of all
@@ -71,8 +76,15 @@ func (s *Script) Bind(tool string, input, variables json.RawMessage, options ...
 
 	shape, files := t.input.Root(), t.fileValues(values)
 	shape.ApplyPreset(values, preset)
+	var standingInput json.RawMessage
+	if !chosen.today.IsZero() && relativeDate.Match(values.JSON()) {
+		standing := values.Clone()
+		shape.ApplyDefaults(standing)
+		standingInput, values = standing.JSON(), values.Clone() // its members may be the preset's own
+		resolveDates(values, chosen.today, files)
+	}
 	shape.ApplyDefaults(values)
-	call := &Call{Script: s, Tool: t, Input: values.JSON(), Variables: preset.JSON(), Marked: chosen.marked, Files: files}
+	call := &Call{Script: s, Tool: t, Input: values.JSON(), Variables: preset.JSON(), Marked: chosen.marked, Files: files, standingInput: standingInput}
 	if len(call.Input) > MaxInputSize {
 		return nil, errTooLarge("the input, with its preset and defaults,")
 	}

@@ -143,6 +143,18 @@ func (c *control) Options() (options []option) {
 	return options
 }
 
+// RelativeDates lists what a date field offers besides its calendar.
+func (c *control) RelativeDates() (options []option) {
+	if c.Format != "date" || (c.Kind != dateKind && c.Kind != textKind) {
+		return nil
+	}
+	for _, name := range []string{"today", "yesterday", "today-7d", "today-30d", "month-start", "last-month-start", "last-month-end"} {
+		typed := "{{" + name + "}}"
+		options = append(options, option{typed, name, c.Text == typed})
+	}
+	return options
+}
+
 // textOf returns what the browser sends for the control while it shows value. Several values are lines.
 func (c *control) textOf(value gjson.Result) string {
 	var lines []string

@@ -129,9 +129,12 @@ func TestTheRunFormInABrowser(t *testing.T) {
 	p.sees("Lowest Entered")
 	p.press("Add an item")
 	p.fill("SKU", "A1")
+	p.find("[data-date-for]").MustSelect("The day before the run")
 
 	p.press("JSON")
 	asJSON := p.field("The values, as JSON").MustText()
+	expect(t, "the date that was chosen is in the JSON", strings.Contains(asJSON, `"day": "{{yesterday}}"`), true)
+	asJSON = strings.Replace(asJSON, "{{yesterday}}", "2026-01-31", 1)
 	p.fill("The values, as JSON", "{")
 	p.press("Form")
 	p.await(`() => document.querySelector('.feedback .alert') && document.querySelector('#json').value === '{'`)

@@ -14,6 +14,10 @@ var words = map[string]map[string]string{
 	"channel": {"feishu": "Feishu / Lark", "dingtalk": "DingTalk", "wecom": "WeCom", "slack": "Slack", "email": "E-mail", "webhook": "Webhook"},
 	"weekday": {"mon": "Mon", "tue": "Tue", "wed": "Wed", "thu": "Thu", "fri": "Fri", "sat": "Sat", "sun": "Sun"},
 	"theme":   {"system": "Same as the system", "light": "Light", "dark": "Dark"},
+	"day": {
+		"today": "The day of the run", "yesterday": "The day before the run", "today-7d": "7 days before the run", "today-30d": "30 days before the run",
+		"month-start": "The first day of the month", "last-month-start": "The first day of last month", "last-month-end": "The last day of last month",
+	},
 	"risk": {
 		"main-world":      "Runs code among the page's own scripts, which can see that code's input and change its result",
 		"eval":            "Runs text as code (eval), which this review cannot show",

@@ -455,6 +455,15 @@ The waiting tasks of %s go on.: "%s 等待中的任务将继续运行。"
 This request came from another site, and was refused.: 这个请求来自其他网站，已被拒绝。
 "%q is not a number.": "%q 不是数字。"
 Choose a file first.: 请先选择文件。
+"Which day: %s": 哪一天：%s
+A fixed date: 固定日期
+The day of the run: 今天（运行当天）
+The day before the run: 昨天（运行的前一天）
+7 days before the run: 7 天前
+30 days before the run: 30 天前
+The first day of the month: 本月第一天
+The first day of last month: 上月第一天
+The last day of last month: 上月最后一天
 The files that the values name: 上面填写的文件
 The files that the rows name: 各行用到的文件
 A row holds a file's name, without its folder.: 每行只填写文件名，不带文件夹。

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/feedwright/feedwright/internal/app"
 	"github.com/feedwright/feedwright/internal/app/scripts/library"
@@ -130,7 +131,7 @@ func (c *testCase) bind(r *reader) {
 		r.mistakef(c.source.line, "line %d of the script: outputSchema %v", tool.Line, err)
 	}
 	c.params.URL = c.startURL()
-	var options []script.BindOption
+	options := []script.BindOption{script.WithToday(time.Now())}
 	if c.params.URL != "" {
 		options = append(options, script.WithURL(c.params.URL))
 	}

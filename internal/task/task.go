@@ -70,6 +70,10 @@ type Params struct {
 	Marked  []string `json:"marked,omitempty"`
 	Preset  string   `json:"preset,omitempty"`
 	Profile string   `json:"profile,omitempty"`
+	// Timezone is that of the schedule that made the task. It is the script's too, unless the profile sets one.
+	Timezone string `json:"timezone,omitempty"`
+	// Today is when the task or its batch was first made, in the zone in which dates such as {{yesterday}} are read.
+	Today time.Time `json:"today,omitzero"`
 	// URL, if set, is opened in place of the script's entry URL.
 	URL string `json:"url,omitempty"`
 	// Timeout, if zero, is the setting of the process that runs the task.

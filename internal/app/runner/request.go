@@ -2,10 +2,12 @@ package runner
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"net/url"
 	"strings"
+	"time"
 
 	"github.com/feedwright/feedwright/internal/app/scripts"
 	"github.com/feedwright/feedwright/internal/store"
@@ -50,6 +52,9 @@ func (pending *PendingTask) Report() *task.Report {
 	return &task.Report{Header: pending.Stored.Header, Input: pending.Stored.MaskedInput}
 }
 
+// StandingInput is the masked input with its relative dates as they were typed, for a schedule to show.
+func (pending *PendingTask) StandingInput() []byte { return pending.call.MaskedStandingInput() }
+
 // Accept checks a request and turns it into a task that is not yet stored.
 func (r *Runner) Accept(ctx context.Context, req Request) (*PendingTask, error) {
 	if err := r.resolve(ctx, &req.Params); err != nil {
@@ -62,7 +67,7 @@ func (r *Runner) Accept(ctx context.Context, req Request) (*PendingTask, error) 
 	return pending, pending.attachFiles(ctx, req.Files)
 }
 
-// resolve reads the preset's latest values, and checks that the profile is there.
+// resolve reads the preset's latest values, checks that the profile is there, and fixes the day.
 func (r *Runner) resolve(ctx context.Context, params *task.Params) error {
 	if params.Preset != "" {
 		preset, err := r.scripts.MarkedPreset(ctx, params.Preset)
@@ -71,11 +76,23 @@ func (r *Runner) resolve(ctx context.Context, params *task.Params) error {
 		}
 		params.Variables, params.Marked = preset.Values, preset.Secrets
 	}
-	if params.Profile == "" {
+	zone := params.Timezone
+	if params.Profile != "" {
+		profile, err := r.store.Profile(ctx, params.Profile)
+		if err != nil {
+			return err
+		}
+		zone = cmp.Or(zone, profile.Settings.Timezone)
+	}
+	if !params.Today.IsZero() { // a retry is about the same days
 		return nil
 	}
-	_, err := r.store.Profile(ctx, params.Profile)
-	return err
+	location, err := time.LoadLocation(cmp.Or(zone, "Local"))
+	if err != nil {
+		return err
+	}
+	params.Today = task.Now().In(location)
+	return nil
 }
 
 // blankTask is a task whose input has not been looked at.
@@ -120,7 +137,7 @@ func (pending *PendingTask) bind() {
 }
 
 func bindParams(program *scripts.Program, params task.Params) (*script.Call, error) {
-	options := []script.BindOption{script.WithSecrets(params.Marked...)}
+	options := []script.BindOption{script.WithSecrets(params.Marked...), script.WithToday(params.Today)}
 	if params.URL != "" {
 		options = append(options, script.WithURL(params.URL))
 	}

@@ -123,7 +123,7 @@ func (r *Runner) returnToQueue(ctx context.Context, id string) (returned bool) {
 func (r *Runner) execute(ctx context.Context, pending *PendingTask, onEvent func(executor.Event)) (_ *executor.Result, err error) {
 	options := executor.Options{
 		TaskID: pending.Stored.TaskID, Source: string(pending.Stored.Source), FileName: pending.Stored.Params.FileName,
-		Timeout: cmp.Or(pending.Stored.Params.Timeout, r.config.Timeout), OnEvent: onEvent,
+		Timeout: cmp.Or(pending.Stored.Params.Timeout, r.config.Timeout), OnEvent: onEvent, Timezone: pending.Stored.Params.Timezone,
 	}
 	if pending.Refused != nil {
 		return &executor.Result{}, pending.Refused

@@ -118,6 +118,7 @@ func (m *Manager) scheduledTask(ctx context.Context, s store.Schedule) (*runner.
 	if err != nil {
 		return nil, err
 	}
+	params.Timezone = s.Zone
 	pending, err := m.acceptScheduled(ctx, program, params, m.runner.KeptFiles(s.ID))
 	if err != nil {
 		return nil, err

@@ -73,7 +73,7 @@ func (m *Manager) addSchedule(ctx context.Context, req ScheduleRequest, at time.
 	req.Tool = pending.Stored.Tool // an update may add a second tool
 	s := store.Schedule{
 		ID: task.NewID(), Name: req.Name, ScriptID: program.ID, Script: program.Name,
-		Tool: req.Tool, Preset: req.Preset, Profile: req.Profile, MaskedInput: pending.Stored.MaskedInput,
+		Tool: req.Tool, Preset: req.Preset, Profile: req.Profile, MaskedInput: pending.StandingInput(),
 		Rule: rule.String(), Zone: rule.Zone().String(), CreatedAt: at, NextRunAt: first,
 	}
 	err = m.store.Update(ctx, func(tx *store.Tx) error {

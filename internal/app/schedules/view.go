@@ -73,7 +73,7 @@ func (m *Manager) viewSchedule(ctx context.Context, s store.Schedule) (Schedule,
 	}
 	switch {
 	case err == nil:
-		view.Input = pending.Stored.MaskedInput
+		view.Input = pending.StandingInput()
 	case isTemporary(ctx, err):
 		return Schedule{}, err
 	default:

@@ -94,6 +94,16 @@ document.addEventListener('paste', (event) => {
   area.dispatchEvent(new Event('input', { bubbles: true }));
 });
 
+// A calendar cannot hold a date such as {{yesterday}}, so its field becomes one for text.
+document.addEventListener('change', ({ target }) => {
+  if (!(target instanceof HTMLSelectElement) || !target.dataset.dateFor) return;
+  const input = /** @type {HTMLInputElement} */ (document.getElementById(target.dataset.dateFor));
+  input.value = '';
+  input.type = target.value ? 'text' : 'date';
+  input.value = target.value;
+  input.dispatchEvent(new Event('input', { bubbles: true }));
+});
+
 const forgetPreview = () => document.getElementById('preview')?.replaceChildren();
 
 // A second click, before the next page has come, must not do the same thing twice.
