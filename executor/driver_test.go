@@ -103,13 +103,14 @@ func TestAFailureExplainsItself(t *testing.T) {
 		t.Helper()
 		result, failed := probe{url: s.URL, meta: []string{mode}, body: withPage + `await page.frameLocator('iframe').getByText('Inner').waitFor();
 			for (const call of [() => page.locator('b').click(), () => page.getByText('Publish').click(soon), () => page.locator('input').fill('abc'),
-				async () => page.locator('b').tap(), () => page.locator('a').click({ trial: true })]) SellerFeeds.log(await why(call()));
+				async () => page.locator('b').tap(), async () => expect.soft(1), async () => expect(page.title()).toBeTruthy(), async () => expect('b').toBeVisible(), () => page.locator('a').click({ trial: true })]) SellerFeeds.log(await why(call()));
 			await Promise.all([page.waitForEvent('popup'), page.getByText('Tab').click()]);
 			await page.getByText('Inner').click(soon);`,
 		}.fails(t, script.CodeScriptError, `page.getByText("Inner").click(`)
 		told := fmt.Sprintf("%s %s %s %s %s", failed.Message, failed.Stack, result.Logs, result.Evidence[1].Content, result.Evidence[2].Content)
 		for _, want := range []string{
 			"2 elements match", "<x-button> is disabled", "maxlength is 2", "locator.tap is not implemented", "option trial is not implemented",
+			"expect.soft is not implemented", "await the call that reads it", "does not fit this subject",
 			"inside the frame " + s.URL + "/frame", "A new tab has opened", "In the shadow", "<button>Inner", ":12:",
 		} {
 			if !strings.Contains(told, want) {

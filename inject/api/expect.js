@@ -120,12 +120,18 @@ function expect(subject, message) {
     const all = {};
     for (const [name, holds] of Object.entries(valueMatchers)) {
       all[name] = (...args) => {
+        // Either is truthy, whatever the page shows.
+        if (place || subject instanceof Promise) throw new TypeError(`${name} takes a value, and not a locator or a promise: await the call that reads it`);
         if (holds(subject, args[0]) === negated) throw new Error(`${begin}.${name}(${args.map(explain).join(', ')}) does not hold`);
       };
     }
+    const ask = place?.ask ?? ((method, args) => link?.calls.attempt({ method, page: link.id, args }) ?? Promise.resolve({}));
+    for (const name of Object.keys({ ...locatorMatchers(ask), ...pageMatchers(subject, ask) })) {
+      all[name] = () => { throw new TypeError(`${name} does not fit this subject: toHaveURL and toHaveTitle take a page, and the others a locator`); };
+    }
     if (!link) return all;
 
-    const { calls } = link, ask = place?.ask ?? ((method, args) => calls.attempt({ method, page: link.id, args }));
+    const { calls } = link;
     for (const [name, [count, known, look]] of Object.entries(place ? locatorMatchers(ask) : pageMatchers(subject, ask))) {
       all[name] = (...given) => calls.step(`${begin}.${name}(${given.slice(0, count).map(explain).join(', ')})`, async () => {
         const optionsCameEarly = count === 2 && typeName(given[1]) === 'Object';

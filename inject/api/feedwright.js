@@ -1,5 +1,5 @@
 /* exported openFeedwright */
-/* global checkOptions, createLocator, expect, locators, openCalls, openPages, parse, stringify */
+/* global checkOptions, createLocator, expect, locators, openCalls, openPages, parse, strictly, stringify */
 
 /**
  * The Feedwright global. Its short calls are those of a locator that stands for its first visible match.
@@ -83,15 +83,18 @@ function openFeedwright(send, work, setup) {
   if (setup.dialogEvent) {
     addEventListener(setup.dialogEvent, (event) => {
       const question = parse(/** @type {CustomEvent} */ (event).detail);
-      pages.askListeners(question, (accept, text) => {
+      let answered = false;
+      const listened = pages.askListeners(question, (accept, text) => {
+        answered = true;
         dispatchEvent(new CustomEvent(`${setup.dialogEvent}-answer`, { detail: stringify({ accept, text }) }));
         send('answered', stringify({ type: String(question.dialog), message: String(question.message), accepted: accept }));
       });
+      if (listened && !answered) send('warning', 'a dialog listener did not answer at once. In page mode, call accept or dismiss before any await');
     });
   }
 
   const Feedwright = {
-    page: pages.page, expect, waitFor, screenshot, nextPage,
+    page: pages.page, expect: strictly('expect', expect), waitFor, screenshot, nextPage,
     click: (/** @type {string} */ selector, /** @type {object} */ options) => firstVisible('click', selector).click(oneTryForZero(options)),
     fill: (/** @type {string} */ selector, /** @type {string} */ text, /** @type {object} */ options) => firstVisible('fill', selector).fill(text, oneTryForZero(options)),
     press: (/** @type {string} */ key, /** @type {object} */ options) => pages.page.keyboard.press(key, options),

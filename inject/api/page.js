@@ -103,11 +103,14 @@ function openPages(calls, driving) {
      * @param {Patience} [options]
      */
     function awaitEvent(event, test, options) {
-      let stop = () => false;
+      let stop = () => false, lastAddress = '';
       const heard = new Promise((done, fail) => {
-        stop = listen(event, async (/** @type {unknown} */ subject) => { try { if (await test(subject)) done(subject); } catch (error) { fail(/** @type {Error} */ (error)); } });
+        stop = listen(event, async (/** @type {any} */ subject) => {
+          if (event === 'response') lastAddress = subject.url();
+          try { if (await test(subject)) done(subject); } catch (error) { fail(/** @type {Error} */ (error)); }
+        });
       });
-      return calls.within(options, heard, () => `no such ${event} came`).finally(stop);
+      return calls.within(options, heard, () => (lastAddress ? `no response matched, and the last was from ${lastAddress.slice(0, 300)}. A glob must match the whole address` : `no such ${event} came`)).finally(stop);
     }
 
     /**

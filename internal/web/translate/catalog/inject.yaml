@@ -1,4 +1,12 @@
 messages:
+  '%s takes a value, and not a locator or a promise: await the call that reads it':
+    '{1}需要一个值，不能是定位器或 Promise：请先 await 读取它的调用'
+  '%s does not fit this subject: toHaveURL and toHaveTitle take a page, and the others a locator':
+    '{1}不适用于这个对象：toHaveURL 和 toHaveTitle 用于页面，其余用于定位器'
+  'a dialog listener did not answer at once. In page mode, call accept or dismiss before any await':
+    '对话框监听函数没有立即回答。在页面模式下，请在任何 await 之前调用 accept 或 dismiss'
+  'no response matched, and the last was from %s. A glob must match the whole address':
+    '没有匹配的响应，最后一个响应来自{1}。通配模式必须匹配完整的地址'
   '%s. A new tab has opened, at %s: get it with waitForEvent(''popup'')':
     '{1t}。新标签页已打开，地址是{2}：请用 waitForEvent(''popup'') 获取它'
   '%s. Before that, the page''s question was declined: %s':
