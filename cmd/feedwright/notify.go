@@ -10,6 +10,7 @@ import (
 
 	"github.com/feedwright/feedwright/internal/app"
 	"github.com/feedwright/feedwright/internal/app/channels"
+	"github.com/feedwright/feedwright/internal/kit/language"
 	"github.com/feedwright/feedwright/internal/kit/refusal"
 )
 
@@ -21,6 +22,7 @@ func newNotifyCommand(c *cli) *cobra.Command {
 
 func newNotifyAddCommand(c *cli) *cobra.Command {
 	var request channels.ChannelRequest
+	var reader languageFlag
 	cmd := &cobra.Command{
 		Use:   "add NAME --kind KIND --url URL",
 		Short: "Add a channel",
@@ -34,6 +36,7 @@ func newNotifyAddCommand(c *cli) *cobra.Command {
 			if request.Name = args[0]; request.Kind == "" || request.URL == "" {
 				return refusal.New("a channel needs --kind (webhook, feishu, dingtalk, wecom, slack or email) and --url")
 			}
+			request.Language = cmp.Or(reader.Language, language.OfUser())
 			channel, err := a.Channels.Add(ctx, request)
 			if err != nil {
 				return err
@@ -46,6 +49,7 @@ func newNotifyAddCommand(c *cli) *cobra.Command {
 	flags.StringVar(&request.Kind, "kind", "", "the `KIND` of channel: webhook, feishu (or Lark), dingtalk, wecom, slack or email")
 	flags.StringVar(&request.URL, "url", "", "send to this `URL`")
 	flags.StringVar(&request.Secret, "secret", "", "sign messages with this `SECRET`; for email, the password")
+	reader.addTo(cmd, "write the messages in this `LANGUAGE`: en or zh-CN (default: yours)")
 	flags.BoolVar(&request.OnlyFailures, "only-failures", false, "hear only of what went wrong")
 	flags.StringArrayVar(&request.Scripts, "script", nil, "hear only of this installed `SCRIPT`; repeat it for more")
 	completeFlag(cmd, "kind", cobra.FixedCompletions([]string{"webhook", "feishu", "dingtalk", "wecom", "slack", "email"}, cobra.ShellCompDirectiveNoFileComp))
@@ -92,9 +96,9 @@ func newNotifyListCommand(c *cli) *cobra.Command {
 				if channel.Failure != "" {
 					latest = "failing: " + channel.Failure
 				}
-				rows = append(rows, []string{channel.Name, channel.Kind, channel.Address, hears, latest})
+				rows = append(rows, []string{channel.Name, channel.Kind, channel.Address, string(channel.Language), hears, latest})
 			}
-			return c.printList(channels, []string{"CHANNEL", "KIND", "ADDRESS", "HEARS OF", "LATEST"}, rows,
+			return c.printList(channels, []string{"CHANNEL", "KIND", "ADDRESS", "LANGUAGE", "HEARS OF", "LATEST"}, rows,
 				"There is no channel. 'feedwright notify add --help' shows how to add one.")
 		}),
 	}

@@ -49,7 +49,7 @@ func New(config Config) *App {
 	a.Runner = runner.New(runner.Config{Store: s, History: history, Executor: config.Executor, Scripts: a.Scripts, Logins: a.Logins, Settings: config.Settings})
 	a.Batches = runner.NewBatches(a.Runner)
 	a.Schedules = schedules.New(s, a.Scripts, a.Runner)
-	a.Channels = channels.New(s, a.Scripts, a.Batches)
+	a.Channels = channels.New(s, a.Scripts, a.Runner, a.Batches)
 	a.Publishing = publishing.New(s, a.Scripts, a.Runner)
 	return a
 }

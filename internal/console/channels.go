@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/feedwright/feedwright/internal/app/channels"
+	languages "github.com/feedwright/feedwright/internal/kit/language"
 )
 
 func (c *Console) listChannels(r *request) error {
@@ -18,13 +19,14 @@ func (c *Console) listChannels(r *request) error {
 		Channels   []channels.Channel
 		Deliveries []channels.Delivery
 		Scripts    []shownScript
-	}{all, deliveries, scripts})
+		Language   string
+	}{all, deliveries, scripts, r.tag})
 }
 
 func (c *Console) addChannel(r *request) error {
 	channel, err := c.app.Channels.Add(r.Context(), channels.ChannelRequest{
 		Name: r.text("name"), Kind: r.text("kind"), URL: r.text("url"), Secret: r.text("secret"),
-		OnlyFailures: r.checked("failures"), Scripts: r.Form["script"],
+		OnlyFailures: r.checked("failures"), Scripts: r.Form["script"], Language: languages.Match(r.text("language"), r.tag),
 	})
 	if err != nil {
 		return err

@@ -39,6 +39,7 @@ Download it all the same: 仍然下载
 # templates/channels.html
 Notifications: 通知
 Channels hear when a task or a batch ends, and when something needs you.: 任务或批量任务结束时，以及有事需要你处理时，通知渠道会收到消息。
+Language of the messages: 消息的语言
 Failures only: 仅通知失败
 Failing: 发送失败
 Send a test: 发送测试消息

@@ -4,12 +4,15 @@ import (
 	"context"
 	"encoding/json"
 	"time"
+
+	"github.com/feedwright/feedwright/internal/kit/language"
 )
 
 // Channel is a place that hears of tasks, without its secrets.
 type Channel struct {
 	Name, Kind, Address string
 	OnlyFailures        bool
+	Language            language.Language
 	// Scripts has the name of each script, by id, to which the channel is limited.
 	Scripts           map[string]string
 	CreatedAt, FreeAt time.Time
@@ -17,10 +20,10 @@ type Channel struct {
 	Failure string
 }
 
-const channelColumns = `name, kind, address, only_failures, scripts, created_at, free_at, failure`
+const channelColumns = `name, kind, address, only_failures, scripts, created_at, free_at, failure, language`
 
 func channelFields(c *Channel) []any {
-	return []any{&c.Name, &c.Kind, &c.Address, &c.OnlyFailures, asJSON(&c.Scripts), asTime(&c.CreatedAt), asTime(&c.FreeAt), &c.Failure}
+	return []any{&c.Name, &c.Kind, &c.Address, &c.OnlyFailures, asJSON(&c.Scripts), asTime(&c.CreatedAt), asTime(&c.FreeAt), &c.Failure, &c.Language}
 }
 
 // Channels lists every channel.
@@ -43,9 +46,9 @@ func (q Queries) AddChannel(ctx context.Context, c Channel, target any) (bool, e
 	if err != nil {
 		return false, err
 	}
-	n, err := q.exec(ctx, `INSERT INTO channels (name, kind, address, only_failures, scripts, created_at, free_at, target)
-		VALUES ($1, $2, $3, $4, $5, $6, 0, $7) ON CONFLICT (name) DO NOTHING`,
-		c.Name, c.Kind, c.Address, c.OnlyFailures, scripts, c.CreatedAt, sealed)
+	n, err := q.exec(ctx, `INSERT INTO channels (name, kind, address, only_failures, scripts, created_at, free_at, target, language)
+		VALUES ($1, $2, $3, $4, $5, $6, 0, $7, $8) ON CONFLICT (name) DO NOTHING`,
+		c.Name, c.Kind, c.Address, c.OnlyFailures, scripts, c.CreatedAt, sealed, string(c.Language))
 	return n == 1, err
 }
 

@@ -2,6 +2,7 @@
 package channels
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"github.com/feedwright/feedwright/internal/app/channels/notify"
 	"github.com/feedwright/feedwright/internal/app/runner"
 	"github.com/feedwright/feedwright/internal/app/scripts"
+	"github.com/feedwright/feedwright/internal/kit/language"
 	"github.com/feedwright/feedwright/internal/kit/names"
 	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/store"
@@ -24,12 +26,13 @@ import (
 type Manager struct {
 	store   *store.Store
 	scripts *scripts.Manager
+	tasks   *runner.Runner
 	batches *runner.Batches
 }
 
 // New returns a manager of the channels in s.
-func New(s *store.Store, installed *scripts.Manager, batches *runner.Batches) *Manager {
-	return &Manager{store: s, scripts: installed, batches: batches}
+func New(s *store.Store, installed *scripts.Manager, tasks *runner.Runner, batches *runner.Batches) *Manager {
+	return &Manager{store: s, scripts: installed, tasks: tasks, batches: batches}
 }
 
 // CodeDeliveryFailed means that a channel's service did not take a message.
@@ -44,6 +47,8 @@ type ChannelRequest struct {
 	// Secret signs the messages or, for email, is the password.
 	Secret       string `json:"secret,omitempty"`
 	OnlyFailures bool   `json:"onlyFailures,omitempty"`
+	// Language is that of Feedwright's own words in a message. The default is English.
+	Language language.Language `json:"language,omitempty" enum:"en,zh-CN" doc:"The default follows the Accept-Language header."`
 	// Scripts, if any, are the ids or names of the only scripts that the channel hears of.
 	Scripts []string `json:"scripts,omitempty"`
 }
@@ -55,6 +60,7 @@ type Channel struct {
 	Name         string            `json:"name"`
 	Kind         string            `json:"kind"`
 	Address      string            `json:"address"`
+	Language     language.Language `json:"language"`
 	OnlyFailures bool              `json:"onlyFailures"`
 	Scripts      task.List[string] `json:"scripts"`
 	CreatedAt    time.Time         `json:"createdAt"`
@@ -66,7 +72,7 @@ type Channel struct {
 
 func describeChannel(c store.Channel) Channel {
 	return Channel{
-		ID: c.Name, Name: c.Name, Kind: c.Kind, Address: c.Address, OnlyFailures: c.OnlyFailures,
+		ID: c.Name, Name: c.Name, Kind: c.Kind, Address: c.Address, Language: c.Language, OnlyFailures: c.OnlyFailures,
 		Scripts: slices.Sorted(maps.Values(c.Scripts)), CreatedAt: c.CreatedAt, Failure: c.Failure,
 	}
 }
@@ -83,6 +89,7 @@ func (m *Manager) Add(ctx context.Context, req ChannelRequest) (Channel, error) 
 		return Channel{}, refusal.Mark(err)
 	}
 	c := store.Channel{Name: req.Name, Kind: string(target.Kind), Address: address, OnlyFailures: req.OnlyFailures, Scripts: map[string]string{}, CreatedAt: task.Now()}
+	c.Language = cmp.Or(req.Language, language.English)
 	for _, name := range req.Scripts {
 		found, err := m.scripts.Find(ctx, name)
 		if err != nil {
@@ -128,8 +135,13 @@ func (m *Manager) Test(ctx context.Context, name string) error {
 	if err := m.store.ChannelTarget(ctx, name, &target); err != nil {
 		return err
 	}
-	message := notify.Message{ID: task.NewID(), Event: "test", Title: "Feedwright test", Text: fmt.Sprintf("The channel %q works.", name)}
-	err := m.awaitTurn(ctx, name, target)
+	channel, err := m.store.Channel(ctx, name)
+	if err != nil {
+		return err
+	}
+	message := notify.Message{ID: task.NewID(), Event: "test", Language: channel.Language}
+	message.Title, message.Text = message.Sprintf("Feedwright test"), message.Sprintf("The channel %q works.", name)
+	err = m.awaitTurn(ctx, name, target)
 	if err == nil {
 		err = m.sendPart(ctx, name, target, target.Parts(message)[0])
 	}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/feedwright/feedwright/internal/app"
 	"github.com/feedwright/feedwright/internal/app/channels"
+	"github.com/feedwright/feedwright/internal/kit/language"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/store/storetest"
 	"github.com/feedwright/feedwright/internal/task"
@@ -31,6 +32,10 @@ type courier struct {
 }
 
 func newCourier(t *testing.T, config store.Config, kind string, answers ...string) *courier {
+	return newCourierIn(t, config, language.English, kind, answers...)
+}
+
+func newCourierIn(t *testing.T, config store.Config, reader language.Language, kind string, answers ...string) *courier {
 	s := storetest.Open(t, config)
 	c := &courier{App: app.New(app.Config{Store: s}), store: s, t: t, answers: answers}
 	t.Cleanup(c.Close)
@@ -48,7 +53,7 @@ func newCourier(t *testing.T, config store.Config, kind string, answers ...strin
 		_, _ = io.WriteString(w, answer)
 	}))
 	t.Cleanup(server.Close)
-	_, err := c.Channels.Add(t.Context(), channels.ChannelRequest{Name: "ops", Kind: kind, URL: server.URL + "/send"})
+	_, err := c.Channels.Add(t.Context(), channels.ChannelRequest{Name: "ops", Kind: kind, Language: reader, URL: server.URL + "/send"})
 	c.must(err)
 	return c
 }

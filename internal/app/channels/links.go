@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/hmac"
 	"fmt"
-	"net/url"
 	"strings"
 	"time"
 
@@ -32,17 +31,15 @@ func fileToken(v *vault.Vault, taskID string, position int, expires int64) strin
 	return fmt.Sprintf("%s.%x", grant, v.Sign("file " + grant)[:16])
 }
 
-// linker makes the links to a task's files. They are empty if no server has said where it is.
-func (m *Manager) linker(ctx context.Context, taskID string, expires time.Time) (func(position int) string, error) {
-	base, err := m.store.Setting(ctx, "public_url")
-	if err != nil || base == "" {
-		return func(int) string { return "" }, err
+// link is the address of what a token grants. It is empty if no server has said where it is.
+func (d *draft) link(token string) string {
+	if d.server == "" {
+		return ""
 	}
-	v, err := m.store.Vault(ctx)
-	return func(position int) string {
-		return strings.TrimRight(base, "/") + "/files/" + fileToken(v, taskID, position, expires.Unix())
-	}, err
+	return d.server + "/files/" + token
 }
+
+func (d *draft) linksExpire() int64 { return d.delivery.CreatedAt.Add(linkLifetime).Unix() }
 
 // SignedFile returns the file that a notification linked to. For a token that is forged or has
 // expired, the error satisfies [store.IsNotFound].
@@ -50,6 +47,9 @@ func (m *Manager) SignedFile(ctx context.Context, token string) (name string, co
 	v, err := m.store.Vault(ctx)
 	if err != nil {
 		return "", nil, err
+	}
+	if grant, valid := readExportToken(v, token); valid {
+		return m.signedExport(ctx, grant)
 	}
 	var position int
 	var expires int64
@@ -71,15 +71,6 @@ func (m *Manager) SignedFile(ctx context.Context, token string) (name string, co
 	}
 	content, err = m.store.Attachment(ctx, id, position)
 	return report.Files[position].Name, content, err
-}
-
-// liveLoginLink is empty if no server has said where it is.
-func (m *Manager) liveLoginLink(ctx context.Context, name string) (string, error) {
-	base, err := m.store.Setting(ctx, "public_url")
-	if base == "" {
-		return "", err
-	}
-	return base + "/profiles/login?name=" + url.QueryEscape(name), err
 }
 
 // SetPublicURL tells every process with what the links in notifications begin.

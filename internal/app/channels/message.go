@@ -1,113 +1,197 @@
 package channels
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
+	"net/url"
 	"slices"
 	"strings"
 
 	"github.com/feedwright/feedwright/internal/app/channels/notify"
-	"github.com/feedwright/feedwright/internal/kit/changes"
+	"github.com/feedwright/feedwright/internal/kit/language"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/task"
+	"github.com/feedwright/feedwright/internal/web/translate"
 	"github.com/feedwright/feedwright/script"
 )
 
-// messageOf words a delivery.
-func (m *Manager) messageOf(ctx context.Context, d Delivery) (message notify.Message, err error) {
-	message = notify.Message{ID: d.ID, Event: d.Event, Text: d.Detail}
-	switch store.NoticeKind(d.Event) {
-	case store.TaskEnded:
-		err = m.wordTask(ctx, &message, d)
-	case store.BatchEnded:
-		err = m.wordBatch(ctx, &message, d.Subject)
-	case store.ProfilePaused:
-		message.Title = fmt.Sprintf("The profile %s is paused", d.Subject)
-		message.Footer = fmt.Sprintf("Its tasks wait. To release them, log in again (feedwright profile login %[1]q URL) or run: feedwright profile resume %[1]q", d.Subject)
-		subject := map[string]string{"name": d.Subject, "reason": d.Detail}
-		var link string
-		if link, err = m.liveLoginLink(ctx, d.Subject); link != "" {
-			message.Links, subject["loginUrl"] = []script.Link{{Title: "Log in again, or answer the site's check", URL: link}}, link
-		}
-		message.Subject = subject
-	case store.ScheduleBroken:
-		message.Title = fmt.Sprintf("The schedule %s cannot run", d.Subject)
-		message.Footer = "See: feedwright schedule list"
-		message.Subject = map[string]string{"id": d.Subject, "reason": d.Detail}
-	}
-	if err != nil {
-		return message, err
-	}
-	message.Changes, err = m.changesOf(ctx, d.Subject)
-	return message, err
+// draft is a delivery's message while it is being worded.
+type draft struct {
+	notify.Message
+	delivery Delivery
+	// server begins each link. It is empty if no server has said where it is, and commands then take the place of links.
+	server string
+	// run and schedule are empty unless the message is about a schedule or one of its runs.
+	run      store.ScheduleRun
+	schedule store.Schedule
 }
 
-// changesOf is nil unless a task or a batch is the run of a schedule that tells only changes.
-func (m *Manager) changesOf(ctx context.Context, id string) ([]changes.Change, error) {
-	run, err := m.store.ScheduleRun(ctx, id)
-	if store.IsNotFound(err) {
-		return nil, nil
+// explain puts a message of the layers below into the reader's language.
+func (d *draft) explain(message string) string {
+	if d.Language == language.Chinese {
+		return translate.Chinese(message)
 	}
-	if err != nil || !run.Quiet {
+	return message
+}
+
+// see sends the reader to a page of the console or, without a server, to a command.
+func (d *draft) see(page, command string) string {
+	if d.server == "" {
+		return d.Sprintf("See: %s", command)
+	}
+	return d.Sprintf("See: %s", d.server+page)
+}
+
+func lines(texts ...string) string {
+	return strings.Join(slices.DeleteFunc(texts, func(text string) bool { return text == "" }), "\n")
+}
+
+// messageOf words a delivery.
+func (m *Manager) messageOf(ctx context.Context, delivery Delivery) (notify.Message, error) {
+	d, err := m.newDraft(ctx, delivery)
+	if err != nil {
+		return notify.Message{}, err
+	}
+	switch store.NoticeKind(delivery.Event) {
+	case store.TaskEnded:
+		err = m.wordTask(ctx, d)
+	case store.BatchEnded:
+		err = m.wordBatch(ctx, d)
+	case store.ProfilePaused:
+		wordPause(d)
+	case store.ScheduleBroken:
+		err = m.wordBrokenSchedule(ctx, d)
+	}
+	if err != nil {
+		return notify.Message{}, err
+	}
+	err = m.addChanges(ctx, d)
+	return d.Message, err
+}
+
+func (m *Manager) newDraft(ctx context.Context, delivery Delivery) (*draft, error) {
+	channel, err := m.store.Channel(ctx, delivery.Channel)
+	if err != nil {
 		return nil, err
 	}
-	found, err := m.store.RunChanges(ctx, id)
-	return append([]changes.Change{}, found...), err
+	server, err := m.store.Setting(ctx, "public_url")
+	if err != nil {
+		return nil, err
+	}
+	d := &draft{delivery: delivery, server: strings.TrimRight(server, "/")}
+	d.ID, d.Event, d.Language = delivery.ID, delivery.Event, channel.Language
+	if d.run, err = m.store.ScheduleRun(ctx, delivery.Subject); store.IsNotFound(err) {
+		return d, nil
+	} else if err != nil {
+		return nil, err
+	}
+	d.schedule, err = m.store.Schedule(ctx, d.run.ScheduleID)
+	if store.IsNotFound(err) { // it was removed just now
+		return d, nil
+	}
+	return d, err
 }
 
-func (m *Manager) wordTask(ctx context.Context, message *notify.Message, d Delivery) error {
-	report, err := m.store.Report(ctx, d.Subject)
-	if err != nil {
+// nameOf names the script in the reader's language, and the schedule if that has a name.
+func (m *Manager) nameOf(ctx context.Context, d *draft, scriptID, scriptName string) string {
+	names, _ := m.scripts.Names(ctx, string(d.Language)) // without them, the name stays
+	scriptName = cmp.Or(names[scriptID], scriptName)
+	if d.schedule.Name == "" || d.schedule.Name == scriptName {
+		return scriptName
+	}
+	return d.Sprintf("%s (%s)", d.schedule.Name, scriptName)
+}
+
+func wordPause(d *draft) {
+	name, reason := d.delivery.Subject, d.delivery.Detail
+	subject := map[string]string{"name": name, "reason": reason}
+	d.Title, d.Text, d.Subject = d.Sprintf("The profile %s is paused", name), d.explain(reason), subject
+	if d.server == "" {
+		d.Footer = d.Sprintf("Its tasks wait. To release them, log in again (feedwright profile login %[1]q URL) or run: feedwright profile resume %[1]q", name)
+		return
+	}
+	subject["loginUrl"] = d.server + "/profiles/login?name=" + url.QueryEscape(name)
+	d.Links = []script.Link{{Title: d.Sprintf("Log in again, or answer the site's check"), URL: subject["loginUrl"]}}
+	d.Footer = d.Sprintf("Its tasks wait until someone logs in again, or resumes it in the console.")
+}
+
+func (m *Manager) wordBrokenSchedule(ctx context.Context, d *draft) (err error) {
+	if d.schedule, err = m.store.Schedule(ctx, d.delivery.Subject); err != nil {
 		return err
 	}
-	message.Report, message.Text, message.Links = report, report.Message, report.Links
-	message.Title = fmt.Sprintf("Task %s: %s", report.Status, report.Script)
-	message.Footer = "feedwright task show " + report.TaskID
-	message.SaveCommand = message.Footer + " --out DIR"
-	if failure := report.Error; failure != nil {
-		message.Text = strings.TrimSpace(fmt.Sprintf("%s: %s\n%s", failure.Code, failure.Message, report.Message))
-	}
-	if n := len(report.Warnings); n > 0 {
-		message.Footer = fmt.Sprintf("Warnings: %d. See: %s", n, message.Footer)
+	d.Title = d.Sprintf("A schedule cannot run: %s", m.nameOf(ctx, d, d.schedule.ScriptID, d.schedule.Script))
+	d.Text, d.Footer = d.explain(d.delivery.Detail), d.see("/schedules", "feedwright schedule list")
+	d.Subject = map[string]string{"id": d.schedule.ID, "name": d.schedule.Name, "script": d.schedule.Script, "reason": d.delivery.Detail}
+	return nil
+}
+
+func (m *Manager) wordTask(ctx context.Context, d *draft) error {
+	report, err := m.store.Report(ctx, d.delivery.Subject)
+	if err != nil {
+		return err
 	}
 	report.Files = task.Unsaved(report.Files)
-	link, err := m.linker(ctx, report.TaskID, d.CreatedAt.Add(linkLifetime))
-	for i := 0; i < len(report.Files) && err == nil; i++ {
-		f := notify.File{File: report.Files[i], URL: link(i)}
-		f.Content, err = m.store.Attachment(ctx, report.TaskID, i)
-		message.Files = append(message.Files, f)
+	d.Report, d.Text, d.Links = report, report.Message, report.Links
+	d.Title = d.Sprintf("Task "+string(report.Status)+": %s", m.nameOf(ctx, d, report.ScriptID, report.Script))
+	command := "feedwright task show " + report.TaskID
+	d.Footer = d.see("/tasks/"+report.TaskID, command)
+	if failure := report.Error; failure != nil {
+		d.Text = lines(fmt.Sprintf("%s: %s", failure.Code, d.explain(failure.Message)), report.Message)
 	}
-	return err
-}
-
-func (m *Manager) wordBatch(ctx context.Context, message *notify.Message, id string) error {
-	b, err := m.batches.Get(ctx, id)
+	if n := len(report.Warnings); n > 0 {
+		d.Footer = lines(d.Sprintf("Warnings: %d", n), d.Footer)
+	}
+	v, err := m.store.Vault(ctx)
 	if err != nil {
 		return err
 	}
-	lines := []string{fmt.Sprintf("%d of %d rows succeeded (%s)", b.Succeeded, b.Total, b.File)}
-	count := func(label string, n int) {
+	for i, described := range report.Files {
+		f := notify.File{File: described, URL: d.link(fileToken(v, report.TaskID, i, d.linksExpire())), SaveCommand: command + " --out DIR"}
+		if f.Content, err = m.store.Attachment(ctx, report.TaskID, i); err != nil {
+			return err
+		}
+		d.Files = append(d.Files, f)
+	}
+	if report.Status != task.Succeeded {
+		return nil
+	}
+	return m.attach(ctx, d)
+}
+
+func (m *Manager) wordBatch(ctx context.Context, d *draft) error {
+	b, err := m.batches.Get(ctx, d.delivery.Subject)
+	if err != nil {
+		return err
+	}
+	d.Subject, d.Text = b, d.Sprintf("%d of %d rows succeeded (%s)", b.Succeeded, b.Total, b.File)
+	for _, code := range slices.Sorted(maps.Keys(b.Errors)) {
+		d.Text = lines(d.Text, d.Sprintf("failed with %s: %d", code, b.Errors[code]))
+	}
+	count := func(format string, n int) {
 		if n > 0 {
-			lines = append(lines, fmt.Sprintf("%s: %d", label, n))
+			d.Text = lines(d.Text, d.Sprintf(format, n))
 		}
 	}
-	for _, code := range slices.Sorted(maps.Keys(b.Errors)) {
-		count("failed with "+string(code), b.Errors[code])
-	}
-	count("cancelled", b.Cancelled)
-	count("running", b.Active)
-	count("not run", b.Pending)
-	count("warnings", b.Warnings)
-	message.Title, message.Footer = fmt.Sprintf("Batch %s: %s", b.State, b.Script), "Results: feedwright batch export "+b.ID+" results.xlsx"
+	count("cancelled: %d", b.Cancelled)
+	count("running: %d", b.Active)
+	count("not run: %d", b.Pending)
+	count("warnings: %d", b.Warnings)
+	name, resume := m.nameOf(ctx, d, b.ScriptID, b.Script), ""
 	switch b.State {
 	case store.BatchStopped:
-		lines = append(lines, "Stopped: "+b.Reason)
-		message.Footer += "\nThe rest: feedwright batch --resume " + b.ID
+		d.Title, d.Text = d.Sprintf("Batch stopped: %s", name), lines(d.Text, d.Sprintf("Stopped: %s", d.explain(b.Reason)))
+		resume = d.Sprintf("The rest: %s", "feedwright batch --resume "+b.ID)
 	case store.BatchRunning: // since this notice was added
-		message.Title = "Batch stopped, and was resumed: " + b.Script
+		d.Title = d.Sprintf("Batch stopped, and was resumed: %s", name)
 	default:
+		d.Title = d.Sprintf("Batch finished: %s", name)
 	}
-	message.Text, message.Subject = strings.Join(lines, "\n"), b
-	return nil
+	if d.server == "" {
+		d.Footer = lines(d.Sprintf("Results: %s", "feedwright batch export "+b.ID+" results.xlsx"), resume)
+	} else {
+		d.Links = []script.Link{{Title: d.Sprintf("Results"), URL: d.server + "/batches/" + b.ID}}
+	}
+	return m.attach(ctx, d)
 }

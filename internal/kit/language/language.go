@@ -2,6 +2,8 @@
 package language
 
 import (
+	"cmp"
+	"os"
 	"strings"
 
 	tags "golang.org/x/text/language"
@@ -30,4 +32,10 @@ func Match(lists ...string) Language {
 		}
 	}
 	return ""
+}
+
+// OfUser is the language of whoever runs this process: that of the locale variables, or else the system's.
+func OfUser() Language {
+	locale, _, _ := strings.Cut(cmp.Or(os.Getenv("LC_ALL"), os.Getenv("LC_MESSAGES"), os.Getenv("LANG")), ".")
+	return cmp.Or(Match(locale), Match(systemLanguages()...), English)
 }

@@ -32,6 +32,9 @@ CREATE INDEX tasks_by_row ON tasks (batch_id, batch_row) WHERE batch_id <> '';
 ALTER TABLE batches ADD COLUMN held_until BIGINT NOT NULL DEFAULT 0;
 UPDATE batches SET held_until = next_at WHERE slowdown > 0;
 
+-- The language of a channel's messages.
+ALTER TABLE channels ADD COLUMN language TEXT NOT NULL DEFAULT 'en';
+
 -- Why a channel did not take the last message that it was sent.
 ALTER TABLE channels ADD COLUMN failure TEXT NOT NULL DEFAULT '';
 UPDATE channels SET failure = coalesce((SELECT error FROM deliveries WHERE channel = channels.name AND attempts > 0 ORDER BY id DESC LIMIT 1), '');

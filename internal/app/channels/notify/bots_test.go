@@ -47,7 +47,7 @@ func sendAll(t *testing.T, target Target, m Message) error {
 }
 
 func file(name, content, url string) File {
-	return File{task.File{Name: name, Size: len(content), Content: []byte(content)}, url}
+	return File{task.File{Name: name, Size: len(content), Content: []byte(content)}, url, "the command"}
 }
 
 func mac(key, message string) []byte {
@@ -156,7 +156,7 @@ func TestChatsTakeAnUnrulyResult(t *testing.T) {
 		t.Run(string(kind), func(t *testing.T) {
 			c, target := newChat(t, kind)
 			err := sendAll(t, target, Message{
-				Title: everyone, Text: everyone + strings.Repeat("价格\"&\n\x01😀", 20_000), Footer: "the footer", SaveCommand: "the command",
+				Title: everyone, Text: everyone + strings.Repeat("价格\"&\n\x01😀", 20_000), Footer: "the footer",
 				Links: []script.Link{{Title: everyone, URL: "https://shop.example/@all/<at>"}},
 				Files: []File{file("结果.md", "# result", "https://runner.example/files/T"), file("tiny", "1", "")},
 			})

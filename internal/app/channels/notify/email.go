@@ -47,7 +47,7 @@ func emailParts(t Target, m Message) []Part {
 func (b mailbox) compose(m Message, attached, uncarried []File) (*mail.Msg, error) {
 	fit := func(text string) string {
 		if len(text) > maxMailText {
-			return clip.Prefix(text, maxMailText) + cutNote
+			return clip.Prefix(text, maxMailText) + m.Sprintf(cutNote)
 		}
 		return text
 	}

@@ -2,7 +2,6 @@ package notify
 
 import (
 	"context"
-	"fmt"
 	"regexp"
 	"sort"
 	"strings"
@@ -40,18 +39,19 @@ func (l layout) texts(m Message, uncarried []File) []string {
 	}
 	var rest []string
 	if l.fits(compose(text, "")) || len(inline) > l.limit/3 || l.size(inline) > l.limit/3 {
-		inline, rest = "", l.pack(lines)
+		inline, rest = "", l.pack(m, lines)
 	}
 	if !l.fits(compose(text, inline)) {
-		tooLong := sort.Search(len(text), func(n int) bool { return !l.fits(compose(clip.Prefix(text, n)+cutNote, inline)) })
-		text = clip.Prefix(text, max(tooLong-1, 0)) + cutNote
+		note := m.Sprintf(cutNote)
+		tooLong := sort.Search(len(text), func(n int) bool { return !l.fits(compose(clip.Prefix(text, n)+note, inline)) })
+		text = clip.Prefix(text, max(tooLong-1, 0)) + note
 	}
 	return append([]string{compose(text, inline)}, rest...)
 }
 
 // pack puts whole lines into as few texts as it can, and counts those that it leaves out.
-func (l layout) pack(lines []string) (texts []string) {
-	note := func(left int) string { return fmt.Sprintf("[%d more links or files are in the history]", left) }
+func (l layout) pack(m Message, lines []string) (texts []string) {
+	note := func(left int) string { return m.Sprintf("[%d more links or files are in the history]", left) }
 	room := l.limit - l.size("\n"+note(len(lines)))
 	free, left := 0, 0
 	for _, line := range lines {

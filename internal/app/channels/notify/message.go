@@ -9,6 +9,7 @@ import (
 
 	"github.com/feedwright/feedwright/internal/kit/changes"
 	"github.com/feedwright/feedwright/internal/kit/clip"
+	"github.com/feedwright/feedwright/internal/kit/language"
 	"github.com/feedwright/feedwright/internal/task"
 	"github.com/feedwright/feedwright/script"
 )
@@ -19,13 +20,12 @@ type Message struct {
 	ID string
 	// Event is what happened: task, batch, profile, schedule or test.
 	Event       string
+	Language    language.Language
 	Title, Text string
 	Links       []script.Link
 	Files       []File
 	// Footer is a short line of the runner's own, which is never cut.
 	Footer string
-	// SaveCommand saves the files, for those that can be neither sent nor linked to.
-	SaveCommand string
 
 	// Report is a webhook's body for a task. For another event, Subject goes under the event's name.
 	Report  *task.Report
@@ -39,6 +39,8 @@ type File struct {
 	task.File
 	// URL, if set, downloads it.
 	URL string
+	// SaveCommand saves it, where it can be neither sent nor linked to.
+	SaveCommand string
 }
 
 func (f File) label() string { return fmt.Sprintf("%s (%s)", f.Name, humanize.Bytes(uint64(f.Size))) }
@@ -61,7 +63,7 @@ func (m Message) references(uncarried []File, defuse func(string) string) (lines
 		if f.URL != "" {
 			add(f.label(), f.URL)
 		} else {
-			add(f.label(), "save it with '"+m.SaveCommand+"'")
+			add(f.label(), m.Sprintf("save it with '%s'", f.SaveCommand))
 		}
 	}
 	return lines

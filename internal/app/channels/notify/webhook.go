@@ -12,6 +12,7 @@ import (
 	"github.com/feedwright/feedwright/internal/kit/changes"
 	"github.com/feedwright/feedwright/internal/kit/plainjson"
 	"github.com/feedwright/feedwright/internal/task"
+	"github.com/feedwright/feedwright/script"
 )
 
 type webhookFile struct {
@@ -22,16 +23,6 @@ type webhookFile struct {
 }
 
 func webhookBody(m Message) any {
-	if m.Report == nil {
-		body := object{"event": m.Event, "message": paragraphs(m.Title, m.Text, m.Footer), "links": []any{}, "files": []any{}}
-		if m.Subject != nil {
-			body[m.Event] = m.Subject
-		}
-		if m.Changes != nil {
-			body["changes"] = m.Changes
-		}
-		return body
-	}
 	files := make([]webhookFile, len(m.Files))
 	for i, f := range m.Files {
 		files[i] = webhookFile{File: f.File, URL: f.URL}
@@ -40,6 +31,16 @@ func webhookBody(m Message) any {
 		} else {
 			files[i].Encoding, files[i].Content = "base64", base64.StdEncoding.EncodeToString(f.Content)
 		}
+	}
+	if m.Report == nil {
+		body := object{"event": m.Event, "message": paragraphs(m.Title, m.Text, m.Footer), "links": task.List[script.Link](m.Links), "files": files}
+		if m.Subject != nil {
+			body[m.Event] = m.Subject
+		}
+		if m.Changes != nil {
+			body["changes"] = m.Changes
+		}
+		return body
 	}
 	report := *m.Report
 	report.Evidence = nil
