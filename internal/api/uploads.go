@@ -16,7 +16,7 @@ const filesBody = script.MaxInputFilesSize + paramsBody
 
 func (a *API) addUploads() {
 	handle(a, route{id: "uploadTask", at: "POST /tasks/upload", summary: "Queue a task whose input has files", status: http.StatusAccepted, maxBody: filesBody}, a.uploadTask)
-	handle(a, route{id: "uploadSchedule", at: "POST /schedules/upload", summary: "Add a schedule whose input has files", status: http.StatusCreated, maxBody: filesBody}, a.uploadSchedule)
+	handle(a, route{id: "uploadSchedule", at: "POST /schedules/upload", summary: "Add a schedule with a sheet, or whose input has files", status: http.StatusCreated, maxBody: uploadBody}, a.uploadSchedule)
 }
 
 // withFiles is a request, and the files that its input names.
@@ -37,15 +37,34 @@ func (a *API) uploadTask(ctx context.Context, in *struct {
 	return a.submit(ctx, in.RawBody.Data().Request, uploads, in.Key)
 }
 
+// scheduleUpload is a new schedule, and how its sheet is read.
+type scheduleUpload struct {
+	NewSchedule
+	SheetOptions
+}
+
 func (a *API) uploadSchedule(ctx context.Context, in *struct {
-	RawBody huma.MultipartFormFiles[withFiles[newSchedule]]
+	RawBody huma.MultipartFormFiles[struct {
+		Request scheduleUpload  `form:"request" contentType:"application/json" required:"true"`
+		File    huma.FormFile   `form:"file" required:"false" doc:"A sheet, which makes each run a batch."`
+		Files   []huma.FormFile `form:"files" required:"false" doc:"A field with format \"file\" holds the name of one of these."`
+	}]
 },
 ) (schedules.Schedule, error) {
-	uploads, err := readUploads(in.RawBody.Data().Files)
+	form := in.RawBody.Data()
+	uploads, err := readUploads(form.Files)
 	if err != nil {
 		return schedules.Schedule{}, err
 	}
-	return a.schedule(ctx, in.RawBody.Data().Request, uploads)
+	var rows *schedules.Sheet
+	if form.File.IsSet {
+		defer form.File.Close()
+		rows = &schedules.Sheet{}
+		if err := form.Request.SheetOptions.apply(rows, form.File, uploads); err != nil {
+			return schedules.Schedule{}, err
+		}
+	}
+	return a.schedule(ctx, form.Request.NewSchedule, uploads, rows)
 }
 
 func readUploads(files []huma.FormFile) (runner.Uploads, error) {

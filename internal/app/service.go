@@ -194,6 +194,7 @@ func (s *Service) tick(ctx context.Context) {
 			return a.Schedules.FireDue(ctx, s.now().UTC().Truncate(time.Millisecond))
 		},
 		a.Batches.AdvanceAll,
+		a.Schedules.CompareEnded,
 		s.queue.ForgetLostJobs,
 		a.Runner.DispatchAll,
 		a.store.RecoverDeliveries,

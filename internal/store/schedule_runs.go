@@ -20,6 +20,8 @@ type ScheduleRun struct {
 	Status task.Status `json:"status"`
 	// Quiet says that the run notifies only if it fails, is the baseline, or has changes.
 	Quiet bool `json:"onlyChanges"`
+	// Outdated says that the schedule was set to other data while it ran, so it is no baseline.
+	Outdated bool `json:"-"`
 	// Compared is set once the fields below are known.
 	Compared     bool                      `json:"compared"`
 	Baseline     bool                      `json:"baseline" doc:"There was no earlier data to compare it with."`
@@ -36,10 +38,10 @@ func statusOf(column string) string {
 }
 
 var selectRuns = `SELECT id, schedule_id, is_batch, created_at, CASE WHEN compared THEN status ELSE ` + statusOf("schedule_runs.id") + ` END,
-	quiet, compared, baseline, change_count, first_changes FROM schedule_runs `
+	quiet, outdated, compared, baseline, change_count, first_changes FROM schedule_runs `
 
 func runFields(r *ScheduleRun) []any {
-	return []any{&r.ID, &r.ScheduleID, &r.Batch, asTime(&r.CreatedAt), &r.Status, &r.Quiet, &r.Compared, &r.Baseline, &r.ChangeCount, asJSON(&r.FirstChanges)}
+	return []any{&r.ID, &r.ScheduleID, &r.Batch, asTime(&r.CreatedAt), &r.Status, &r.Quiet, &r.Outdated, &r.Compared, &r.Baseline, &r.ChangeCount, asJSON(&r.FirstChanges)}
 }
 
 // AddScheduleRun notes a run that has just been queued.
@@ -63,10 +65,10 @@ func (q Queries) UncomparedRuns(ctx context.Context) ([]ScheduleRun, error) {
 	return all(ctx, q, runFields, selectRuns+`WHERE id IN (SELECT min(id) FROM schedule_runs WHERE NOT compared GROUP BY schedule_id)`)
 }
 
-// SaveComparison reports false, and changes nothing, if the run has been compared already.
+// SaveComparison reports false, and changes nothing, if the run has been compared or outdated since it was read.
 func (tx *Tx) SaveComparison(ctx context.Context, r ScheduleRun, found []changes.Change, numbers []changes.Number) (bool, error) {
 	const listed = 20
-	args := []any{r.ID, r.Status, r.Baseline, len(found)}
+	args := []any{r.ID, r.Status, r.Baseline, len(found), r.Outdated}
 	for _, value := range []any{found[:min(len(found), listed)], found, numbers} {
 		encoded, err := plainjson.Marshal(value)
 		if err != nil {
@@ -74,8 +76,8 @@ func (tx *Tx) SaveComparison(ctx context.Context, r ScheduleRun, found []changes
 		}
 		args = append(args, encoded)
 	}
-	n, err := tx.exec(ctx, `UPDATE schedule_runs SET compared = TRUE, status = $2, baseline = $3, change_count = $4, first_changes = $5, changes = $6, numbers = $7
-		WHERE id = $1 AND NOT compared`, args...)
+	n, err := tx.exec(ctx, `UPDATE schedule_runs SET compared = TRUE, status = $2, baseline = $3, change_count = $4, first_changes = $6, changes = $7, numbers = $8
+		WHERE id = $1 AND NOT compared AND outdated = $5`, args...)
 	return n == 1, err
 }
 
@@ -105,6 +107,15 @@ func (tx *Tx) SaveBaseline(ctx context.Context, scheduleID string, results []cha
 		return err
 	}
 	_, err = tx.exec(ctx, `INSERT INTO schedule_baselines VALUES ($1, $2) ON CONFLICT (schedule_id) DO UPDATE SET results = excluded.results`, scheduleID, encoded)
+	return err
+}
+
+// ResetBaseline makes the next run that a schedule starts its baseline.
+func (tx *Tx) ResetBaseline(ctx context.Context, scheduleID string) error {
+	if _, err := tx.exec(ctx, `UPDATE schedule_runs SET outdated = TRUE WHERE schedule_id = $1 AND NOT compared`, scheduleID); err != nil {
+		return err
+	}
+	_, err := tx.exec(ctx, `DELETE FROM schedule_baselines WHERE schedule_id = $1`, scheduleID)
 	return err
 }
 

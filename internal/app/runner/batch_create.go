@@ -29,6 +29,9 @@ type Pace struct {
 	Notify   bool
 }
 
+// Check refuses a pace that no batch may have.
+func (p Pace) Check() error { return p.applyTo(&store.Batch{}) }
+
 func (p Pace) applyTo(b *store.Batch) error {
 	b.Concurrency, b.Serviced, b.Notify = cmp.Or(p.Concurrency, b.Concurrency, 1), p.Serviced, p.Notify
 	if p.Delay != nil {
@@ -53,6 +56,8 @@ type BatchRequest struct {
 	Pace
 	// Key, if set, makes a repeat of this request return the first one's batch.
 	Key string
+	// OnStart, if set, is a part of the transaction that starts the batch. If it fails, there is no batch.
+	OnStart func(tx *store.Tx, batchID string) error
 }
 
 // draft is a batch that has been read and checked.
@@ -124,7 +129,7 @@ func (m *Batches) Create(ctx context.Context, req BatchRequest) (*Batch, error) 
 	if err != nil {
 		return nil, err
 	}
-	earlier, err := m.storeBatch(ctx, b, d, key)
+	earlier, err := m.storeBatch(ctx, b, d, key, req.OnStart)
 	if err != nil || earlier != "" {
 		_ = m.history.RemoveBatch(context.WithoutCancel(ctx), b.ID) // else it stays, as one that cannot be resumed
 	}
@@ -150,7 +155,7 @@ func digestOf(rows []sheet.Row) []byte {
 }
 
 // storeBatch starts the batch once all its rows are stored, unless the key has made one earlier.
-func (m *Batches) storeBatch(ctx context.Context, b store.Batch, d *draft, key onceKey) (earlier string, err error) {
+func (m *Batches) storeBatch(ctx context.Context, b store.Batch, d *draft, key onceKey, onStart func(*store.Tx, string) error) (earlier string, err error) {
 	if err := m.storeRows(ctx, b, d); err != nil {
 		return "", err
 	}
@@ -158,7 +163,12 @@ func (m *Batches) storeBatch(ctx context.Context, b store.Batch, d *draft, key o
 		return "", err
 	}
 	b.State, b.Stop = store.BatchRunning, store.Stop{}
-	return key.update(ctx, m.history, store.Submission{BatchID: b.ID}, func(tx *store.Tx) error { return tx.SaveBatch(ctx, b) })
+	return key.update(ctx, m.history, store.Submission{BatchID: b.ID}, func(tx *store.Tx) error {
+		if err := tx.SaveBatch(ctx, b); err != nil || onStart == nil {
+			return err
+		}
+		return onStart(tx, b.ID)
+	})
 }
 
 // storeRows takes many short transactions, since one long one would hold up every other task on SQLite.

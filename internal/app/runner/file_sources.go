@@ -103,3 +103,19 @@ func (k keptFiles) read(ctx context.Context, text string) ([]byte, error) {
 	}
 	return nil, refusal.Errorf("no file was kept for %q, since the field took none at the time: start again, and give the file", text)
 }
+
+// WithFallback looks for a file in first, and then in second, which may be nil. If neither has it, the error is first's.
+func WithFallback(first, second FileSource) FileSource { return fallback{first, second} }
+
+type fallback struct{ first, second FileSource }
+
+func (f fallback) read(ctx context.Context, text string) ([]byte, error) {
+	content, err := f.first.read(ctx, text)
+	if err == nil || f.second == nil || errors.Is(err, ErrFilesTooLarge) {
+		return content, err
+	}
+	if kept, keptErr := f.second.read(ctx, text); keptErr == nil {
+		return kept, nil
+	}
+	return nil, err
+}

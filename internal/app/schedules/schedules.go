@@ -1,4 +1,4 @@
-// Package schedules queues tasks at set times.
+// Package schedules queues tasks and batches at set times, and compares each run with the one before.
 package schedules
 
 import (
@@ -8,7 +8,6 @@ import (
 	"github.com/feedwright/feedwright/internal/app/runner"
 	"github.com/feedwright/feedwright/internal/app/schedules/timetable"
 	"github.com/feedwright/feedwright/internal/app/scripts"
-	"github.com/feedwright/feedwright/internal/kit/names"
 	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/task"
@@ -19,85 +18,20 @@ type Manager struct {
 	store   *store.Store
 	scripts *scripts.Manager
 	runner  *runner.Runner
+	batches *runner.Batches
 }
 
 // New returns a manager of the schedules in s.
 func New(s *store.Store, installed *scripts.Manager, tasks *runner.Runner) *Manager {
-	return &Manager{store: s, scripts: installed, runner: tasks}
+	return &Manager{store: s, scripts: installed, runner: tasks, batches: runner.NewBatches(tasks)}
 }
 
-// ErrScheduleExists refuses a second schedule with the same name.
-var ErrScheduleExists = refusal.New("another schedule has this name: choose a different one, or remove that schedule")
-
-// ScheduleRequest asks for a task of an installed script to be queued at set times.
-type ScheduleRequest struct {
-	// Script is an id or a name.
-	Script string
-	task.Params
-	// Files has the files that the input names. They are read once, and kept with the schedule.
-	Files runner.FileSource
-	// Name, if set, can be used in place of the schedule's id.
-	Name string
-	// Cron is a rule that repeats, and At a date and time. Exactly one is set.
-	Cron, At string
-	// Timezone is an IANA name. Default: this machine's zone.
-	Timezone string
-}
-
-// Add stores a schedule, if its task could run now.
-func (m *Manager) Add(ctx context.Context, req ScheduleRequest) (Schedule, error) {
-	return m.addSchedule(ctx, req, task.Now())
-}
-
-func (m *Manager) addSchedule(ctx context.Context, req ScheduleRequest, at time.Time) (Schedule, error) {
-	if err := names.Check("schedule", req.Name); req.Name != "" && err != nil {
-		return Schedule{}, err
+func firstRun(rule timetable.Rule, after time.Time) (time.Time, error) {
+	first := rule.Next(after)
+	if first.IsZero() {
+		return first, refusal.Errorf("%q has passed, since it is %s in %s: choose a later time", rule, after.In(rule.Zone()).Format(time.DateTime), rule.Zone())
 	}
-	if (req.Cron == "") == (req.At == "") {
-		return Schedule{}, refusal.Settingf("cron", "a schedule needs either a rule that repeats or one time")
-	} else if req.At != "" {
-		req.Cron = timetable.OneOff + req.At
-	}
-	rule, first, err := firstRun(req.Cron, req.Timezone, at)
-	if err != nil {
-		return Schedule{}, err
-	}
-	program, err := m.scripts.Installed(ctx, req.Script)
-	if err != nil {
-		return Schedule{}, err
-	}
-	pending, err := m.acceptScheduled(ctx, program, req.Params, req.Files)
-	if err != nil {
-		return Schedule{}, err
-	}
-	req.Tool = pending.Stored.Tool // an update may add a second tool
-	s := store.Schedule{
-		ID: task.NewID(), Name: req.Name, ScriptID: program.ID, Script: program.Name,
-		Tool: req.Tool, Preset: req.Preset, Profile: req.Profile, MaskedInput: pending.StandingInput(),
-		Rule: rule.String(), Zone: rule.Zone().String(), CreatedAt: at, NextRunAt: first,
-	}
-	err = m.store.Update(ctx, func(tx *store.Tx) error {
-		if added, err := tx.PutSchedule(ctx, s, req.Params); err != nil {
-			return err
-		} else if !added {
-			return ErrScheduleExists
-		}
-		return tx.AddInputFiles(ctx, s.ID, pending.Stored.Files, pending.Stored.Secret)
-	})
-	if err != nil {
-		return Schedule{}, err
-	}
-	return m.viewSchedule(ctx, s)
-}
-
-func firstRun(text, zone string, after time.Time) (rule timetable.Rule, first time.Time, err error) {
-	if rule, err = timetable.Parse(text, zone); err != nil {
-		return rule, first, err
-	}
-	if first = rule.Next(after); first.IsZero() {
-		err = refusal.Errorf("%q has passed, since it is %s in %s: choose a later time", rule, after.In(rule.Zone()).Format(time.DateTime), rule.Zone())
-	}
-	return rule, first, err
+	return first, nil
 }
 
 // SchedulePreview is when a rule would fire.
@@ -113,7 +47,11 @@ func (m *Manager) Preview(rule, zone string, n int) (SchedulePreview, error) {
 	if n < 1 || n > maxRuns {
 		return SchedulePreview{}, refusal.Errorf("a preview shows from 1 to %d runs", maxRuns)
 	}
-	parsed, first, err := firstRun(rule, zone, task.Now())
+	parsed, err := timetable.Parse(rule, zone)
+	if err != nil {
+		return SchedulePreview{}, err
+	}
+	first, err := firstRun(parsed, task.Now())
 	if err != nil {
 		return SchedulePreview{}, err
 	}

@@ -88,11 +88,11 @@ func (c *comparison) results(old, result Result) error {
 	if len(old.Data) == 0 || bytes.Equal(old.Data, result.Data) {
 		return nil
 	}
-	before, err := c.decode(old.Data)
+	before, err := c.Decode(old.Data)
 	if err != nil {
 		return err
 	}
-	after, err := c.decode(result.Data)
+	after, err := c.Decode(result.Data)
 	if err != nil {
 		return err
 	}
@@ -100,8 +100,8 @@ func (c *comparison) results(old, result Result) error {
 	return nil
 }
 
-// decode keeps every digit of a number, and leaves out the ignored fields.
-func (r Rules) decode(data json.RawMessage) (value any, err error) {
+// Decode keeps every digit of a number, and leaves out the ignored fields.
+func (r Rules) Decode(data json.RawMessage) (value any, err error) {
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.UseNumber()
 	if err := decoder.Decode(&value); err != nil {

@@ -23,7 +23,7 @@ func (r Rules) Numbers(run []Result) (numbers []Number, err error) {
 		if len(result.Data) == 0 || len(numbers) == MaxNumbers {
 			continue
 		}
-		value, err := r.decode(result.Data)
+		value, err := r.Decode(result.Data)
 		if err != nil {
 			return nil, err
 		}

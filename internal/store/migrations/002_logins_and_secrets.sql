@@ -47,6 +47,7 @@ CREATE TABLE schedule_runs (
     is_batch      BOOLEAN NOT NULL,
     created_at    BIGINT NOT NULL,
     quiet         BOOLEAN NOT NULL, -- its comparison decides whether it notifies
+    outdated      BOOLEAN NOT NULL DEFAULT FALSE, -- the schedule was set to other data while it ran
     compared      BOOLEAN NOT NULL DEFAULT FALSE,
     status        TEXT NOT NULL DEFAULT '', -- once it is compared
     baseline      BOOLEAN NOT NULL DEFAULT FALSE,

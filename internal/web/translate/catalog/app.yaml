@@ -1,4 +1,10 @@
 messages:
+  '%q cannot be attached: choose xlsx or csv':
+    '无法以{1}格式附上结果：请选择 xlsx 或 csv'
+  '%q pairs the records, so it cannot be ignored':
+    '{1}用于配对记录，不能忽略'
+  'it never ran, since it was paused when its time came: run it now, or set a new time':
+    '到点时它处于暂停状态，因此从未运行：请立即运行，或设置新的时间'
   'row %d: %s':
     '第{1}行：{2m}'
   'this batch cannot be resumed: it was interrupted before its rows were stored: start it again from its file':

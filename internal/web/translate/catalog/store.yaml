@@ -60,6 +60,9 @@ terms:
   'task %s': '任务{1w}'
 
 unchanged:
+  - '%sORDER BY id'
+  - 'schedule name %s'
+  - 'the run was not started'
   - 'nothing is at rest'
   - '%s is empty'
   - 'feedwright vault 1'
