@@ -61,7 +61,7 @@ func (r *request) frame(title string, page template.HTML) frame {
 // functions are what templates may call.
 func (l *language) functions() template.FuncMap {
 	return template.FuncMap{
-		"t": l.t, "word": l.word, "explain": l.explain, "duration": l.duration, "rule": l.describeRule,
+		"t": l.t, "word": l.word, "explain": l.explain, "duration": l.duration, "rule": l.describeRule, "changed": changedValue,
 		"size": size, "count": func(n int) string { return humanize.Comma(int64(n)) },
 		"pretty": pretty, "view": viewOf, "clip": clip.Ellipsis, "join": strings.Join, "lower": strings.ToLower, "highlight": highlight, "diff": diffLines,
 		"list":    func(items ...any) []any { return items },

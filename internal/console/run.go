@@ -21,9 +21,11 @@ type runPage struct {
 	Script shownScript
 	Tool   *script.Tool
 	Form   *form
-	// Mode is once, batch or schedule.
+	// Mode is once, batch, schedule or sheet-schedule.
 	Mode            string
 	Preset, Profile string
+	Trace           bool
+	Schedule        scheduleForm
 	choices
 	// Key makes a second click on the button start nothing new.
 	Key string
@@ -70,6 +72,9 @@ func (c *Console) showRun(r *request) (err error) {
 		p.Profile = latest[0].Profile
 	}
 	p.Form = &form{fields: p.Tool.Fields(), Typed: json.RawMessage("{}"), AsJSON: p.Tool.InputSchema == nil}
+	if err := c.fillSchedule(r, &p); err != nil {
+		return err
+	}
 	if err := c.offerPreset(r, p.Form, p.Tool); err != nil {
 		return err
 	}
@@ -127,8 +132,8 @@ func (c *Console) start(r *request) error {
 	switch r.text("mode") {
 	case "batch":
 		return c.startBatch(r, params, uploads)
-	case "schedule":
-		return c.addSchedule(r, params, uploads)
+	case "schedule", sheetSchedule:
+		return c.saveSchedule(r, params, uploads)
 	case "once":
 		report, err := c.app.Runner.Submit(r.Context(), runner.Submission{Script: r.id(), Params: params, Uploads: uploads, Source: task.Manual, Key: r.text("key")})
 		if err != nil {

@@ -8,11 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/feedwright/feedwright/internal/app/runner"
 	"github.com/feedwright/feedwright/internal/app/schedules"
 	"github.com/feedwright/feedwright/internal/app/schedules/timetable"
 	"github.com/feedwright/feedwright/internal/kit/refusal"
-	"github.com/feedwright/feedwright/internal/task"
 )
 
 // rule turns the pickers into a rule.
@@ -78,17 +76,6 @@ func (c *Console) previewSchedule(r *request) error {
 	return r.render("next-runs", "", shown)
 }
 
-func (c *Console) addSchedule(r *request, params task.Params, uploads runner.Uploads) error {
-	rule, err := r.rule()
-	if err == nil {
-		_, err = c.app.Schedules.Add(r.Context(), schedules.ScheduleRequest{Script: r.id(), Params: params, Files: uploads, Name: r.text("name"), Cron: rule, Timezone: r.text("timezone")})
-	}
-	if err != nil {
-		return err
-	}
-	return r.goTo("/schedules", r.t("Added the schedule. It runs while Feedwright does."))
-}
-
 func (c *Console) schedules(r *request) ([]schedules.Schedule, error) {
 	schedules, err := c.app.Schedules.List(r.Context())
 	for i, s := range schedules {
@@ -128,6 +115,9 @@ func (c *Console) runSchedule(r *request) error {
 	report, err := c.app.Schedules.Run(r.Context(), r.id())
 	if err != nil {
 		return err
+	}
+	if report.BatchID != "" {
+		return r.goTo("/batches/" + report.BatchID)
 	}
 	return r.goTo("/tasks/" + report.TaskID)
 }

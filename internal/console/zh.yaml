@@ -346,6 +346,34 @@ Missed: 错过
 Skipped: 跳过
 "%d, since the run before had not ended": "%d 次，当时上一次还没结束"
 Script: 脚本
+Saved the schedule.: 已保存定时任务。
+Changes: 变化
+Batch on a schedule: 定时批量
+The schedule keeps %s unless you give it other rows.: 如果不提供新的行，定时任务会继续使用 %s。
+What the notification holds: 通知内容
+Tell me only of changes and failures: 只在有变化或失败时通知我
+Field that names a record (optional): 标识记录的字段（可选）
+For a result that is a list, such as id. A sheet's rows are paired by their input.: 用于列表形式的结果，例如 id。表格的各行按其输入配对。
+Fields to ignore (optional): 忽略的字段（可选）
+Those that differ each time, with commas between them.: 每次都不同的字段，用逗号分隔。
+Attach the results: 附上结果
+No file: 不附文件
+An Excel workbook: Excel 工作簿
+Notifies of: 通知范围
+Changes and failures only: 仅变化和失败
+Over time: 走势
+Number to chart: 要绘制的数值
+Show the chart: 显示图表
+Lowest %s, highest %s, latest %s: 最低 %s，最高 %s，最新 %s
+Runs: 运行记录
+The baseline for later runs: 作为之后运行的比较基准
+All %s changes: 全部 %s 项变化
+Nothing changed: 没有变化
+Older: 更早
+No runs yet: 还没有运行过
+More changes: 更多变化
+New record: 新增
+Record gone: 已消失
 No schedules yet: 还没有定时任务
 Have a script run every day, every week, or by any rule.: 让脚本每天、每周或按任意规则自动运行。
 
