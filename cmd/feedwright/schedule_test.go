@@ -1,6 +1,9 @@
 package main
 
 import (
+	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -60,4 +63,21 @@ func TestABadScheduleIsRefusedWithTheCause(t *testing.T) {
 		w.run(exitRefused, append([]string{"schedule", "add", "Test", "-i", "count=1"}, args...)...).stderr.has(t, cause)
 	}
 	expect(t, "the number of schedules", len(decoded[[]schedules.Schedule](w.run(exitOK, "schedule", "list", "--json"))), 1)
+}
+
+func TestScheduleSetChangesOnlyWhatItNames(t *testing.T) {
+	w := setup(t)
+	w.installForSchedules()
+	rows := filepath.Join(t.TempDir(), "rows.csv")
+	if err := os.WriteFile(rows, []byte("count\n1\n2\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	w.run(exitOK, "schedule", "add", "Test", "--cron", "@daily", "--name", "watch", "-i", "count=1", "-i", "token=t0ps3cr3t", "--only-changes", "--key", "id")
+	w.run(exitOK, "schedule", "set", "watch", "-i", "count=2", "--cron", "0 8 * * *").stdout.has(t, `"count":2`, `"token":"***"`, "0 8 * * *", "only of changes")
+	w.run(exitRefused, "schedule", "set", "watch", "--delay", "2s").stderr.has(t, "give its FILE")
+	w.run(exitOK, "schedule", "set", "watch", rows, "--delay", "2s").stdout.has(t, "rows.csv (rows: 2)", `"token":"***"`)
+	s := decoded[schedules.Schedule](w.run(exitOK, "schedule", "set", "watch", "--only-changes=false", "--json"))
+	expect(t, "what is kept", fmt.Sprint(s.Key, " ", s.Sheet.DelayMs, " ", s.OnlyChanges), "id 2000 false")
+	batch := decoded[task.Header](w.run(exitOK, "schedule", "run", "watch", "--json")).BatchID
+	w.run(exitOK, "schedule", "runs", "watch").stdout.has(t, batch, "running")
 }
