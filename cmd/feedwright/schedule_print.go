@@ -57,7 +57,11 @@ func (c *cli) printSchedule(s schedules.Schedule) error {
 			rows = append(rows, []string{label, detail + at.Local().Format(runLayout)})
 		}
 	}
-	add("Last run", s.LastRunAt, fmt.Sprintf("%s (%s), ", cmp.Or(s.LastTaskID, s.LastBatchID), cmp.Or(s.LastStatus, "pruned")))
+	last := "Last task"
+	if s.LastBatchID != "" {
+		last = "Last batch"
+	}
+	add(last, s.LastRunAt, fmt.Sprintf("%s (%s), ", cmp.Or(s.LastTaskID, s.LastBatchID), cmp.Or(s.LastStatus, "pruned")))
 	add("Missed", s.CaughtUpAt, fmt.Sprintf("%d while no service ran; last caught up on ", s.Missed))
 	add("Skipped", s.SkippedAt, fmt.Sprintf("%d while the task before had not ended; last on ", s.Skipped))
 	label := "Next runs"

@@ -124,6 +124,12 @@ func (d *draft) replace(ctx context.Context, tx *store.Tx, id string, otherData 
 	}
 	d.ID, d.CreatedAt, d.NextRunAt = old.ID, old.CreatedAt, old.NextRunAt
 	if d.Rule != old.Rule || d.Zone != old.Zone {
+		if rule, err := timetable.Parse(old.Rule, old.Zone); err == nil && neverRan(old, rule) { // it is shown as finished, and not as paused
+			old.Paused = false
+			if err := tx.SaveSchedule(ctx, old); err != nil {
+				return err
+			}
+		}
 		if d.NextRunAt, err = firstRun(d.rule, task.Now()); err != nil {
 			return err
 		}

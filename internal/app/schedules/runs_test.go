@@ -156,3 +156,15 @@ func TestAPausedOneOffScheduleSaysThatItNeverRan(t *testing.T) {
 		}
 	})
 }
+
+func TestANewTimeRevivesAScheduleThatNeverRan(t *testing.T) {
+	eachPlanner(t, func(t *testing.T, p planner) {
+		ctx := t.Context()
+		p.must(schedules.AddAt(p.Schedules, ctx, schedules.ScheduleRequest{Script: "Stock", Name: "once", At: "2020-01-02 09:00"}, time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC)))
+		p.must(p.Schedules.Pause(ctx, "once"))
+		s, err := p.Schedules.Set(ctx, "once", func(req *schedules.ScheduleRequest) error { req.Cron, req.At = "", "2090-01-01 09:00"; return nil })
+		if err != nil || s.State != schedules.ScheduleActive || len(s.NextRuns) != 1 {
+			t.Errorf("got %+v, %v", s, err)
+		}
+	})
+}
