@@ -362,3 +362,63 @@ declare namespace Feedwright {
     toBeLessThan(other: number | bigint): void;
   }
 }
+
+/** Feedwright only: each of these needs its `// @grant`. Values belong to one script and one profile, and are JSON. */
+declare function GM_getValue<T = any>(key: string, fallback?: T): T;
+declare function GM_setValue(key: string, value: unknown): void;
+declare function GM_deleteValue(key: string): void;
+declare function GM_listValues(): string[];
+/** Follows the rules of `SellerFeeds.fetch`. An error that no callback hears fails the task. */
+declare function GM_xmlhttpRequest(details: GM.Request): { abort(): void };
+declare function GM_addStyle(css: string): HTMLStyleElement;
+declare function GM_log(...parts: unknown[]): void;
+/** It needs no grant. The lists and `runAt` are there only for a script that has a grant. */
+declare const GM_info: {
+  scriptHandler: string;
+  script: {
+    name: string; namespace: string; version: string; description: string;
+    grant?: string[]; matches?: string[]; includes?: string[]; excludes?: string[]; runAt?: string;
+  };
+};
+
+/** Feedwright only: the same functions, under the same grants. */
+declare namespace GM {
+  function getValue<T = any>(key: string, fallback?: T): Promise<T>;
+  function setValue(key: string, value: unknown): Promise<void>;
+  function deleteValue(key: string): Promise<void>;
+  function listValues(): Promise<string[]>;
+  function xmlHttpRequest(details: Request): Promise<Response> & { abort(): void };
+  function addStyle(css: string): HTMLStyleElement;
+  function log(...parts: unknown[]): void;
+  const info: typeof GM_info;
+
+  type Event = 'loadstart' | 'readystatechange' | 'load' | 'error' | 'timeout' | 'abort' | 'loadend';
+
+  interface Request extends Partial<Record<`on${Event}`, (response: Response) => void>> {
+    url: string | URL;
+    method?: string;
+    headers?: Record<string, string>;
+    data?: string | URLSearchParams;
+    responseType?: 'text' | 'json' | 'blob' | 'arraybuffer' | 'document';
+    overrideMimeType?: string;
+    /** In milliseconds. */
+    timeout?: number;
+    user?: string;
+    password?: string;
+    context?: unknown;
+  }
+
+  interface Response {
+    readyState: number;
+    status: number;
+    statusText: string;
+    finalUrl: string;
+    responseHeaders: string;
+    response: any;
+    responseText: string;
+    responseXML?: Document;
+    context: any;
+    /** Why it failed, if it did. */
+    error?: string;
+  }
+}

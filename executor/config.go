@@ -81,6 +81,9 @@ type Options struct {
 	// Timezone is the IANA name of the zone that the script and its pages see, unless the profile sets one. Default: the machine's.
 	Timezone string
 
+	// Values are those of GM_getValue and GM_setValue. Without them, a script starts with none, and they end with the task.
+	Values Values
+
 	// Files take the place of the input's values that [script.Call.Files] lists. The handler gets each as a File.
 	Files []InputFile
 

@@ -97,6 +97,9 @@ func (e *Executor) Run(ctx context.Context, call *script.Call, options Options) 
 	defer leave()
 	ctx, cancel := context.WithTimeoutCause(ctx, options.Timeout, errTaskTimeout)
 	defer cancel()
+	if call.Script.KeepsValues() {
+		t.values = newValueKeeper(ctx, options.Values)
+	}
 	sleep := watchForSleep()
 	defer sleep.stop()
 	attempt := func(b *browser) error { return t.attempt(ctx, b) }
@@ -110,7 +113,7 @@ func (e *Executor) Run(ctx context.Context, call *script.Call, options Options) 
 	} else if err != nil && !t.injected {
 		t.result.Setback = setback(err, sleep.happened())
 	}
-	return t.conclude(err)
+	return t.conclude(t.endValues(err))
 }
 
 func cancellation(ctx context.Context) error {

@@ -44,11 +44,13 @@ type fetches struct {
 	// open holds the requests that are under way, by their numbers. Only the task's goroutine touches it.
 	open  map[int]openRequest
 	count int
+	// aborts end those requests, by the ids that the shim gave them.
+	aborts map[int]context.CancelFunc
 }
 
 func newFetches(ctx context.Context, client *webclient.Client, s *script.Script, t *tab, events *mailbox.Box[devtools.Event], tap *tapping) *fetches {
 	f := &fetches{client: client, script: s, tab: t, events: events, tap: tap, slots: make(chan struct{}, maxInFlight), largeSlots: make(chan struct{}, maxLarge)}
-	f.open = map[int]openRequest{}
+	f.open, f.aborts = map[int]openRequest{}, map[int]context.CancelFunc{}
 	f.ctx, f.cancel = context.WithCancel(ctx)
 	return f
 }
@@ -58,8 +60,11 @@ func (f *fetches) start(request inject.FetchRequest) {
 	f.count++
 	number := f.count
 	f.open[number] = openRequest{method: strings.ToUpper(request.Method), url: request.URL}
+	ctx, abort := context.WithCancel(f.ctx)
+	f.aborts[request.ID] = abort
 	f.running.Go(func() {
-		defer f.events.Put(devtools.Event{Local: func() { delete(f.open, number) }})
+		defer abort()
+		defer f.events.Put(devtools.Event{Local: func() { delete(f.open, number); delete(f.aborts, request.ID) }})
 		defer f.take(f.slots)()
 		freeLarge := func() {}
 		defer func() { freeLarge() }()
@@ -70,7 +75,7 @@ func (f *fetches) start(request inject.FetchRequest) {
 		if f.tap != nil {
 			outgoing.Via = f.tap.roundTrip
 		}
-		reply, err := f.client.Do(f.ctx, f.script, outgoing)
+		reply, err := f.client.Do(ctx, f.script, outgoing)
 		switch {
 		case err != nil && f.ctx.Err() != nil: // the task has ended
 		case err != nil:
@@ -85,6 +90,12 @@ func (f *fetches) start(request inject.FetchRequest) {
 			}, reply.Body)
 		}
 	})
+}
+
+func (f *fetches) abort(id int) {
+	if abort := f.aborts[id]; abort != nil {
+		abort()
+	}
 }
 
 // take waits for one of the slots, or for the end of the attempt.

@@ -113,7 +113,13 @@ func (t *task) handle(command inject.Command, message []byte) error {
 	case inject.Progress:
 		return decodeFor(message, t.journal.report)
 	case inject.Fetch:
-		return decodeFor(message, t.fetches.start)
+		return decodeFor(message, t.startFetch)
+	case inject.Abort:
+		return decodeFor(message, t.fetches.abort)
+	case inject.Value:
+		return decodeFor(message, t.changeValue)
+	case inject.Style:
+		t.styleDrivenPages(string(message))
 	case inject.Calling, inject.Turning:
 		if t.driver == nil {
 			return errors.New("a call came from a script that has no Feedwright global")

@@ -25,6 +25,8 @@ type task struct {
 	redactor *redact.Redactor
 	journal  journal
 	result   Result
+	// values is nil unless the script keeps some.
+	values *valueKeeper
 
 	// injected is set once any of the script's code may have run. After that there is no second attempt.
 	injected bool
@@ -34,6 +36,8 @@ type task struct {
 	tab *tab
 	// host is the tab in which the script runs. Only in driver mode is it another than tab.
 	host *tab
+	// driven is the tab of the page, also while the task follows the host.
+	driven *tab
 	// driver is nil unless the script uses the Feedwright global.
 	driver    *driver
 	nav       navigation
@@ -96,7 +100,7 @@ func (t *task) attempt(ctx context.Context, b *browser) error {
 	if t.tab.kind.tap != nil {
 		b.prepareSpare(id)
 	}
-	if t.host = t.tab; t.driving() {
+	if t.host, t.driven = t.tab, t.tab; t.driving() {
 		if t.host, reused, err = t.takeHost(ctx, b); err != nil {
 			t.tab.close()
 			return err
@@ -114,6 +118,9 @@ func (t *task) attempt(ctx context.Context, b *browser) error {
 
 	stopSaving := id.keepInStep(ctx, t.tab)
 	err = t.drive(ctx, reused)
+	if t.values != nil && ctx.Err() != nil {
+		t.catchUp() // for the values that it set last
+	}
 	lost := stopSaving()
 
 	if t.driver != nil {

@@ -69,13 +69,13 @@ func (t *task) inject(ctx context.Context) error {
 		dialogEvent = rand.Text()
 		devtools.Post(tab.session, runtime.Evaluate, runtime.EvaluateParams{Expression: inject.AskScriptFirst(dialogEvent)})
 	}
-	program := t.program()
+	program, manager := t.program(), t.managerSetup()
 	load, err := shimCall(tab.shim, "load", inject.Setup{
 		Binding: tab.name, Token: t.run.token, Mark: tab.mark, Sandbox: t.offscreen(), MainWorld: !t.isolated(), DialogEvent: dialogEvent,
 		Global:  !s.MainWorld || namedOnGlobal.MatchString(s.Source),
-		MaxSize: script.MaxResultSize, KeptLines: keptLines,
+		MaxSize: script.MaxResultSize, KeptLines: keptLines, Manager: manager,
 		Script: map[string]string{"name": s.Name, "namespace": s.Namespace, "version": s.Version, "description": s.Description},
-	}, program.Source())
+	}, program.Source(manager))
 	if err != nil {
 		return err
 	}
@@ -108,7 +108,7 @@ func (t *task) movedOr(ctx context.Context, err error) error {
 
 func (t *task) installShim(ctx context.Context) error {
 	tab := t.tab
-	evaluate := runtime.EvaluateParams{Expression: inject.Shim(tab.mark, t.driver != nil)}
+	evaluate := runtime.EvaluateParams{Expression: inject.Shim(tab.mark, inject.ShimParts{Page: t.driver != nil, Manager: len(t.call.Script.Grants) > 0})}
 	binding := runtime.AddBindingParams{Name: tab.name}
 	if t.isolated() {
 		params := page.CreateIsolatedWorldParams{FrameID: t.nav.frame, WorldName: tab.name, ContentSecurityPolicy: worldPolicy}

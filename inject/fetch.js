@@ -32,21 +32,23 @@ function openFetch(send, work, limit) {
   /**
    * @param {string | URL} url
    * @param {{method?: string, headers?: HeadersInit, body?: unknown} | null} [options]
+   * @param {AbortSignal} [signal]
    */
-  async function fetch(url, options) {
+  async function request(url, options, signal) {
     const { method, headers, body } = options ?? {};
     if (body !== undefined && body !== null && typeof body !== 'string') {
       throw new TypeError(`SellerFeeds.fetch: body must be a string, not ${typeName(body)}. Use JSON.stringify(body), or String(body) for URLSearchParams`);
     }
     if (body && body.length > limit) throw new RangeError(`SellerFeeds.fetch: the body is larger than the limit of ${limit >> 20} MiB`);
     const id = ++lastId;
-    const request = stringify({ id, url: absolute(url), method: String(method ?? 'GET'), headers: pairs(headers), body });
+    const message = stringify({ id, url: absolute(url), method: String(method ?? 'GET'), headers: pairs(headers), body });
     /** @type {string[]} */
     const parts = [];
     /** @type {ReplyHead} */
     const head = await work.track('busy', 'SellerFeeds.fetch', () => new Promise((settle) => {
       waiting.set(id, { parts, settle });
-      send('fetch', request);
+      send('fetch', message);
+      signal?.addEventListener('abort', () => send('abort', String(id)));
     }));
     if (head.error) throw new TypeError(`SellerFeeds.fetch: ${head.error}`);
     return reply(head, parts, warnOnce);
@@ -58,14 +60,17 @@ function openFetch(send, work, limit) {
    * @param {string} head A ReplyHead in JSON, with the last part.
    */
   function receive(id, part, head) {
-    const request = waiting.get(id);
-    request?.parts.push(atob(part));
+    const waiter = waiting.get(id);
+    waiter?.parts.push(atob(part));
     if (!head) return;
     waiting.delete(id);
-    request?.settle(parse(head));
+    waiter?.settle(parse(head));
   }
 
-  return { fetch, receive };
+  /** @type {(url: Parameters<typeof request>[0], options?: Parameters<typeof request>[1]) => ReturnType<typeof request>} */
+  const fetch = (url, options) => request(url, options);
+
+  return { fetch, request, receive };
 }
 
 /**

@@ -40,21 +40,29 @@ const shimTrailer = ";\n//# sourceURL=" + shimURL
 
 var shimFiles = []string{"base64", "bridge", "values", "journal", "work", "callers", "platform", "fetch", "input", "wipe", "shim"}
 
-var (
-	plainShim = sync.OnceValue(func() string { return function("JSON, evaluate", "createShim()", shimFiles...) })
-	fullShim  = sync.OnceValue(func() string {
-		return function("JSON, evaluate", "createShim(openFeedwright)", slices.Concat(shimFiles, []string{"stored-values", "api/calls", "api/locator", "api/page", "api/expect", "api/feedwright"})...)
-	})
-)
+var pageFiles = []string{"stored-values", "api/calls", "api/locator", "api/page", "api/expect", "api/feedwright"}
+
+// ShimParts says what a shim has besides SellerFeeds. A script pays only for the parts that it uses.
+type ShimParts struct {
+	// Page is the Feedwright global, and Manager the functions of userscript managers.
+	Page, Manager bool
+}
+
+var shims = map[ShimParts]func() string{
+	{}:                          shimOf("createShim()"),
+	{Page: true}:                shimOf("createShim(openFeedwright)", pageFiles...),
+	{Manager: true}:             shimOf("createShim(undefined, openManager)", "manager", "manager-request"),
+	{Page: true, Manager: true}: shimOf("createShim(openFeedwright, openManager)", append([]string{"manager", "manager-request"}, pageFiles...)...),
+}
+
+func shimOf(call string, more ...string) func() string {
+	return sync.OnceValue(func() string { return function("JSON, evaluate", call, slices.Concat(shimFiles, more)...) })
+}
 
 // Shim evaluates to the object through which the runner talks to a script: see shim.js. It holds nothing of
-// any task. The mark, of letters and digits, is the tab's. Only withPage does it have the Feedwright global.
-func Shim(mark string, withPage bool) string {
-	shim := plainShim
-	if withPage {
-		shim = fullShim
-	}
-	return shim() + fmt.Sprintf("(typeof _%[1]s === 'undefined' ? JSON : _%[1]s, typeof _%[1]s === 'undefined' ? eval : _%[1]s.eval)", mark) + shimTrailer
+// any task. The mark, of letters and digits, is the tab's.
+func Shim(mark string, parts ShimParts) string {
+	return shims[parts]() + fmt.Sprintf("(typeof _%[1]s === 'undefined' ? JSON : _%[1]s, typeof _%[1]s === 'undefined' ? eval : _%[1]s.eval)", mark) + shimTrailer
 }
 
 // Agent evaluates to the runner's helper in a document, with the locator engine: see agent/agent.js. A document gets one.
@@ -85,6 +93,11 @@ func Evaluation(code string, isFunction bool, subject Subject) string {
 // AskScriptFirst makes a page's dialogs send an event of this name before they open.
 func AskScriptFirst(event string) string {
 	return function("", "askScriptFirst("+literal(event)+")", "dialogs") + "()"
+}
+
+// AdoptStyle gives the top document a style sheet, also before it has an element, and whatever its policy.
+func AdoptStyle(css string) string {
+	return "if (window === top) { const sheet = new CSSStyleSheet(); sheet.replaceSync(" + literal(css) + "); document.adoptedStyleSheets.push(sheet) }"
 }
 
 // PageHTML evaluates to the start of the document's HTML, with its shadow roots.
@@ -151,9 +164,13 @@ func (p Program) Mentions(words ...string) bool {
 
 // Source is what the shim's load takes, after a [Setup], to run the program.
 // The script comes first, so that its lines keep their numbers, though the libraries run first.
-func (p Program) Source() string {
+// manager is that of the Setup.
+func (p Program) Source(manager *Manager) string {
 	var b bytes.Buffer
 	b.WriteString("(function (SellerFeeds, Feedwright, unsafeWindow, GM_info")
+	if manager != nil {
+		b.WriteString(", " + strings.Join(append([]string{"GM"}, manager.Grants...), ", "))
+	}
 	if len(p) > 1 {
 		b.WriteString(", define, exports, module") // left undefined, or a library would hand itself to the page's loader
 	}

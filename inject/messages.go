@@ -23,6 +23,23 @@ type Setup struct {
 	MaxSize     int               `json:"maxSize"`
 	KeptLines   int               `json:"keptLines"`
 	Script      map[string]string `json:"script"`
+	Manager     *Manager          `json:"manager,omitempty"`
+}
+
+// Manager sets up the functions of userscript managers.
+type Manager struct {
+	// Grants are names such as GM_getValue.
+	Grants []string `json:"grants"`
+	// Values are the script's keys, each with its JSON.
+	Values [][2]string `json:"values"`
+	// Info is added to GM_info.script.
+	Info map[string]any `json:"info"`
+}
+
+// ValueChange is a call of GM_setValue or, without JSON, of GM_deleteValue.
+type ValueChange struct {
+	Key  string `json:"key"`
+	JSON string `json:"json"`
 }
 
 // Task is what the handler gets.
@@ -57,6 +74,9 @@ const (
 	Progress    Command = "progress"    // {current, total}
 	Warning     Command = "warning"     // plain text
 	Fetch       Command = "fetch"       // a FetchRequest
+	Abort       Command = "abort"       // the id of a FetchRequest that is no longer wanted
+	Value       Command = "value"       // a ValueChange
+	Style       Command = "style"       // the text of a style sheet that was added in a sandbox
 	Calling     Command = "call"        // a Call
 	Turning     Command = "turn"        // a Turn
 	Acted       Command = "acted"       // nothing: the action of a Turn has returned

@@ -14,6 +14,7 @@
  * @property {number} maxSize
  * @property {number} keptLines
  * @property {Record<string, string>} script
+ * @property {ManagerSetup} [manager]
  */
 
 /**
@@ -25,8 +26,9 @@
 /**
  * Returns what the runner calls. Only the runner holds a reference to it.
  * @param {typeof openFeedwright} [openActions] Missing for a script that does not use the Feedwright global.
+ * @param {typeof openManager} [openGrants] Missing for a script that is granted no GM function.
  */
-function createShim(openActions) {
+function createShim(openActions, openGrants) {
   /** @type {Setup} */
   let setup;
   /** @type {Send} */
@@ -106,10 +108,14 @@ function createShim(openActions) {
       for (const name of ['RTCPeerConnection', 'webkitRTCPeerConnection']) Reflect.deleteProperty(globalThis, name);
       Reflect.set(globalThis, 'chrome', undefined);
     }
+    const { manager } = setup;
+    const info = { script: { ...setup.script, ...manager?.info }, scriptHandler: 'Feedwright' };
+    const fail = (/** @type {unknown} */ error) => finish('threw', describeError(error));
+    const granted = manager && openGrants ? openGrants({ ...setup, manager }, info, { send, fail, log: journal.log, work, network }) : [];
     try {
       /** @type {(() => Promise<unknown>) | undefined} */
       let main;
-      program(SellerFeeds, actions?.Feedwright, globalThis, { script: setup.script, scriptHandler: 'Feedwright' }).call(globalThis, (code) => { main = code; });
+      program(SellerFeeds, actions?.Feedwright, globalThis, info, ...granted).call(globalThis, (code) => { main = code; });
       await main?.call(globalThis);
     } catch (error) {
       finish(handler ? 'threw-late' : 'threw', describeError(error));

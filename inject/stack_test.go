@@ -19,7 +19,7 @@ var program = inject.Program{
 func TestLocateAgreesWithTheFunction(t *testing.T) {
 	t.Parallel()
 	found := 0
-	for i, line := range regexp.MustCompile("\r\n|[\n\r\u2028]").Split(program.Source(), -1) {
+	for i, line := range regexp.MustCompile("\r\n|[\n\r\u2028]").Split(program.Source(nil), -1) {
 		if _, rest, ok := strings.Cut(line, "<"); ok {
 			found++
 			if want, _, _ := strings.Cut(rest, ">"); program.Locate(i+1) != want {

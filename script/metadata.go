@@ -157,18 +157,6 @@ func (p *parser) setWorld(d directive) {
 	}
 }
 
-func (p *parser) addGrant(d directive) {
-	switch d.value {
-	case "none", "":
-	case "unsafeWindow":
-		p.enterMainWorld(d)
-	case "GM_xmlhttpRequest", "GM.xmlHttpRequest":
-		p.warnf(d.line, "@grant %s is not provided: remove it, and call SellerFeeds.fetch instead", d.value)
-	default:
-		p.warnf(d.line, "@grant %s is not provided: remove it, and the code that needs it", d.value)
-	}
-}
-
 func (p *parser) enterMainWorld(d directive) {
 	if !p.MainWorld {
 		p.MainWorld, p.mainWorldLine = true, d.line

@@ -59,6 +59,7 @@ func (p *parser) parse(source []byte) {
 		p.failf(err.Line, "syntax error: %s", err.Message)
 	}
 	p.checkMembers()
+	p.checkGrants()
 	for _, line := range jscheck.AsyncForEach(text) {
 		p.warnf(line, "forEach does not wait for an async function, so the task may end before that work does: use for…of with await, or await Promise.all(list.map(…))")
 	}

@@ -42,7 +42,7 @@ func TestOneProblemOnItsLine(t *testing.T) {
 		says     string
 	}{
 		{"@name Other", warning, "line 2"},
-		{"@grant GM_setValue", warning, "GM_setValue"},
+		{"@grant GM_openInTab", warning, "GM_openInTab"},
 		{"@sellerfeeds-tools {}", warning, "@sellerfeeds-tools is unknown"},
 		{"@run-at later", warning, "document-idle"},
 		{"@inject-into frame", warning, "page or content"},

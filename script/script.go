@@ -76,6 +76,9 @@ type Script struct {
 	// The valid patterns, as written. Excludes holds those of @exclude-match too.
 	Matches, Includes, Excludes, Connects []string
 
+	// Grants are the functions of userscript managers that it asks for and gets, each as GM_name.
+	Grants []string
+
 	Requires []Require
 	// UpdateURL and DownloadURL are as written. "none" is how userscript managers turn updates off.
 	UpdateURL, DownloadURL string

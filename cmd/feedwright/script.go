@@ -21,7 +21,7 @@ func newScriptCommand(c *cli) *cobra.Command {
 		"An installed script is kept with its libraries and its approved sites. SCRIPT is its id or its @name.",
 		newScriptInstallCommand(c), newScriptUpdateCommand(c), newScriptListCommand(c), newScriptShowCommand(c),
 		newScriptEditCommand(c), newScriptExportCommand(c), newScriptRemoveCommand(c), newScriptSitesCommand(c),
-		newScriptPublishCommand(c), newScriptUnpublishCommand(c),
+		newScriptPublishCommand(c), newScriptUnpublishCommand(c), newScriptValuesCommand(c), newScriptClearValuesCommand(c),
 		newScriptSwitchCommand(c, "enable", "Let a disabled script run again", true),
 		newScriptSwitchCommand(c, "disable", "Keep a script, but refuse to run it", false))
 }
@@ -174,7 +174,7 @@ func newScriptRemoveCommand(c *cli) *cobra.Command {
 	var yes bool
 	cmd := &cobra.Command{
 		Use:               "remove SCRIPT",
-		Short:             "Uninstall a script; its tasks and your presets stay",
+		Short:             "Uninstall a script and remove its values; its tasks and your presets stay",
 		Args:              takes(1, 1),
 		ValidArgsFunction: completeInstalled,
 		RunE: c.withApp(func(ctx context.Context, a *app.App, args []string) error {

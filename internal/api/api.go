@@ -45,7 +45,7 @@ func New(config Config) *API {
 	a.waits, a.endWaits = context.WithCancel(context.Background())
 	a.huma = humago.New(a.routes, humaConfig(config.Version))
 	for _, add := range []func(){
-		a.addTasks, a.addTaskEvents, a.addFiles, a.addBatches, a.addScripts, a.addPresets, a.addProfiles,
+		a.addTasks, a.addTaskEvents, a.addFiles, a.addBatches, a.addScripts, a.addScriptValues, a.addPresets, a.addProfiles,
 		a.addSchedules, a.addUploads, a.addChannels, a.addWorkers, a.addMCP,
 	} {
 		add()

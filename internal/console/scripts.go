@@ -56,6 +56,15 @@ func (c *Console) listScripts(r *request) error {
 	}{all, sites})
 }
 
+// listedValues is how many of a script's values its page shows.
+const listedValues = 200
+
+type shownValues struct {
+	First   []scripts.Value
+	Count   int
+	Problem string
+}
+
 func (c *Console) showScript(r *request) error {
 	s, err := c.script(r, r.id())
 	if err != nil {
@@ -65,10 +74,28 @@ func (c *Console) showScript(r *request) error {
 	if err != nil {
 		return err
 	}
+	// Values that cannot be read must not hide the page on which they are cleared.
+	values, err := c.app.Scripts.Values(r.Context(), s.ID)
+	kept := shownValues{First: values[:min(len(values), listedValues)], Count: len(values)}
+	if err != nil {
+		kept.Problem = err.Error()
+	}
 	return r.render("script", s.Title, struct {
 		shownScript
-		MCP shownPublication
-	}{s, shownPublication{Publication: status.Of(s.ID), MCPEnabled: status.Enabled, ScriptEnabled: s.Enabled}})
+		MCP    shownPublication
+		Values shownValues
+	}{s, shownPublication{Publication: status.Of(s.ID), MCPEnabled: status.Enabled, ScriptEnabled: s.Enabled}, kept})
+}
+
+func (c *Console) clearValues(r *request) error {
+	s, err := c.app.Scripts.Find(r.Context(), r.id())
+	if err != nil {
+		return err
+	}
+	if _, err := c.app.Scripts.ClearValues(r.Context(), s.ID, nil); err != nil {
+		return err
+	}
+	return r.goTo("/scripts/"+s.ID, r.t("The script's values are cleared."))
 }
 
 func (c *Console) exportScript(r *request) error {

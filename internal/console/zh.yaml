@@ -206,6 +206,12 @@ No presets yet: 还没有常用配置
 Make one from a script's template, or start with an empty one.: 可以用脚本的配置模板创建，也可以从空白配置开始。
 Import: 导入
 A file of exported presets: 导出的常用配置文件
+Stored values: 脚本保存的数据
+Clear the values: 清空数据
+Clear the values of %s? It will forget what it has already handled.: 要清空 %s 保存的数据吗？脚本将不再记得已经处理过的内容。
+The script has kept no values yet.: 脚本还没有保存任何数据。
+The first %d of %d values are shown.: 仅显示前 %d 项，共 %d 项。
+The script's values are cleared.: 已清空脚本保存的数据。
 Overwrite presets of the same name: 覆盖同名的常用配置
 Export: 导出
 The file holds every preset, secrets included, unencrypted. Keep it safe.: 文件包含全部常用配置，敏感值也在其中，且未加密。请妥善保管。

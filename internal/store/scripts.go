@@ -45,7 +45,7 @@ func (q Queries) ScriptsCalled(ctx context.Context, name string) ([]Script, erro
 	return all(ctx, q, scriptFields, `SELECT `+scriptColumns+` FROM scripts WHERE id = $1 OR name = $1 ORDER BY id`, name)
 }
 
-// PutScript adds or replaces a script. To change one, read it in the same transaction, under [Tx.Lock].
+// PutScript adds or replaces a script. To change one, read it in the same transaction, under [Tx.LockScript].
 func (tx *Tx) PutScript(ctx context.Context, s Script) error {
 	sites, err := json.Marshal(s.Sites)
 	if err != nil {
@@ -58,7 +58,13 @@ func (tx *Tx) PutScript(ctx context.Context, s Script) error {
 	return err
 }
 
-// RemoveScript leaves the script's tasks in the history.
+// LockScript is for whoever changes a script or its values.
+func (tx *Tx) LockScript(ctx context.Context, id string) error { return tx.Lock(ctx, "script "+id) }
+
+// RemoveScript removes the script's values too, and leaves its tasks in the history.
 func (q Queries) RemoveScript(ctx context.Context, id string) error {
+	if _, err := q.ClearValues(ctx, id, nil); err != nil {
+		return err
+	}
 	return q.execOn(ctx, "script", id, `DELETE FROM scripts WHERE id = $1`, id)
 }

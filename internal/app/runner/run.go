@@ -139,6 +139,9 @@ func (r *Runner) execute(ctx context.Context, pending *PendingTask, onEvent func
 	if options.Files, err = readFiles(ctx, r.filesOf(pending.Stored), pending.call.Files); err != nil {
 		return &executor.Result{Setback: err}, err
 	}
+	if options.Values, err = r.valuesOf(ctx, pending); err != nil {
+		return &executor.Result{Setback: err}, err
+	}
 	options.Libraries = pending.program.Libraries
 	if pending.Stored.Params.Trace || pending.trial != nil {
 		return r.runTraced(ctx, pending, options)

@@ -65,4 +65,4 @@ func handOverMarks(ctx context.Context, tx *store.Tx, code store.Code) error {
 }
 
 // TemplateID identifies a script's template on any machine, and through updates that keep its title.
-func TemplateID(s *script.Script, t *script.Template) string { return scriptID(s) + "/" + t.Title }
+func TemplateID(s *script.Script, t *script.Template) string { return IDOf(s) + "/" + t.Title }

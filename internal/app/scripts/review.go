@@ -98,7 +98,7 @@ func parseFrom(source []byte, origin string) (*script.Script, error) {
 
 // review takes local libraries from dir, and allows none if that is empty.
 func (m *Manager) review(ctx context.Context, s *script.Script, origin, dir string) (*Review, error) {
-	installed, err := m.store.Script(ctx, scriptID(s))
+	installed, err := m.store.Script(ctx, IDOf(s))
 	switch {
 	case store.IsNotFound(err):
 		installed = store.Script{}
@@ -158,7 +158,7 @@ func (m *Manager) compare(ctx context.Context, r *Review) (_ *Review, err error)
 		r.Installed = new(summarizeScript(r.replaces))
 		r.LosesEdits = r.Installed.Edited && !r.isEdit
 	}
-	r.ID, r.Name, r.Namespace, r.Version = scriptID(p.Script), p.Name, p.Namespace, p.Version
+	r.ID, r.Name, r.Namespace, r.Version = IDOf(p.Script), p.Name, p.Namespace, p.Version
 	r.Contents, r.Changes = contentsOf(p), changesBetween(before, p, r.replaces.Sites)
 	r.NeedsApproval = r.Installed == nil || len(r.gains()) > 0
 	r.Hash = digest(string(store.CodeOf(p.sources()) + "\n" + r.replaces.Code))

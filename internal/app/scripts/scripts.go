@@ -61,8 +61,9 @@ type ApprovedSite struct {
 	Scripts []ScriptSummary `json:"scripts"`
 }
 
-// scriptID is the same on every machine. No namespace has a line break.
-func scriptID(s *script.Script) string { return digest(s.Namespace + "\n" + s.Name)[:12] }
+// IDOf returns the id that a script has, or would have if it were installed. It is the same on every machine.
+// No namespace has a line break.
+func IDOf(s *script.Script) string { return digest(s.Namespace + "\n" + s.Name)[:12] }
 
 func digest(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }
 
@@ -136,7 +137,7 @@ func (m *Manager) Change(ctx context.Context, idOrName string, change func(*stor
 }
 
 func lockScript(ctx context.Context, tx *store.Tx, id string) (store.Script, error) {
-	if err := tx.Lock(ctx, "script "+id); err != nil {
+	if err := tx.LockScript(ctx, id); err != nil {
 		return store.Script{}, err
 	}
 	return tx.Script(ctx, id)

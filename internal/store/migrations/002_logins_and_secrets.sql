@@ -19,6 +19,16 @@ CREATE TABLE input_files (
 );
 CREATE INDEX input_files_by_hash ON input_files (hash);
 
+-- What scripts keep with GM_setValue. A script that is run from a file has values too.
+CREATE TABLE script_values (
+    script_id  TEXT NOT NULL,
+    key_hash   TEXT NOT NULL, -- a keyed hash of the script, the profile and the key
+    profile    TEXT REFERENCES profiles ON DELETE CASCADE, -- NULL for tasks without one
+    updated_at BIGINT NOT NULL,
+    sealed     BYTEA NOT NULL, -- the key and the value
+    PRIMARY KEY (script_id, key_hash)
+);
+
 -- The login check: the page that only a logged-in visitor sees, and when it was last tried and last seen.
 ALTER TABLE profiles ADD COLUMN check_url BYTEA; -- sealed
 ALTER TABLE profiles ADD COLUMN checked_at BIGINT NOT NULL DEFAULT 0;

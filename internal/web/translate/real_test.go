@@ -102,7 +102,7 @@ func TestScriptProblems(t *testing.T) {
 		wantChineseError(t, text, err)
 	}
 	for _, line := range []string{
-		"@match shop.example", "@match https://sh*p.example/*", "@include /(/", "@run-at soon", "@grant GM_setValue",
+		"@match shop.example", "@match https://sh*p.example/*", "@include /(/", "@run-at soon", "@grant GM_openInTab",
 		"@require http://shop.example/x.js", "@sellerfeeds-tool {", "@sellerfeeds-tool {x}", `@sellerfeeds-tool {"name":"查询"}`,
 		`@sellerfeeds-tool {"name":"t","inputSchema":{"type":"text"}}`, `@sellerfeeds-tool {"name":"t","inputSchema":{"$ref":"x.json"}}`,
 		`@sellerfeeds-tool {"name":"t","inputSchema":{"properties":{"f":{"type":"string","default":1}}}}`,

@@ -1,4 +1,10 @@
 messages:
+  'GM_setValue was given a value that JSON cannot hold':
+    'GM_setValue 收到的值无法用 JSON 保存'
+  'a script may keep %d values, of %d MiB in all: remove old ones with GM_deleteValue, or clear the script''s values':
+    '一个脚本最多保存{1}项数据，总共{2} MiB：请用 GM_deleteValue 删除旧数据，或清空脚本保存的数据'
+  'the script''s values could not be saved: %v':
+    '无法保存脚本的数据：{1t}'
   '<%s> is no frame':
     '<{1}>不是框架'
   'for its frame: %w':

@@ -1,4 +1,10 @@
 messages:
+  'GM_xmlhttpRequest needs a url':
+    'GM_xmlhttpRequest 缺少 url'
+  'GM_xmlhttpRequest: anonymous is not provided, since a request always has the cookies of its site':
+    'GM_xmlhttpRequest：不支持 anonymous，请求总会带上该网站的 Cookie'
+  'GM_setValue: JSON cannot hold a %s. Store text, numbers, arrays and plain objects':
+    'GM_setValue：JSON 无法保存 {1}。请保存文本、数字、数组和普通对象'
   '%s takes a value, and not a locator or a promise: await the call that reads it':
     '{1}需要一个值，不能是定位器或 Promise：请先 await 读取它的调用'
   '%s does not fit this subject: toHaveURL and toHaveTitle take a page, and the others a locator':

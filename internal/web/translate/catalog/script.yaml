@@ -67,8 +67,8 @@ messages:
     '无法识别 @run-at {1}，脚本将在{2}时运行：请改用这个值，或{3}、{4}、{5}'
   '@inject-into %q is unknown and has no effect: use page or content':
     '无法识别 @inject-into {1}，它不会生效：请使用 page 或 content'
-  '@grant %s is not provided: remove it, and call SellerFeeds.fetch instead':
-    '不支持 @grant {1}：请删除它，改用 SellerFeeds.fetch'
+  '%s is used without its grant: add the line // @grant %s':
+    '使用了 {1}，但没有声明：请添加一行 // @grant {2}'
   '@grant %s is not provided: remove it, and the code that needs it':
     '不支持 @grant {1}：请删除它以及依赖它的代码'
   '@%s %s covers nothing, since only web pages are opened: name an http or https site':
