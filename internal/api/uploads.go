@@ -60,7 +60,7 @@ func (a *API) uploadSchedule(ctx context.Context, in *struct {
 	if form.File.IsSet {
 		defer form.File.Close()
 		rows = &schedules.Sheet{}
-		if err := form.Request.SheetOptions.apply(rows, form.File, uploads); err != nil {
+		if err := form.Request.apply(rows, form.File, uploads); err != nil {
 			return schedules.Schedule{}, err
 		}
 	}

@@ -68,11 +68,11 @@ func TestOnlyChangesAndFailuresAreToldOnceAndTheBaselineOutlastsPruning(t *testi
 			p.must(nil, err)
 			told, err := p.Channels.Deliveries(ctx, channels.DeliveryFilter{Subject: started.BatchID})
 			p.must(nil, err)
-			got := fmt.Sprint("told ", len(told))
+			parts := []string{fmt.Sprint("told ", len(told))}
 			for _, c := range found {
-				got += fmt.Sprintf("; %s %s %s>%s", c.Kind, c.Key, string(c.Before), string(c.After))
+				parts = append(parts, fmt.Sprintf("%s %s %s>%s", c.Kind, c.Key, string(c.Before), string(c.After)))
 			}
-			if got != want {
+			if got := strings.Join(parts, "; "); got != want {
 				t.Errorf("with %v: got %q, want %q", data, got, want)
 			}
 		}
@@ -102,8 +102,8 @@ func TestAScheduledSheetIsNeverDoubled(t *testing.T) {
 	eachPlanner(t, func(t *testing.T, p planner) {
 		ctx := t.Context()
 		p.must(schedules.AddAt(p.Schedules, ctx, schedules.ScheduleRequest{Script: "Stock", Name: "watch", Cron: "@every 1h", Sheet: sheetOf("count\n1\n")}, plannedAt))
-		for _, hours := range []time.Duration{1, 2} {
-			p.atOnce(func() error { return p.Schedules.FireDue(ctx, plannedAt.Add(hours*time.Hour)) })
+		for _, later := range []time.Duration{time.Hour, 2 * time.Hour} {
+			p.atOnce(func() error { return p.Schedules.FireDue(ctx, plannedAt.Add(later)) })
 		}
 		if _, err := p.Schedules.Run(ctx, "watch"); !errors.Is(err, schedules.ErrScheduleBusy) {
 			t.Errorf("a run by hand gave %v", err)
