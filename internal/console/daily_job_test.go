@@ -79,7 +79,6 @@ func TestTheDailyJobInChinese(t *testing.T) {
 	run()
 	p.await(`() => /deal price [\d.]+ → [\d.]+/.test(document.body.innerText)`)
 	p.await(`() => document.querySelector('#number').value === 'deal price' && document.querySelectorAll('.chart line').length === 2`)
-	p.photograph("schedule")
 	if message := nextMessage(); !regexp.MustCompile(`(?s)每日查价.*deal price [\d.]+ → [\d.]+.*\.xlsx`).MatchString(message) || strings.Contains(message, "product/A1") {
 		t.Errorf("the message is %s", message)
 	}
@@ -100,4 +99,5 @@ func TestTheDailyJobInChinese(t *testing.T) {
 	deliveries, err := s.app.Channels.Deliveries(t.Context(), channels.DeliveryFilter{})
 	s.check(err)
 	expect(t, "the notifications", len(deliveries), 3)
+	p.photograph("schedule")
 }
