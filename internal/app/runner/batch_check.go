@@ -76,6 +76,9 @@ func (c *rowChecker) check(ctx context.Context, index int) error {
 		return err
 	}
 	c.foundSecret = c.foundSecret || pending.Stored.Secret
+	if index == 0 && pending.Refused == nil {
+		c.StandingInput = pending.StandingInput()
+	}
 	if index < previewedRows {
 		c.Inputs[index] = pending.Stored.MaskedInput
 	}

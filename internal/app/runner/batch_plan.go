@@ -191,4 +191,6 @@ type Preview struct {
 	Total  int      `json:"total"`
 	// Inputs are those of the first rows, masked.
 	Inputs []json.RawMessage `json:"inputs"`
+	// StandingInput is the first of them with its relative dates as they were typed.
+	StandingInput json.RawMessage `json:"-"`
 }

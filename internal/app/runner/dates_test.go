@@ -62,6 +62,12 @@ func TestDatesAndClocksFollowTheScheduleAndTheProfile(t *testing.T) {
 		}
 	}
 
+	sheet := &schedules.Sheet{File: runner.File{Name: "ids.csv", Content: strings.NewReader("id\n1\n")}}
+	schedule, err := c.front.Schedules.Add(t.Context(), schedules.ScheduleRequest{Script: "Clock", Cron: "@yearly", Params: task.Params{Input: input}, Sheet: sheet})
+	if c.check(err); string(schedule.Input) != string(input) {
+		t.Errorf("the schedule with a sheet shows %s", schedule.Input)
+	}
+
 	preview, err := c.front.Batches.Preview(t.Context(), runner.BatchRequest{
 		Program: program, Params: task.Params{Profile: "shop"}, File: runner.File{Name: "days.csv", Content: strings.NewReader("day\n{{yesterday}}\n")},
 	})

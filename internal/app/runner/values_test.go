@@ -3,6 +3,7 @@ package runner_test
 import (
 	"encoding/json"
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -44,12 +45,12 @@ func TestValuesBelongToOneScriptAndOneProfile(t *testing.T) {
 				t.Helper()
 				values, err := c.front.Scripts.Values(t.Context(), one.ID)
 				c.check(err)
-				got := ""
+				var got strings.Builder
 				for _, v := range values {
-					got += fmt.Sprintf("%s/%s=%s ", v.Profile, v.Key, v.Value)
+					fmt.Fprintf(&got, "%s/%s=%s ", v.Profile, v.Key, v.Value)
 				}
-				if got != want {
-					t.Errorf("the values are %q, want %q", got, want)
+				if got.String() != want {
+					t.Errorf("the values are %q, want %q", got.String(), want)
 				}
 			}
 			valuesAre(`/n=[3,"***"] shop/n=[1,"***"] `)

@@ -85,7 +85,7 @@ func commonInput(given json.RawMessage, preview *runner.Preview) (json.RawMessag
 	if len(given) == 0 || len(preview.Inputs) == 0 {
 		return json.RawMessage("{}"), nil
 	}
-	if err := cmp.Or(json.Unmarshal(given, &common), json.Unmarshal(preview.Inputs[0], &first)); err != nil {
+	if err := cmp.Or(json.Unmarshal(given, &common), json.Unmarshal(preview.StandingInput, &first)); err != nil {
 		return nil, err
 	}
 	maps.DeleteFunc(first, func(field string, _ json.RawMessage) bool { return common[field] == nil })
