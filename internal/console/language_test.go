@@ -62,7 +62,7 @@ func TestNoTranslationIsMissingOrLeftOver(t *testing.T) {
 }
 
 func TestNoTemplateHasTextOfItsOwn(t *testing.T) {
-	names := []string{"Feedwright", "MCP", "JSON", "Lines", "CSV", "ID", "HTTP", "EN", "Cookie", "User", "Agent", "UTF", "Big", "Shift", "JIS", "Windows"}
+	names := []string{"Feedwright", "MCP", "JSON", "Lines", "CSV", "ID", "HTTP", "EN", "English", "Cookie", "User", "Agent", "UTF", "Big", "Shift", "JIS", "Windows"}
 	actions, labels := regexp.MustCompile(`(?s){{.*?}}`), regexp.MustCompile(`(?:title|alt|aria-label)="([^"]*)"`)
 	markup, word := regexp.MustCompile(`(?s)<code>.*?</code>|<[^>]*>|&\w+;`), regexp.MustCompile(`[A-Za-z]{2,}`)
 	for name, source := range sources(t) {
