@@ -40,13 +40,21 @@ func newBatchCommand(c *cli) *cobra.Command {
 		Long: `Run a script once for each row of FILE: an xlsx, CSV, TSV or JSON file, or - for stdin.
 A column whose heading is a field's name or title gives that field; other columns are copied to
 the export. With --field, FILE is a plain list with one value a line.
+With --from in place of FILE, the rows are the records of the list that an earlier task returned.
 
 All rows are checked before any runs. However the batch is interrupted, no finished row is lost,
 and --resume runs only the rows that never began.`,
 		Example: `  feedwright batch product.user.js products.xlsx --export results.xlsx
   feedwright batch product.user.js ids.txt --field productId --delay 2s
+  feedwright batch product.user.js shops.xlsx --profile-column shop
+  feedwright batch product.user.js --from TASK_ID
   feedwright batch --resume BATCH_ID --retry-failed --export results.xlsx`,
 		Args: func(cmd *cobra.Command, args []string) error {
+			if b.file.From.TaskID != "" && len(args) != 1 {
+				return refusal.New("--from takes a script and no file: the task's list gives the rows")
+			} else if b.file.From.TaskID != "" {
+				return nil
+			}
 			if b.resume == "" {
 				return takes(2, 2)(cmd, args)
 			} else if len(args) > 0 {
@@ -61,6 +69,10 @@ and --resume runs only the rows that never began.`,
 	config.AddFlags(flags, "encoding")
 	flags.StringVar(&b.file.Sheet, "sheet", "", "read the workbook's sheet with this `NAME` (default: the only one that has a header and rows)")
 	flags.StringVar((*string)(&b.file.HiddenRows), "hidden-rows", "", "`skip|run` the rows that a workbook hides (default: refuse the file)")
+	flags.StringVar(&b.file.ProfileColumn, "profile-column", "", "run each row with the profile that it names in the column with this `NAME`; none if no column does")
+	flags.StringVar(&b.file.From.TaskID, "from", "", "run a row for each record of the list that the task with this `ID` returned")
+	flags.StringVar(&b.file.From.Path, "from-list", "", "with --from, take the list with this `NAME` (default: the only one)")
+	flags.StringVar(&b.file.From.Key, "from-key", "", "with --from, fill --field from each record's key with this `NAME`")
 	flags.StringVar(&b.export, "export", "", "write the rows with their results to this `FILE`: .xlsx, .csv or .jsonl")
 	flags.IntVar(&b.pace.Concurrency, "concurrency", 1, "run `N` rows at once")
 	flags.DurationVar(&b.delay, "delay", 0, "wait this much `TIME` between rows, and up to a quarter more")
@@ -70,8 +82,11 @@ and --resume runs only the rows that never began.`,
 	flags.BoolVar(&b.retryCancelled, "retry-cancelled", false, "with --resume, also run again the rows that were cancelled")
 	b.load = c.anyScript(cmd)
 	b.addTo(cmd)
-	for _, flag := range []string{"field", "encoding", "sheet", "hidden-rows", "dry-run", "tool", "set", "input", "preset", "variables", "url", "strict", "no-history"} {
+	for _, flag := range []string{"field", "encoding", "sheet", "hidden-rows", "profile-column", "from", "dry-run", "tool", "set", "input", "preset", "variables", "url", "strict", "no-history"} {
 		cmd.MarkFlagsMutuallyExclusive("resume", flag)
+	}
+	for _, flag := range []string{"sheet", "hidden-rows"} {
+		cmd.MarkFlagsMutuallyExclusive("from", flag)
 	}
 	cmd.AddCommand(newBatchListCommand(c), newBatchExportCommand(c), newBatchStopCommand(c))
 	return cmd
@@ -128,6 +143,8 @@ func (b *batcher) check(cmd *cobra.Command, file string) error {
 		return refusal.New("--retry-failed needs --resume BATCH_ID: 'feedwright batch list' shows the ids")
 	case b.retryCancelled && b.resume == "":
 		return refusal.New("--retry-cancelled needs --resume BATCH_ID: 'feedwright batch list' shows the ids")
+	case b.file.From.TaskID == "" && b.file.From != runner.TaskList{}:
+		return refusal.New("--from-list and --from-key need --from TASK_ID: 'feedwright task list' shows the ids")
 	case file == "-" && (b.input == "-" || b.variables == "-"):
 		return refusal.New("only one thing can be read from stdin: give the other as a file")
 	case b.pace.Concurrency < 1:
@@ -156,7 +173,9 @@ func (b *batcher) create(ctx context.Context, a *app.App, name, file string, par
 	request := runner.BatchRequest{Program: program, Params: params, File: b.file, Pace: b.pace}
 	request.Files, request.RowFiles = workingFolder, runner.Folder(filepath.Dir(file))
 	request.File.Name, request.File.Content = "stdin", interruptibleReader{ctx, b.stdin}
-	if file != "-" {
+	if b.file.From.TaskID != "" {
+		request.RowFiles = nil // a script's result must not choose which of the user's files are sent
+	} else if file != "-" {
 		f, err := os.Open(file)
 		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 			return nil, refusal.Errorf("cannot read %s: %w", file, pathErr.Err)
@@ -185,6 +204,9 @@ func (b *batcher) create(ctx context.Context, a *app.App, name, file string, par
 func (c *cli) printReading(reading runner.Reading) {
 	if reading.Sheet != "" {
 		c.stderr.Printf("Reading the sheet %q.\n", reading.Sheet)
+	}
+	if reading.ProfileColumn != "" {
+		c.stderr.Printf("Each row runs with the profile in the column %q.\n", reading.ProfileColumn)
 	}
 	if len(reading.UnusedColumns) > 0 {
 		c.stderr.Printf("Columns not used, and only copied to the export: %s\n", strings.Join(reading.UnusedColumns, ", "))

@@ -33,6 +33,10 @@ func (a *API) addBatches() {
 		fromUpload(a, a.app.Batches.Create))
 	handle(a, route{id: "previewUpload", at: "POST /batches/upload/preview", summary: "Check a file, and run nothing", maxBody: uploadBody, multipart: true},
 		fromUpload(a, a.app.Batches.Preview))
+	handle(a, route{id: "createBatchFromTask", at: "POST /batches/from-task", summary: "Start a batch with a task for each record of a task's list", status: http.StatusAccepted, maxBody: paramsBody},
+		fromTask(a, a.app.Batches.Create))
+	handle(a, route{id: "previewBatchFromTask", at: "POST /batches/from-task/preview", summary: "Check a task's list, and run nothing", maxBody: paramsBody},
+		fromTask(a, a.app.Batches.Preview))
 	handle(a, route{id: "listBatches", at: "GET /batches", summary: "List batches, the newest first"}, a.listBatches)
 	handleOne(a, route{id: "getBatch", at: "GET /batches/{id}", summary: "Get where a batch stands"}, a.app.Batches.Get)
 	handle(a, route{id: "listBatchRows", at: "GET /batches/{id}/rows", summary: "List a batch's rows"}, a.listBatchRows)
@@ -98,13 +102,43 @@ func fromLines[O any](a *API, use func(context.Context, runner.BatchRequest) (*O
 	}
 }
 
+type batchFromTask struct {
+	Params
+	Pace
+	From          string `json:"from" minLength:"1" doc:"The id of a task that has succeeded."`
+	FromList      string `json:"fromList,omitempty" doc:"The list to take, if the task's data has several."`
+	Field         string `json:"field,omitempty" doc:"The input field that each plain value, or each record's fromKey, fills."`
+	FromKey       string `json:"fromKey,omitempty"`
+	ProfileColumn string `json:"profileColumn,omitempty" doc:"The key that names each record's profile, or none if no key does."`
+}
+
+type fromTaskForm struct {
+	Key  string `header:"Idempotency-Key" doc:"Makes a repeat of this request return the first one's batch."`
+	Body batchFromTask
+}
+
+func fromTask[O any](a *API, use func(context.Context, runner.BatchRequest) (*O, error)) func(context.Context, *fromTaskForm) (*O, error) {
+	return func(ctx context.Context, in *fromTaskForm) (*O, error) {
+		b := in.Body
+		req, err := a.batchRequest(ctx, b.Params, b.Pace, runner.File{
+			From: runner.TaskList{TaskID: b.From, Path: b.FromList, Key: b.FromKey}, Field: b.Field, ProfileColumn: b.ProfileColumn,
+		})
+		if err != nil {
+			return nil, err
+		}
+		req.Key = in.Key
+		return use(ctx, req)
+	}
+}
+
 type batchUpload struct {
 	Params
 	Pace
-	Field      string           `json:"field,omitempty" doc:"Makes the file a list of this field's values, one a line."`
-	Encoding   string           `json:"encoding,omitempty" example:"gb18030"`
-	Sheet      string           `json:"sheet,omitempty"`
-	HiddenRows sheet.HiddenRows `json:"hiddenRows,omitempty" enum:"skip,run" doc:"Without it, a sheet with hidden rows is refused."`
+	Field         string           `json:"field,omitempty" doc:"Makes the file a list of this field's values, one a line."`
+	Encoding      string           `json:"encoding,omitempty" example:"gb18030"`
+	Sheet         string           `json:"sheet,omitempty"`
+	HiddenRows    sheet.HiddenRows `json:"hiddenRows,omitempty" enum:"skip,run" doc:"Without it, a sheet with hidden rows is refused."`
+	ProfileColumn string           `json:"profileColumn,omitempty" doc:"The heading of the column that names each row's profile, or none if no column does."`
 }
 
 type uploadForm struct {
@@ -126,6 +160,7 @@ func fromUpload[O any](a *API, use func(context.Context, runner.BatchRequest) (*
 		}
 		req, err := a.batchRequest(ctx, b.Params, b.Pace, runner.File{
 			Name: web.SafeName(file.Filename), Content: file, Field: b.Field, Encoding: b.Encoding, Sheet: b.Sheet, HiddenRows: b.HiddenRows,
+			ProfileColumn: b.ProfileColumn,
 		})
 		if err != nil {
 			return nil, err

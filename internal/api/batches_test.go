@@ -19,3 +19,10 @@ func TestRowsAreFilteredAndAStaleResumeIsRefused(t *testing.T) {
 	s.call(200, "GET /tasks?search="+id, "").has(id, `"input":{`)
 	s.call(200, "GET /tasks?search=nothing", "").lacks(id)
 }
+
+func TestABatchFromATaskNeedsOneThatSucceeded(t *testing.T) {
+	s := setup(t)
+	s.install()
+	s.call(404, "POST /batches/from-task", object("script", "Probe", "from", "none"))
+	s.call(422, "POST /batches/from-task/preview", object("script", "Probe", "from", s.submit())).has("has not succeeded")
+}

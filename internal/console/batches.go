@@ -44,7 +44,9 @@ type batchPage struct {
 	// Profile is the one that its rows use, and Profiles those that a resume can choose.
 	Profile  string
 	Profiles []logins.Profile
-	Pause    *store.Pause
+	Pauses   []*store.Pause
+	// OwnProfiles says that each row names its profile.
+	OwnProfiles bool
 }
 
 // Live reports whether the batch changes by itself.
@@ -63,10 +65,17 @@ func (c *Console) showBatch(r *request) (err error) {
 		return err
 	}
 	p.Profile = params.Profile
-	if p.Pause, err = c.pauseOf(r, p.PausedProfile); err != nil {
+	for _, profile := range p.PausedProfiles {
+		pause, err := c.pauseOf(r, profile)
+		if err != nil {
+			return err
+		}
+		p.Pauses = append(p.Pauses, pause)
+	}
+	if p.OwnProfiles, err = c.app.Batches.HasProfileColumn(r.Context(), p.ID); err != nil {
 		return err
 	}
-	if !p.Live() {
+	if !p.Live() && !p.OwnProfiles {
 		if p.Profiles, err = c.app.Logins.List(r.Context()); err != nil {
 			return err
 		}

@@ -27,6 +27,7 @@ type runPage struct {
 	Trace           bool
 	Schedule        scheduleForm
 	choices
+	From taskRows
 	// Key makes a second click on the button start nothing new.
 	Key string
 }
@@ -63,6 +64,9 @@ func (c *Console) showRun(r *request) (err error) {
 		return err
 	}
 	if p.choices, err = c.choices(r); err != nil {
+		return err
+	}
+	if p.From, err = c.taskRows(r); err != nil {
 		return err
 	}
 	latest, err := c.app.Runner.Tasks(r.Context(), store.TaskFilter{Script: p.Script.ID, Limit: 1})

@@ -28,16 +28,45 @@ func (c *Console) withBatch(r *request, params task.Params, uploads runner.Uploa
 		req.File = runner.File{Name: r.t("Pasted lines"), Typed: true, Field: r.text("field"), Content: strings.NewReader(r.Form.Get("lines"))}
 		return use(req)
 	}
+	profileColumn := r.text("profile-column")
+	if profileColumn != "" && profileColumn != runner.NoProfileColumn {
+		req.Profile = "" // the form offers the last task's profile unasked
+	}
+	if r.text("rows") == "task" {
+		req.File = runner.File{
+			From:  runner.TaskList{TaskID: r.text("from"), Path: r.text("from-list"), Key: r.text("from-key")},
+			Field: r.text("field"), ProfileColumn: profileColumn,
+		}
+		return use(req)
+	}
 	file, header, err := r.FormFile("file")
 	if err != nil {
 		return refusal.New(r.t("Choose a file first."))
 	}
 	defer file.Close()
 	req.File = runner.File{
-		Name: web.SafeName(header.Filename), Content: file,
+		Name: web.SafeName(header.Filename), Content: file, ProfileColumn: profileColumn,
 		Encoding: r.text("encoding"), Sheet: r.text("sheet"), HiddenRows: sheet.HiddenRows(r.text("hidden-rows")),
 	}
 	return use(req)
+}
+
+// taskRows is a task whose list the run form offers as a batch's rows.
+type taskRows struct {
+	TaskID, Script string
+	Lists          []string
+}
+
+func (c *Console) taskRows(r *request) (taskRows, error) {
+	if r.text("from") == "" {
+		return taskRows{}, nil
+	}
+	report, err := c.app.Runner.Report(r.Context(), r.text("from"))
+	if err != nil {
+		return taskRows{}, err
+	}
+	r.localise(report.ScriptID, &report.Script)
+	return taskRows{report.TaskID, report.Script, runner.ListPaths(report.Data)}, nil
 }
 
 // pace leaves an empty field as it is for a new batch, or as it was for a resumed one.

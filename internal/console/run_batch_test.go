@@ -5,6 +5,10 @@ import (
 	"testing"
 
 	"github.com/xuri/excelize/v2"
+
+	"github.com/feedwright/feedwright/internal/app/logins"
+	"github.com/feedwright/feedwright/internal/app/runner"
+	"github.com/feedwright/feedwright/internal/task"
 )
 
 func TestThePreviewAsksAboutHiddenRowsAndSaysWhatItRead(t *testing.T) {
@@ -23,5 +27,35 @@ func TestThePreviewAsksAboutHiddenRowsAndSaysWhatItRead(t *testing.T) {
 	p.find("#hidden-rows").MustSelect("Skip them")
 	for _, text := range []string{"Rows to run: 1.", "Worksheet read: Sheet1", "Hidden rows skipped: 1", "column 2 (not used"} {
 		p.sees(text)
+	}
+}
+
+func TestATasksListRunsAsABatchForSeveralShops(t *testing.T) {
+	s := setup(t)
+	s.work()
+	for _, name := range []string{"us", "jp"} {
+		_, err := s.app.Logins.Set(t.Context(), name, logins.ProfileChange{})
+		s.check(err)
+	}
+	s.install(orderScript())
+	lister := s.install(userscript("Lister", `() => ({ data: { records: [{ no: 'A1', shop: 'us' }, { no: 'A2', shop: 'jp' }] } })`, "@sellerfeeds-execution-mode offscreen"))
+	report, err := s.app.Runner.Submit(t.Context(), runner.Submission{Script: lister, Source: task.Manual})
+	s.check(err)
+
+	p := s.signedIn()
+	p.open("/tasks/" + report.TaskID)
+	p.find("#run-list").MustClick()
+	p.press("Orders")
+	p.fill("Another field to fill (optional)", "order")
+	p.fill("The key that fills it", "no")
+	p.press("Preview the rows")
+	p.sees("holds the names of profiles")
+	p.fill("Profile column (optional)", "shop")
+	p.press("Preview the rows")
+	p.sees("shop → Profile")
+	p.press("Start the batch")
+	p.sees("2 / 2")
+	if tasks := s.tasks(); len(tasks) != 3 || tasks[0].Profile != "jp" || tasks[1].Profile != "us" || tasks[0].Status != task.Succeeded {
+		t.Errorf("the tasks are %+v", tasks)
 	}
 }

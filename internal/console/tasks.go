@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/feedwright/feedwright/internal/app/logins"
+	"github.com/feedwright/feedwright/internal/app/runner"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/task"
 	"github.com/feedwright/feedwright/internal/web"
@@ -74,6 +75,8 @@ type taskPage struct {
 	Key string
 	// Profiles are those that a retry can choose.
 	Profiles []logins.Profile
+	// NextScripts can run a batch from the task's list, if it has one.
+	NextScripts []shownScript
 }
 
 // NeedsLogin reports whether logging in is the likely remedy.
@@ -98,6 +101,11 @@ func (c *Console) showTask(r *request) error {
 	}
 	if report.Status.Ended() {
 		if p.Profiles, err = c.app.Logins.List(r.Context()); err != nil {
+			return err
+		}
+	}
+	if len(runner.ListPaths(report.Data)) > 0 && report.Status == task.Succeeded {
+		if p.NextScripts, err = c.scripts(r); err != nil {
 			return err
 		}
 	}

@@ -300,6 +300,14 @@ Keep its network traffic as evidence: 保留网络请求作为现场记录
 Rows: 数据行
 Upload a sheet: 上传表格
 Paste lines: 逐行粘贴
+Run a script for each record: 为每条记录运行脚本
+A task's list: 任务返回的列表
+The list: 列表
+Each record is a row, and a key with a field's name fills that field.: 每条记录为一行，与字段同名的键会填入该字段。
+Another field to fill (optional): 另外要填入的字段（可选）
+The key that fills it: 用哪个键填入
+Profile column (optional): 浏览器身份列（可选）
+"For several shops: the heading of the column that names each row's profile. It replaces the profile above.": "用于多店铺：填写列标题，该列写明每行使用的浏览器身份。填写后不再使用上方选择的浏览器身份。"
 An Excel (.xlsx), CSV, TSV or JSON file: Excel（.xlsx）、CSV、TSV 或 JSON 文件
 Its header names the fields. Other columns come back unchanged beside the results.: 表头写字段名。其他列会原样保留在结果旁边。
 "Fields:": 字段：

@@ -241,6 +241,9 @@ func trim(text string) string {
 	})
 }
 
+// Trim gives a cell's text as a field would get it.
+func Trim(text string) string { return trim(text) }
+
 func blank(c Cell) bool { return c.Kind != unsavedFormula && trim(c.Text) == "" }
 
 func trimEnd(cells []Cell) []Cell {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/feedwright/feedwright/internal/kit/vault"
+	"github.com/feedwright/feedwright/internal/sheet"
 	"github.com/feedwright/feedwright/internal/task"
 )
 
@@ -48,6 +49,17 @@ type Plan struct {
 	Fields []string `json:"fields"`
 	// FilesSizePerRow is each row's share of the batch's input files, in bytes.
 	FilesSizePerRow int `json:"filesSizePerRow,omitempty"`
+	// Profiles, if set, has the profile for each text in the column whose index is ProfileColumn.
+	Profiles      map[string]string `json:"profiles,omitempty"`
+	ProfileColumn int               `json:"profileColumn,omitempty"`
+}
+
+// ProfileOf returns the profile that a row names, or "" if the batch has no column of them.
+func (p Plan) ProfileOf(row sheet.Row) string {
+	if len(p.Profiles) == 0 {
+		return ""
+	}
+	return p.Profiles[row.Cells[p.ProfileColumn].Text]
 }
 
 const batchColumns = `id, script_id, script_name, code, file_name, total, created_at, updated_at,
@@ -134,10 +146,11 @@ func (q Queries) UnfinishedBatches(ctx context.Context) ([]Batch, error) {
 	return all(ctx, q, batchFields, `SELECT `+batchColumns+` FROM batches WHERE state <> $1 ORDER BY id`, BatchFinished)
 }
 
-// PausedProfileOf returns a paused profile for which a batch's queued rows wait, or "".
-func (q Queries) PausedProfileOf(ctx context.Context, id string) (string, error) {
-	return scalar[string](ctx, q, `SELECT name FROM profiles WHERE paused <> '' AND name IN (SELECT profile FROM tasks
-		WHERE id IN (SELECT task_id FROM batch_rows WHERE batch_id = $1 AND state = 'active') AND status || '' = 'queued') ORDER BY name LIMIT 1`, id)
+// PausedProfilesOf lists the paused profiles for which a batch's rows wait.
+func (q Queries) PausedProfilesOf(ctx context.Context, id string) ([]string, error) {
+	return all(ctx, q, itself[string], `SELECT name FROM profiles WHERE paused <> '' AND (name IN (SELECT profile FROM tasks
+		WHERE id IN (SELECT task_id FROM batch_rows WHERE batch_id = $1 AND state = 'active') AND status || '' = 'queued')
+		OR EXISTS (SELECT 1 FROM batch_rows WHERE batch_id = $1 AND profile <> '' AND profile = profiles.name AND state = 'pending')) ORDER BY name`, id)
 }
 
 // RemoveBatch removes a batch and its rows. Its tasks go at the next pruning.

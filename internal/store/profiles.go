@@ -48,6 +48,11 @@ func (q Queries) Profiles(ctx context.Context) ([]Profile, error) {
 	return list, nil
 }
 
+// ProfileNames lists the names of all profiles.
+func (q Queries) ProfileNames(ctx context.Context) ([]string, error) {
+	return all(ctx, q, itself[string], `SELECT name FROM profiles ORDER BY name`)
+}
+
 // Profile returns the profile with a name.
 func (q Queries) Profile(ctx context.Context, name string) (Profile, error) {
 	p, err := one(ctx, q, "profile", name, profileFields, selectProfiles+`WHERE name = $1`, name)

@@ -24,12 +24,14 @@ type Row struct {
 	TaskID string
 	// ErrorCode is that of its last attempt that has ended.
 	ErrorCode script.Code
+	// Profile is the one that the row names, if any.
+	Profile string
 
 	sealed []byte
 }
 
 // AddRows adds rows to a batch. If secret is set, they are encrypted.
-func (tx *Tx) AddRows(ctx context.Context, batchID string, rows []sheet.Row, secret bool) error {
+func (tx *Tx) AddRows(ctx context.Context, batchID string, plan Plan, rows []sheet.Row, secret bool) error {
 	var values []string
 	var args []any
 	for i, row := range rows {
@@ -37,10 +39,10 @@ func (tx *Tx) AddRows(ctx context.Context, batchID string, rows []sheet.Row, sec
 		if err != nil {
 			return err
 		}
-		args = append(args, batchID, row.Number, cells)
-		values = append(values, fmt.Sprintf("($%d, $%d, $%d)", len(args)-2, len(args)-1, len(args)))
+		args = append(args, batchID, row.Number, cells, plan.ProfileOf(row))
+		values = append(values, fmt.Sprintf("($%d, $%d, $%d, $%d)", len(args)-3, len(args)-2, len(args)-1, len(args)))
 		if len(values) == 20 || i == len(rows)-1 {
-			if _, err := tx.exec(ctx, `INSERT INTO batch_rows (batch_id, number, cells) VALUES `+strings.Join(values, ","), args...); err != nil {
+			if _, err := tx.exec(ctx, `INSERT INTO batch_rows (batch_id, number, cells, profile) VALUES `+strings.Join(values, ","), args...); err != nil {
 				return err
 			}
 			values, args = values[:0], args[:0]
@@ -84,15 +86,15 @@ func (q Queries) Attempts(ctx context.Context, batchID string, f RowFilter) ([]t
 
 // RowState returns a row without its cells.
 func (q Queries) RowState(ctx context.Context, batchID string, number int) (Row, error) {
-	return one(ctx, q, "batch", batchID, func(r *Row) []any { return []any{&r.Number, &r.State, &r.TaskID, &r.ErrorCode} },
-		`SELECT number, state, task_id, error_code FROM batch_rows WHERE batch_id = $1 AND number = $2`, batchID, number)
+	return one(ctx, q, "batch", batchID, func(r *Row) []any { return []any{&r.Number, &r.State, &r.TaskID, &r.ErrorCode, &r.Profile} },
+		`SELECT number, state, task_id, error_code, profile FROM batch_rows WHERE batch_id = $1 AND number = $2`, batchID, number)
 }
 
 // Rows lists a batch's rows in the file's order.
 func (q Queries) Rows(ctx context.Context, batchID string, f RowFilter) ([]Row, error) {
 	clauses, args := f.clauses(batchID)
-	rows, err := all(ctx, q, func(r *Row) []any { return []any{&r.Number, &r.State, &r.TaskID, &r.ErrorCode, &r.sealed} },
-		`SELECT number, state, task_id, error_code, cells`+clauses, args...)
+	rows, err := all(ctx, q, func(r *Row) []any { return []any{&r.Number, &r.State, &r.TaskID, &r.ErrorCode, &r.Profile, &r.sealed} },
+		`SELECT number, state, task_id, error_code, profile, cells`+clauses, args...)
 	if err != nil {
 		return nil, err
 	}
@@ -110,6 +112,23 @@ func (q Queries) Unfinished(ctx context.Context, batchID string) (active int, pe
 		(SELECT count(*) FROM batch_rows WHERE batch_id = $1 AND state = 'active'),
 		EXISTS (SELECT 1 FROM batch_rows WHERE batch_id = $1 AND state = 'pending')`, batchID)
 	return active, pending, err
+}
+
+// BusyRows counts the active rows that take up a batch's concurrency: not those that name a paused profile and wait for it.
+func (q Queries) BusyRows(ctx context.Context, batchID string) (int, error) {
+	return scalar[int](ctx, q, `SELECT count(*) FROM batch_rows r WHERE batch_id = $1 AND state = 'active' AND (r.profile = ''
+		OR NOT EXISTS (SELECT 1 FROM tasks WHERE id = r.task_id AND status || '' = 'queued' AND NOT `+notPaused+`))`, batchID)
+}
+
+// FirstUnpausedRow returns the number of the first pending row that names a profile which is not paused, or 0.
+// It jumps through the index from one profile to the next, and so reads none of the rows that wait.
+func (q Queries) FirstUnpausedRow(ctx context.Context, batchID string) (int, error) {
+	const named = ` FROM batch_rows WHERE batch_id = $1 AND profile <> ''`
+	return scalar[int](ctx, q, `WITH RECURSIVE used(name) AS (SELECT min(profile) FROM batch_rows WHERE batch_id = $1 AND profile <> ''
+			UNION ALL
+			SELECT (SELECT min(profile)`+named+` AND profile > used.name) FROM used WHERE name IS NOT NULL)
+		SELECT coalesce(min((SELECT min(number)`+named+` AND profile = used.name AND state = 'pending')), 0)
+		FROM used WHERE name NOT IN (SELECT name FROM profiles WHERE paused <> '')`, batchID)
 }
 
 // StartRow makes t its row's active attempt.

@@ -67,6 +67,10 @@ type draft struct {
 	rows   []sheet.Row
 	files  *batchFiles
 	secret bool
+	// name is that of its file.
+	name string
+	// Without declaresFields, the tool takes every column as a field.
+	declaresFields bool
 }
 
 // Preview reads and checks a batch's file, and runs nothing. An error may be a [*BadRows].
@@ -86,6 +90,11 @@ func (m *Batches) draftBatch(ctx context.Context, req BatchRequest) (*draft, err
 	if err := m.runner.resolve(ctx, &req.Params); err != nil {
 		return nil, err
 	}
+	if req.File.From.TaskID != "" {
+		if req.File, err = m.runner.fileFromTask(ctx, req.File); err != nil {
+			return nil, err
+		}
+	}
 	table, err := m.runner.readTable(tool, req.File)
 	if err != nil {
 		return nil, err
@@ -95,7 +104,10 @@ func (m *Batches) draftBatch(ctx context.Context, req BatchRequest) (*draft, err
 	d := &draft{
 		Preview: Preview{Reading: readingOf(table), Header: table.Header, Fields: table.Fields, Total: len(table.Rows)},
 		plan:    store.Plan{Params: req.Params, Header: table.Header, Fields: table.Fields},
-		rows:    table.Rows, secret: namesSecret(table.Header),
+		rows:    table.Rows, secret: namesSecret(table.Header), name: req.File.Name, declaresFields: len(tool.Fields()) > 0,
+	}
+	if err := m.runner.chooseProfiles(ctx, d, req.File.ProfileColumn); err != nil {
+		return nil, err
 	}
 	if err := refuseMaskedCells(recipe{req.Program, d.plan}, d.rows); err != nil {
 		return nil, err
@@ -114,7 +126,7 @@ func (m *Batches) draftBatch(ctx context.Context, req BatchRequest) (*draft, err
 func (m *Batches) Create(ctx context.Context, req BatchRequest) (*Batch, error) {
 	p := req.Program
 	b := store.Batch{
-		ID: task.NewID(), ScriptID: p.ID, Script: p.Name, Code: p.Code, FileName: req.File.Name,
+		ID: task.NewID(), ScriptID: p.ID, Script: p.Name, Code: p.Code,
 		State: store.BatchStopped, Stop: rowsNotStored,
 	}
 	if err := req.applyTo(&b); err != nil {
@@ -124,8 +136,8 @@ func (m *Batches) Create(ctx context.Context, req BatchRequest) (*Batch, error) 
 	if err != nil {
 		return nil, err
 	}
-	b.Total = d.Total
-	key, err := m.runner.onceKey(ctx, req.Key, d.files.fingerprint(p.ID, req.Params, d.Header, digestOf(d.rows)))
+	b.Total, b.FileName = d.Total, d.name
+	key, err := m.runner.onceKey(ctx, req.Key, d.files.fingerprint(p.ID, req.Params, d.Header, append(digestOf(d.rows), d.ProfileColumn...)))
 	if err != nil {
 		return nil, err
 	}
@@ -182,7 +194,7 @@ func (m *Batches) storeRows(ctx context.Context, b store.Batch, d *draft) error 
 		return err
 	}
 	for rows := range slices.Chunk(d.rows, 2000) {
-		if err := m.history.Update(ctx, func(tx *store.Tx) error { return tx.AddRows(ctx, b.ID, rows, d.secret) }); err != nil {
+		if err := m.history.Update(ctx, func(tx *store.Tx) error { return tx.AddRows(ctx, b.ID, d.plan, rows, d.secret) }); err != nil {
 			return err
 		}
 	}

@@ -166,8 +166,10 @@ func (d *driver) nextRow(ctx context.Context) (b store.Batch, pending *PendingTa
 		if b.Serviced || len(d.running) >= MaxConcurrency {
 			return nil
 		}
-		pending, _, err = startRow(ctx, tx, &b, d.recipe, owner)
-		return err
+		if pending, _, err = startRow(ctx, tx, &b, d.recipe, owner); err != nil || pending != nil {
+			return err
+		}
+		return r.stopIfOnlyPausedRows(ctx, tx, &b, d.recipe.plan)
 	}
 	err = r.throughOutage(ctx, func(ctx context.Context) error {
 		return r.history.Update(ctx, func(tx *store.Tx) error { return start(ctx, tx) })

@@ -37,7 +37,10 @@ func (m *Batches) Advance(ctx context.Context, id string) error {
 	if err != nil || !b.Serviced || b.State != store.BatchRunning || task.Now().Before(b.NextAt) {
 		return err
 	}
-	if active, pending, err := m.store.Unfinished(ctx, id); err != nil || active >= b.Concurrency || !pending {
+	if _, pending, err := m.store.Unfinished(ctx, id); err != nil || !pending {
+		return err
+	}
+	if busy, err := m.store.BusyRows(ctx, id); err != nil || busy >= b.Concurrency {
 		return err
 	}
 	err = m.queueRows(ctx, b)

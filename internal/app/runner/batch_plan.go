@@ -31,6 +31,10 @@ type File struct {
 	HiddenRows      sheet.HiddenRows
 	// Typed marks lines that came as text and not as a file, to which no encoding applies.
 	Typed bool
+	// ProfileColumn is the heading of the column that names each row's profile, or [NoProfileColumn].
+	ProfileColumn string
+	// From, if it names a task, takes the place of Content.
+	From TaskList
 }
 
 // Reading says what a batch took from its file, and what it left.
@@ -39,6 +43,7 @@ type Reading struct {
 	UnusedColumns []string `json:"unusedColumns,omitempty" doc:"The columns that give no field, and are only copied to the export."`
 	SkippedRows   []int    `json:"skippedRows,omitempty" doc:"The rows below the header that hold only headings or hints."`
 	HiddenRows    int      `json:"hiddenRows,omitempty" doc:"How many hidden rows were skipped."`
+	ProfileColumn string   `json:"profileColumn,omitempty" doc:"The column that names each row's profile."`
 }
 
 // ListSkipped gives the first of the skipped rows' numbers, as "2, 3".
@@ -115,6 +120,7 @@ func rowRequest(program *scripts.Program, plan store.Plan, row sheet.Row) (Reque
 		cells = append(cells, script.Assignment{Path: field, Text: text})
 	}
 	req := Request{Program: program, Params: plan.Params, Source: task.Batch}
+	req.Profile = cmp.Or(plan.ProfileOf(row), req.Profile)
 	req.Input, err = tool.AssignAll(req.Input, cells...)
 	return req, withHeadings(err, plan)
 }

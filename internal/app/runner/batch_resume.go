@@ -119,6 +119,9 @@ func (m *Batches) latestRecipe(ctx context.Context, b store.Batch, profile strin
 			return r, err
 		}
 	}
+	if profile != "" && len(r.plan.Profiles) > 0 {
+		return r, errOwnProfiles
+	}
 	r.plan.Profile = cmp.Or(profile, r.plan.Profile)
 	err = m.runner.resolve(ctx, &r.plan.Params)
 	return r, err

@@ -19,7 +19,7 @@ type BatchRow struct {
 	// Status is pending, active, or the status with which its task ended.
 	Status string `json:"status"`
 	TaskID string `json:"taskId,omitempty"`
-	// Cells are those that give its input.
+	// Cells are those that give its input and its profile.
 	Cells task.List[RowCell] `json:"cells"`
 	// Attempts are its tasks, the oldest first.
 	Attempts task.List[task.Summary] `json:"attempts"`
@@ -67,7 +67,7 @@ func (m *Batches) Rows(ctx context.Context, id string, filter store.RowFilter) (
 func inputCells(plan store.Plan, row store.Row) (cells []RowCell) {
 	const length = 200
 	for i, field := range plan.Fields {
-		if text := row.Cells[i].Text; field != "" && text != "" {
+		if text := row.Cells[i].Text; (field != "" || row.Profile != "" && i == plan.ProfileColumn) && text != "" {
 			cells = append(cells, RowCell{plan.Header[i], clip.Ellipsis(text, length)})
 		}
 	}

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math/rand/v2"
@@ -43,16 +44,18 @@ func startRow(ctx context.Context, tx *store.Tx, b *store.Batch, made recipe, ow
 	if b.State != store.BatchRunning || time.Now().Before(b.NextAt) {
 		return nil, false, nil
 	}
-	if active, _, err := tx.Unfinished(ctx, b.ID); err != nil || active >= b.Concurrency {
+	if busy, err := tx.BusyRows(ctx, b.ID); err != nil || busy >= b.Concurrency {
 		return nil, false, err
 	}
-	rows, err := tx.Rows(ctx, b.ID, store.RowFilter{States: []task.Status{store.RowPending}, Limit: 1})
+	rows, err := nextRow(ctx, tx.Queries, b.ID, made.plan)
 	if err != nil || len(rows) == 0 {
 		return nil, false, err
 	}
 	pending, err := rowTask(made.program, made.plan, rows[0].Row)
 	if err != nil { // the script or the preset has changed since the rows were checked
-		pending = blankTask(Request{Program: made.program, Params: made.plan.Params, Source: task.Batch})
+		req := Request{Program: made.program, Params: made.plan.Params, Source: task.Batch}
+		req.Profile = cmp.Or(rows[0].Profile, req.Profile)
+		pending = blankTask(req)
 		pending.Stored.Params.Refused = task.Failure(err)
 		pending.bind()
 	}
@@ -108,6 +111,7 @@ func (r *Runner) settleRow(ctx context.Context, tx *store.Tx, e ending) error {
 			return store.MustExist(err)
 		}
 		e.asBefore = row.ErrorCode == e.ErrorCode
+		e.waitsForLogin = e.Profile != "" && (b.Serviced || (row.Profile != "" && r.history == r.store)) // without a history, no profile is paused
 	}
 	if waits {
 		err = tx.ReturnRow(ctx, e.Summary)
@@ -165,8 +169,8 @@ func adjustPace(b *store.Batch, e ending) {
 		stop(store.StopNoBrowser, "%s", e.Message)
 	case e.ErrorCode == script.CodeWorkerLost, e.asBefore:
 		// Neither says that the site or the script has broken.
-	case e.blocked && e.Profile != "" && b.Serviced:
-		// The profile's pause holds the batch, which then goes on after a login.
+	case e.blocked && e.waitsForLogin:
+		// The profile's pause holds its rows, which then go on after a login.
 	case e.Status == task.Failed:
 		if b.Failures++; b.Failures >= maxFailuresInARow {
 			stop(StopFailures, "%d rows failed in a row, the last with %s: %s", b.Failures, e.ErrorCode, e.Message)

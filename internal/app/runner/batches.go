@@ -35,6 +35,8 @@ type Batch struct {
 	DelayMs     int64            `json:"delayMs"`
 	// PausedProfile is set while the batch's rows wait for someone to log in with that profile.
 	PausedProfile string `json:"pausedProfile,omitempty"`
+	// PausedProfiles lists every such profile, also while the batch is stopped.
+	PausedProfiles []string `json:"pausedProfiles,omitempty"`
 	// NextAt is set while the batch waits before its next row.
 	NextAt    time.Time `json:"nextAt,omitzero"`
 	CreatedAt time.Time `json:"createdAt"`
@@ -67,6 +69,12 @@ func (m *Batches) Get(ctx context.Context, id string) (*Batch, error) {
 func (m *Batches) Params(ctx context.Context, id string) (task.Params, error) {
 	plan, err := m.history.Plan(ctx, id)
 	return plan.Params, err
+}
+
+// HasProfileColumn reports whether each of a batch's rows names its own profile.
+func (m *Batches) HasProfileColumn(ctx context.Context, id string) (bool, error) {
+	plan, err := m.history.Plan(ctx, id)
+	return len(plan.Profiles) > 0, err
 }
 
 // List lists one page of batches, the newest first. before is the last id of the previous page.
@@ -123,13 +131,16 @@ func describeBatch(ctx context.Context, q store.Queries, b store.Batch) (*Batch,
 			view.Errors[count.ErrorCode] += count.Rows
 		}
 	}
-	if view.Active > 0 {
-		if view.PausedProfile, err = q.PausedProfileOf(ctx, b.ID); err != nil {
+	if view.Active+view.Pending > 0 {
+		if view.PausedProfiles, err = q.PausedProfilesOf(ctx, b.ID); err != nil {
 			return nil, err
 		}
-		if b.State == store.BatchFinished { // a row is being retried by itself
-			view.State = store.BatchRunning
-		}
+	}
+	if len(view.PausedProfiles) > 0 && (view.Active > 0 || b.State == store.BatchRunning) {
+		view.PausedProfile = view.PausedProfiles[0]
+	}
+	if view.Active > 0 && b.State == store.BatchFinished { // a row is being retried by itself
+		view.State = store.BatchRunning
 	}
 	if b.State != store.BatchRunning {
 		return view, nil

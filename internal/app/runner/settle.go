@@ -17,6 +17,8 @@ type ending struct {
 	retryAfter time.Duration
 	// asBefore marks a row that has failed with the same code as at its last attempt.
 	asBefore bool
+	// waitsForLogin marks a row whose batch starts no rows of a paused profile.
+	waitsForLogin bool
 }
 
 // settle does all that follows from a task's end, in the transaction that ends it: so exactly once.

@@ -72,3 +72,7 @@ CREATE TABLE schedule_baselines (
     schedule_id TEXT PRIMARY KEY REFERENCES schedules ON DELETE CASCADE,
     results     BYTEA NOT NULL
 );
+
+-- The profile that a row names, in a batch that has a column of them.
+ALTER TABLE batch_rows ADD COLUMN profile TEXT NOT NULL DEFAULT '';
+CREATE INDEX batch_rows_by_profile ON batch_rows (batch_id, profile, state, number) WHERE profile <> '';

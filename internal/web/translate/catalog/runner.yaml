@@ -1,4 +1,28 @@
 messages:
+  'each row names its own profile, so do not choose one for the whole batch':
+    '每行已写明各自的浏览器身份，请不要再为整个批量任务选择浏览器身份'
+  'cannot tell which column is %q: choose from %s':
+    '无法确定哪一列是{1}：可选的有 {2}'
+  'the column %q is empty: enter a profile''s name':
+    '{1}列为空：请填写浏览器身份的名称'
+  'no profile is named %q: correct the name, or add the profile':
+    '没有名为{1}的浏览器身份：请更正名称，或添加该浏览器身份'
+  'the column %q holds the names of profiles: choose it as the profile column, or give none to only copy it':
+    '{1}列中是浏览器身份的名称：请将它设为浏览器身份列；如果只需原样保留，请填写 none'
+  'the rows that are left have a paused profile (%s): log in again, and then resume the batch':
+    '剩余各行的浏览器身份（{1}）已暂停：请重新登录，再继续批量任务'
+  'task %s has not succeeded, so it has no list to run: choose one that has':
+    '任务 {1} 没有成功，没有可运行的列表：请选择已成功的任务'
+  'the data of task %s has no list with items: choose a task that returned one':
+    '任务 {1} 的数据中没有非空列表：请选择返回了列表的任务'
+  'choose one of the task''s lists: %s':
+    '请从该任务的列表中选择一个：{1}'
+  'choose the field that the list''s values fill':
+    '请选择列表中的值要填入的字段'
+  'choose the key of each record that fills the field %s':
+    '请指定用每条记录的哪个键填入字段 {1}'
+  'record %d has no key %q: choose one that every record has':
+    '第{1}条记录没有{2}这个键：请选择每条记录都有的键'
   'batch %s stopped because its database failed. Resume it when that is fixed: %w':
     '批量任务{1}因数据库故障而停止，请在修复后继续运行：{2m}'
   'the database cannot be written to: its disk may be full':

@@ -1,0 +1,41 @@
+package runner
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestATasksListBecomesRows(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct {
+		data, field string
+		from        TaskList
+		want        string
+	}{
+		{data: `[{"id": "007"}, {"id": 12345678901234567890}]`, want: `{"id":"007"} {"id":12345678901234567890}`},
+		{data: `{"tags":["x"],"shop":{"orders":[{"id":1}]}}`, want: `{"id":1}`},
+		{data: `{"a":[{"id":1}],"b":[{"id":2}]}`, want: "lists: a, b"},
+		{data: `{"a":[{"id":1}],"b":[{"id":2}]}`, from: TaskList{Path: "b"}, want: `{"id":2}`},
+		{data: `{"ids":["a\nb",2]}`, field: "id", want: `{"id":"a\nb"} {"id":2}`},
+		{data: `["a"]`, want: "choose the field"},
+		{data: `[{"sku":"a","n":1}]`, field: "id", from: TaskList{Key: "sku"}, want: `{"id":"a","n":1}`},
+		{data: `[{"sku":"a"}]`, field: "id", want: "choose the key"},
+		{data: `[{"sku":"a"},{}]`, field: "id", from: TaskList{Key: "sku"}, want: "record 2 has no key"},
+		{data: `{"records":[]}`, want: "no list with items"},
+	} {
+		rows := func() string {
+			list, err := c.from.find([]byte(c.data))
+			if err != nil {
+				return err.Error()
+			}
+			lines, err := c.from.records(list, c.field)
+			if err != nil {
+				return err.Error()
+			}
+			return strings.ReplaceAll(string(lines), "\n", " ")
+		}
+		if got := rows(); !strings.Contains(got, c.want) {
+			t.Errorf("%s gave %s, want %s", c.data, got, c.want)
+		}
+	}
+}
