@@ -17,6 +17,7 @@ const (
 	appID       = "cli_example"
 	appSecret   = "the-app-secret"
 	tenantToken = "t-example"
+	baseToken   = "pt-example"
 	tableURL    = "https://example.feishu.cn/base/bascnShop?table=tblProducts&view=vewGrid"
 )
 
@@ -55,6 +56,43 @@ func TestBitable(t *testing.T) {
 	wantJSON(t, feishu.rows[1], `{"Number":"A50","Title":"护眼台灯 M8","Price":154.4}`)
 }
 
+func TestBitableTakesAPersonalTokenAndLark(t *testing.T) {
+	t.Parallel()
+	feishu := startFeishu(t)
+	standIns := map[string]string{}
+	for _, host := range []string{"open.feishu.cn", "base-api.feishu.cn", "open.larksuite.com", "base-api.larksuite.com"} {
+		standIns[host] = feishu.addr
+	}
+	e := setup(t, "bitable.user.js", standIns)
+	const input = `{"keyword":"lamp plum"}`
+	personal := func(baseURL string) string {
+		return fmt.Sprintf(`{"baseToken":%q,"appToken":"bascnShop","tableId":"tblProducts","baseUrl":%q}`, baseToken, baseURL)
+	}
+	larkURL := strings.Replace(tableURL, "feishu.cn", "jp.larksuite.com", 1)
+
+	e.variables = `{"baseToken":"pt-example"}`
+	e.fails(input, script.CodeScriptError, "lacks appToken, tableId")
+	e.variables = personal("https://feishu.cn.example/base/bascnShop")
+	e.fails(input, script.CodeScriptError, "under feishu.cn or larksuite.com")
+
+	feishu.conflicts.Store(2)
+	for _, baseURL := range []string{"", tableURL, "https://base-api.larksuite.com"} {
+		e.variables = personal(baseURL)
+		e.succeeds(input, `Added 10 of 10 products for "lamp plum"`)
+	}
+	e.fillTemplate(appSecret, larkURL)
+	e.succeeds(input, `Added 10 of 10 products for "lamp plum"`)
+	feishu.conflicts.Store(100)
+	e.fails(input, script.CodeRateLimited, "code 1254291")
+
+	feishu.mu.Lock()
+	defer feishu.mu.Unlock()
+	const want = "base-api.feishu.cn base-api.feishu.cn base-api.larksuite.com open.larksuite.com"
+	if got := strings.Join(feishu.writtenAt, " "); got != want || len(feishu.rows) != 40 {
+		t.Errorf("%d rows were written at %s, want 40 at %s", len(feishu.rows), got, want)
+	}
+}
+
 // fillTemplate makes the preset as a user would, through the script's own form.
 func (e *example) fillTemplate(secret, table string) {
 	e.t.Helper()
@@ -73,9 +111,12 @@ func (e *example) fillTemplate(secret, table string) {
 type feishu struct {
 	addr string
 	busy atomic.Bool
+	// conflicts is how many of the next writes meet another.
+	conflicts atomic.Int32
 
-	mu   sync.Mutex
-	rows []json.RawMessage
+	mu        sync.Mutex
+	rows      []json.RawMessage
+	writtenAt []string // the host of each write
 }
 
 type object = map[string]any
@@ -121,11 +162,17 @@ func (f *feishu) createRecords(r *http.Request) object {
 	var batch struct {
 		Records []struct{ Fields json.RawMessage }
 	}
+	token := tenantToken
+	if strings.HasPrefix(r.Host, "base-api.") {
+		token = baseToken
+	}
 	switch err := json.NewDecoder(r.Body).Decode(&batch); {
-	case r.Header.Get("Authorization") != "Bearer "+tenantToken:
+	case r.Header.Get("Authorization") != "Bearer "+token:
 		return refusal(99991663, "Invalid access token for authorization")
 	case f.busy.Load():
 		return refusal(1254290, "TooManyRequest")
+	case f.conflicts.Add(-1) >= 0:
+		return refusal(1254291, "Write conflict")
 	case err != nil:
 		return refusal(1254000, "WrongRequestJson")
 	case r.PathValue("base") != "bascnShop":
@@ -136,6 +183,7 @@ func (f *feishu) createRecords(r *http.Request) object {
 
 	f.mu.Lock()
 	defer f.mu.Unlock()
+	f.writtenAt = append(f.writtenAt, r.Host)
 	var created []object
 	for _, record := range batch.Records {
 		f.rows = append(f.rows, record.Fields)
