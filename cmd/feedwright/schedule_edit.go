@@ -113,6 +113,7 @@ func (e *scheduleEditor) addFlags(cmd *cobra.Command) {
 	config.AddFlags(flags, "encoding")
 	flags.StringVar(&e.sheet.Sheet, "sheet", "", "read the workbook's sheet with this `NAME` (default: the only one that has a header and rows)")
 	flags.StringVar((*string)(&e.sheet.HiddenRows), "hidden-rows", "", "`skip|run` the rows that a workbook hides (default: refuse the file)")
+	flags.StringVar(&e.sheet.ProfileColumn, "profile-column", "", "run each row with the profile that it names in the column with this `NAME`; none if no column does")
 	flags.IntVar(&e.sheet.Concurrency, "concurrency", 1, "run `N` rows at once")
 	flags.DurationVar(&e.sheet.Delay, "delay", 0, "wait this much `TIME` between rows, and up to a quarter more")
 }
@@ -185,7 +186,7 @@ func (e *scheduleEditor) applySheet(req *schedules.ScheduleRequest, files []stri
 		}
 	}
 	if req.Sheet == nil {
-		for _, flag := range []string{"field", "encoding", "sheet", "hidden-rows", "concurrency", "delay"} {
+		for _, flag := range []string{"field", "encoding", "sheet", "hidden-rows", "profile-column", "concurrency", "delay"} {
 			if e.flags.Changed(flag) {
 				return refusal.Errorf("--%s is for a schedule with a sheet: give its FILE", flag)
 			}
@@ -199,6 +200,7 @@ func (e *scheduleEditor) applySheet(req *schedules.ScheduleRequest, files []stri
 	setIfTyped(e.flags, "encoding", &req.Sheet.Encoding, e.flags.Lookup("encoding").Value.String())
 	setIfTyped(e.flags, "sheet", &req.Sheet.Sheet, e.sheet.Sheet)
 	setIfTyped(e.flags, "hidden-rows", &req.Sheet.HiddenRows, e.sheet.HiddenRows)
+	setIfTyped(e.flags, "profile-column", &req.Sheet.ProfileColumn, e.sheet.ProfileColumn)
 	setIfTyped(e.flags, "concurrency", &req.Sheet.Concurrency, e.sheet.Concurrency)
 	setIfTyped(e.flags, "delay", &req.Sheet.Delay, e.sheet.Delay)
 	return nil

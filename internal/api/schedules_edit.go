@@ -79,16 +79,17 @@ func (a *API) setSchedule(ctx context.Context, in *struct {
 // SheetOptions say how a schedule's sheet is read and run. It is exported because huma sees no other embedded type.
 type SheetOptions struct {
 	Pace
-	Field      string           `json:"field,omitempty" doc:"Makes the file a list of this field's values, one a line."`
-	Encoding   string           `json:"encoding,omitempty" example:"gb18030"`
-	Sheet      string           `json:"sheet,omitempty"`
-	HiddenRows sheet.HiddenRows `json:"hiddenRows,omitempty" enum:"skip,run" doc:"Without it, a sheet with hidden rows is refused."`
+	Field         string           `json:"field,omitempty" doc:"Makes the file a list of this field's values, one a line."`
+	Encoding      string           `json:"encoding,omitempty" example:"gb18030"`
+	Sheet         string           `json:"sheet,omitempty"`
+	HiddenRows    sheet.HiddenRows `json:"hiddenRows,omitempty" enum:"skip,run" doc:"Without it, a sheet with hidden rows is refused."`
+	ProfileColumn string           `json:"profileColumn,omitempty" doc:"The heading of the column that names each row's profile, or none if no column does."`
 }
 
 // apply keeps the sheet's pace unless another is given.
 func (o SheetOptions) apply(rows *schedules.Sheet, file huma.FormFile, uploads runner.Uploads) error {
 	pace, err := o.decode()
-	rows.File = runner.File{Name: web.SafeName(file.Filename), Content: file, Field: o.Field, Encoding: o.Encoding, Sheet: o.Sheet, HiddenRows: o.HiddenRows}
+	rows.File = runner.File{Name: web.SafeName(file.Filename), Content: file, Field: o.Field, Encoding: o.Encoding, Sheet: o.Sheet, HiddenRows: o.HiddenRows, ProfileColumn: o.ProfileColumn}
 	rows.RowFiles, rows.Concurrency = runner.WithFallback(uploads, rows.RowFiles), cmp.Or(pace.Concurrency, rows.Concurrency)
 	setIfGiven(&rows.Delay, pace.Delay)
 	return err

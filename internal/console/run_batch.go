@@ -33,6 +33,9 @@ func (c *Console) withBatch(r *request, params task.Params, uploads runner.Uploa
 		req.Profile = "" // the form offers the last task's profile unasked
 	}
 	if r.text("rows") == "task" {
+		if r.text("mode") == sheetSchedule {
+			return refusal.New(r.t("Choose a file first."))
+		}
 		req.File = runner.File{
 			From:  runner.TaskList{TaskID: r.text("from"), Path: r.text("from-list"), Key: r.text("from-key")},
 			Field: r.text("field"), ProfileColumn: profileColumn,

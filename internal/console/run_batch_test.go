@@ -46,15 +46,14 @@ func TestATasksListRunsAsABatchForSeveralShops(t *testing.T) {
 	p.open("/tasks/" + report.TaskID)
 	p.find("#run-list").MustClick()
 	p.press("Orders")
-	p.fill("Another field to fill (optional)", "order")
+	p.fill("Another field to fill", "order")
 	p.fill("The key that fills it", "no")
-	p.press("Preview the rows")
-	p.sees("holds the names of profiles")
-	p.fill("Profile column (optional)", "shop")
-	p.press("Preview the rows")
-	p.sees("shop → Profile")
+	p.fill("Profile column", "shop")
 	p.press("Start the batch")
-	p.sees("2 / 2")
+	s.eventually("both rows have run", func() bool {
+		tasks := s.tasks()
+		return len(tasks) == 3 && tasks[0].Status.Ended()
+	})
 	if tasks := s.tasks(); len(tasks) != 3 || tasks[0].Profile != "jp" || tasks[1].Profile != "us" || tasks[0].Status != task.Succeeded {
 		t.Errorf("the tasks are %+v", tasks)
 	}

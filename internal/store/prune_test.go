@@ -29,7 +29,9 @@ func TestPruningLeavesWhatIsStillToDo(t *testing.T) {
 		endedTask(t, s, config, stopped, 100)
 		endedTask(t, s, config, announced, 100)
 		endedTask(t, s, config, "", 100)
-		must(t, s.Update(ctx, func(tx *store.Tx) error { return tx.AddRows(ctx, stopped, store.Plan{}, []sheet.Row{{Number: 2}}, false) }))
+		must(t, s.Update(ctx, func(tx *store.Tx) error {
+			return tx.AddRows(ctx, stopped, store.Plan{}, []sheet.Row{{Number: 2}}, false)
+		}))
 		for _, subject := range []string{announced, endedTask(t, s, config, "", 100)} {
 			must(t, s.Update(ctx, func(tx *store.Tx) error { return tx.Announce(ctx, store.Notice{Subject: subject}) }))
 		}

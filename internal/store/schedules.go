@@ -46,15 +46,16 @@ type ScheduleOptions struct {
 
 // ScheduleSheet says how a schedule's file is read and run.
 type ScheduleSheet struct {
-	File        string           `json:"file"`
-	Rows        int              `json:"rows"`
-	Field       string           `json:"field,omitempty"`
-	Encoding    string           `json:"encoding,omitempty"`
-	Worksheet   string           `json:"worksheet,omitempty"`
-	HiddenRows  sheet.HiddenRows `json:"hiddenRows,omitempty"`
-	Typed       bool             `json:"typed,omitempty" doc:"The rows came as lines of text, and not as a file."`
-	Concurrency int              `json:"concurrency"`
-	DelayMs     int64            `json:"delayMs"`
+	File          string           `json:"file"`
+	Rows          int              `json:"rows"`
+	Field         string           `json:"field,omitempty"`
+	Encoding      string           `json:"encoding,omitempty"`
+	Worksheet     string           `json:"worksheet,omitempty"`
+	HiddenRows    sheet.HiddenRows `json:"hiddenRows,omitempty"`
+	ProfileColumn string           `json:"profileColumn,omitempty"`
+	Typed         bool             `json:"typed,omitempty" doc:"The rows came as lines of text, and not as a file."`
+	Concurrency   int              `json:"concurrency"`
+	DelayMs       int64            `json:"delayMs"`
 }
 
 var selectSchedules = `SELECT id, name, script_id, script_name, tool, preset, profile, rule, zone, created_at, input,

@@ -77,6 +77,9 @@ func rowID(plan store.Plan, row store.Row) string {
 			input[field] = text
 		}
 	}
+	if row.Profile != "" { // no field has an empty name
+		input[""] = row.Profile
+	}
 	encoded, _ := plainjson.Marshal(input) // every string can be encoded
 	return fmt.Sprintf("%.16x", sha256.Sum256(encoded))
 }

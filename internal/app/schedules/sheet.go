@@ -46,7 +46,7 @@ func (m *Manager) keptSheet(ctx context.Context, s store.Schedule) (*Sheet, erro
 	return &Sheet{
 		File: runner.File{
 			Content: bytes.NewReader(content), Name: kept.File, Field: kept.Field, Encoding: kept.Encoding,
-			Sheet: kept.Worksheet, HiddenRows: kept.HiddenRows, Typed: kept.Typed,
+			Sheet: kept.Worksheet, HiddenRows: kept.HiddenRows, ProfileColumn: kept.ProfileColumn, Typed: kept.Typed,
 		},
 		RowFiles: m.runner.KeptFiles(s.ID), Concurrency: kept.Concurrency, Delay: time.Duration(kept.DelayMs) * time.Millisecond,
 	}, nil
@@ -73,7 +73,8 @@ func (m *Manager) acceptSheet(ctx context.Context, s *store.Schedule, program *s
 	}
 	s.Sheet = &store.ScheduleSheet{
 		File: given.Name, Rows: preview.Total, Field: given.Field, Encoding: given.Encoding, Worksheet: given.Sheet, HiddenRows: given.HiddenRows,
-		Typed: given.Typed, Concurrency: max(given.Concurrency, 1), DelayMs: given.Delay.Milliseconds(),
+		ProfileColumn: given.ProfileColumn,
+		Typed:         given.Typed, Concurrency: max(given.Concurrency, 1), DelayMs: given.Delay.Milliseconds(),
 	}
 	s.MaskedInput, err = commonInput(req.Input, preview)
 	return append(files, store.InputFile{Text: sheetText, Content: content}), err
