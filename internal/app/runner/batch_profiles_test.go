@@ -63,10 +63,7 @@ func TestABlockedShopHoldsOnlyItsOwnRows(t *testing.T) {
 					c.resume(batch.ID, runner.Resumption{})
 				}
 				reaches(4)
-				var used []string
-				for _, row := range c.rowsAre(batch.ID, "failed:1 failed:1 failed:1 succeeded:1 succeeded:1 succeeded:1 succeeded:1") {
-					used = append(used, row.Attempts[0].Profile)
-				}
+				used := profilesOf(c.rowsAre(batch.ID, "failed:1 failed:1 failed:1 succeeded:1 succeeded:1 succeeded:1 succeeded:1"))
 				if got := strings.Join(used, " "); got != "us us us us jp us jp" {
 					t.Errorf("the rows ran as %s", got)
 				}
@@ -109,4 +106,11 @@ func TestAProfileColumnIsCheckedBeforeAnyRowRuns(t *testing.T) {
 		_, err = c.shopsBatch("id,shop 1,us 2,us", "", "us", runner.Pace{})
 		c.check(err)
 	})
+}
+
+func profilesOf(rows []runner.BatchRow) (names []string) {
+	for _, row := range rows {
+		names = append(names, row.Attempts[0].Profile)
+	}
+	return names
 }
