@@ -119,7 +119,7 @@ func TestAFileGoesWithItsTaskBatchOrScheduleUntilThatIsRemoved(t *testing.T) {
 		c.keepsAfterPruning(future, "schedule")
 		_, err = c.front.Schedules.Remove(ctx, schedule.ID)
 		c.check(err)
-		c.keepsAfterPruning(time.Time{}, "")
+		c.keepsAfterPruning(future, "") // the task of a run that was not yet compared has stayed until now
 	})
 }
 
