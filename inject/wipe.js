@@ -19,7 +19,11 @@ function markForWiping(mark, nextUrl) {
  * @returns {boolean} Whether that is done already. A page without scripts is only erased, which is quicker.
  */
 function endPage(mark) {
+  // A cookie is written in the background, and could land after the runner has cleared them. Reading waits for it.
+  const awaitCookies = () => location.origin === window.origin && document.cookie;
+  awaitCookies();
   if (document.contentType !== 'text/html' || document.querySelector('script, iframe, frame, object, embed')) {
+    for (const lastChance of ['pagehide', 'visibilitychange', 'unload']) addEventListener(lastChance, awaitCookies); // after the page's own
     location.replace('about:blank');
     return false;
   }
