@@ -20,7 +20,7 @@ func TestEveryRouteNeedsASessionAndRefusesOtherSites(t *testing.T) {
 		patterns = append(patterns, pattern)
 	}
 	for _, pattern := range patterns {
-		path := strings.NewReplacer("GET ", "", "POST ", "", "{$}", "", "{id}", "1", "{index}", "0").Replace(pattern)
+		path := strings.NewReplacer("GET ", "", "POST ", "", "{$}", "", "{id}", "1", "{index}", "0", "{run}", "2").Replace(pattern)
 		if !strings.HasPrefix(pattern, "POST") {
 			away := s.ask(s.stranger(), http.MethodGet, path, nil).is(http.StatusSeeOther)
 			expect(t, "where "+path+" leads", away.header.Get("Location"), "/sign-in?next="+url.QueryEscape(path))
