@@ -34,6 +34,8 @@ type bindOptions struct {
 	url    string
 	marked []string
 	today  time.Time
+	// literal has the paths of the fields in which relative dates stay as they are.
+	literal []string
 }
 
 // WithSecrets makes secrets of the values at these paths of the input and the variables, and of all
@@ -81,7 +83,7 @@ func (s *Script) Bind(tool string, input, variables json.RawMessage, options ...
 		standing := values.Clone()
 		shape.ApplyDefaults(standing)
 		standingInput, values = standing.JSON(), values.Clone() // its members may be the preset's own
-		resolveDates(values, chosen.today, files)
+		chosen.resolveDates("", values, files)
 	}
 	shape.ApplyDefaults(values)
 	call := &Call{Script: s, Tool: t, Input: values.JSON(), Variables: preset.JSON(), Marked: chosen.marked, Files: files, standingInput: standingInput}

@@ -12,9 +12,10 @@ import (
 
 // WithToday turns {{today}}, {{yesterday}}, {{today-7d}}, {{month-start}}, {{last-month-start}} and {{last-month-end}}
 // into YYYY-MM-DD, counting from the date that today has in its own zone. It applies to the input's
-// text, also where a preset gave it, but not to the schema's defaults or the names of files.
-func WithToday(today time.Time) BindOption {
-	return func(o *bindOptions) { o.today = today }
+// text, also where a preset gave it, but not to the schema's defaults, the names of files, or the fields
+// at the dotted paths in except.
+func WithToday(today time.Time, except ...string) BindOption {
+	return func(o *bindOptions) { o.today, o.literal = today, except }
 }
 
 // MaskedStandingInput is [Call.MaskedInput] with the relative dates as they were typed.
@@ -28,12 +29,15 @@ func (c *Call) MaskedStandingInput() []byte {
 
 var relativeDate = regexp.MustCompile(`(?i)\{\{ *(today(?: *[-+] *\d{1,5}d)?|yesterday|month-start|last-month-start|last-month-end) *\}\}`)
 
-func resolveDates(value *jsontree.Value, today time.Time, files []FileValue) {
-	for _, item := range value.Items() {
-		resolveDates(item, today, files)
+func (o bindOptions) resolveDates(path string, value *jsontree.Value, files []FileValue) {
+	if slices.Contains(o.literal, strings.TrimPrefix(path, ".")) {
+		return
 	}
-	for _, member := range value.Members() {
-		resolveDates(member, today, files)
+	for _, item := range value.Items() {
+		o.resolveDates(path, item, files)
+	}
+	for name, member := range value.Members() {
+		o.resolveDates(path+"."+name, member, files)
 	}
 	text := value.Text()
 	if !relativeDate.MatchString(text) || slices.ContainsFunc(files, func(f FileValue) bool { return f.Text == text }) {
@@ -41,7 +45,7 @@ func resolveDates(value *jsontree.Value, today time.Time, files []FileValue) {
 	}
 	value.Overwrite(relativeDate.ReplaceAllStringFunc(text, func(typed string) string {
 		name := strings.ToLower(strings.ReplaceAll(strings.Trim(typed, "{}"), " ", ""))
-		return dateCalled(name, today).Format(time.DateOnly)
+		return dateCalled(name, o.today).Format(time.DateOnly)
 	}))
 }
 

@@ -22,6 +22,8 @@ const (
 	tickInterval = 500 * time.Millisecond
 	// loginCheckInterval is how often a service looks for logins that are due for a check.
 	loginCheckInterval = 2 * time.Second
+	// scheduleTimeLimit is many times what the longest sheet takes. It ends a wait for a database that hangs.
+	scheduleTimeLimit = 3 * time.Minute
 	// outageGrace lets the others renew their leases after the database has been away, before any is given up.
 	outageGrace = 5 * time.Second
 )
@@ -102,6 +104,7 @@ func (s *Service) run(ctx context.Context, drained func()) {
 	detached, stopBeating := context.WithCancel(context.WithoutCancel(ctx))
 	var chores sync.WaitGroup
 	chores.Go(func() { repeat.Every(ctx, tickInterval, s.tick) })
+	chores.Go(func() { repeat.Every(ctx, tickInterval, s.tendSchedules) })
 	chores.Go(func() { repeat.Every(ctx, time.Minute, s.app.Runner.PruneIfDue) })
 	chores.Go(func() { repeat.Every(detached, runner.RenewInterval, s.beat) })
 	if s.config.Concurrency > 0 { // a process that runs no tasks may have no browser
@@ -190,20 +193,31 @@ func (s *Service) tick(ctx context.Context) {
 	}
 	for _, chore := range []func(context.Context) error{
 		s.reap,
-		func(ctx context.Context) error {
-			return a.Schedules.FireDue(ctx, s.now().UTC().Truncate(time.Millisecond))
-		},
 		a.Batches.AdvanceAll,
-		a.Schedules.CompareEnded,
 		s.queue.ForgetLostJobs,
 		a.Runner.DispatchAll,
 		a.store.RecoverDeliveries,
 		func(ctx context.Context) error { return a.Channels.Dispatch(ctx, s.queue) },
 	} {
-		if err := chore(limited); err != nil && ctx.Err() == nil {
-			s.config.Log.Error("a chore failed, and will be tried again", "error", err)
-		}
+		s.logFailure(ctx, chore(limited))
 	}
+}
+
+func (s *Service) logFailure(ctx context.Context, err error) {
+	if err != nil && ctx.Err() == nil {
+		s.config.Log.Error("a chore failed, and will be tried again", "error", err)
+	}
+}
+
+// tendSchedules may read or compare 100,000 rows, and so is no part of a tick. An outage is for tick to report.
+func (s *Service) tendSchedules(ctx context.Context) {
+	if s.contactSince.Load() == 0 {
+		return
+	}
+	limited, cancel := context.WithTimeout(ctx, scheduleTimeLimit)
+	defer cancel()
+	s.logFailure(ctx, s.app.Schedules.CompareEnded(limited))
+	s.logFailure(ctx, s.app.Schedules.FireDue(limited, s.now().UTC().Truncate(time.Millisecond)))
 }
 
 // checkLogins waits for sites, and so is no part of a tick. An outage is for tick to report.
@@ -211,9 +225,7 @@ func (s *Service) checkLogins(ctx context.Context) {
 	if s.contactSince.Load() == 0 {
 		return
 	}
-	if err := s.app.Logins.CheckDue(ctx); err != nil && ctx.Err() == nil {
-		s.config.Log.Error("a chore failed, and will be tried again", "error", err)
-	}
+	s.logFailure(ctx, s.app.Logins.CheckDue(ctx))
 }
 
 func (s *Service) reap(ctx context.Context) error {

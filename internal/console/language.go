@@ -11,7 +11,7 @@ import (
 
 	languages "github.com/feedwright/feedwright/internal/kit/language"
 	"github.com/feedwright/feedwright/internal/kit/refusal"
-	"github.com/feedwright/feedwright/internal/web/translate"
+	"github.com/feedwright/feedwright/internal/translate"
 )
 
 // The cookies that hold a person's preferences. The page's script sets the zone.

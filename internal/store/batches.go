@@ -52,6 +52,8 @@ type Plan struct {
 	// Profiles, if set, has the profile for each text in the column whose index is ProfileColumn.
 	Profiles      map[string]string `json:"profiles,omitempty"`
 	ProfileColumn int               `json:"profileColumn,omitempty"`
+	// Todays has Today in the zone that counts for each of those profiles.
+	Todays map[string]time.Time `json:"todays,omitempty"`
 }
 
 // ProfileOf returns the profile that a row names, or "" if the batch has no column of them.

@@ -74,6 +74,8 @@ type Params struct {
 	Timezone string `json:"timezone,omitempty"`
 	// Today is when the task or its batch was first made, in the zone in which dates such as {{yesterday}} are read.
 	Today time.Time `json:"today,omitzero"`
+	// Literal has the paths of the fields whose text came from a page. Nobody typed it, so {{yesterday}} is no date there.
+	Literal []string `json:"literal,omitempty"`
 	// URL, if set, is opened in place of the script's entry URL.
 	URL string `json:"url,omitempty"`
 	// Timeout, if zero, is the setting of the process that runs the task.

@@ -13,7 +13,7 @@ import (
 	"github.com/feedwright/feedwright/internal/kit/language"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/task"
-	"github.com/feedwright/feedwright/internal/web/translate"
+	"github.com/feedwright/feedwright/internal/translate"
 	"github.com/feedwright/feedwright/script"
 )
 

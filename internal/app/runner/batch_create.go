@@ -90,7 +90,8 @@ func (m *Batches) draftBatch(ctx context.Context, req BatchRequest) (*draft, err
 	if err := m.runner.resolve(ctx, &req.Params); err != nil {
 		return nil, err
 	}
-	if req.File.From.TaskID != "" {
+	fromTask := req.File.From.TaskID != ""
+	if fromTask {
 		if req.File, err = m.runner.fileFromTask(ctx, req.File); err != nil {
 			return nil, err
 		}
@@ -98,6 +99,9 @@ func (m *Batches) draftBatch(ctx context.Context, req BatchRequest) (*draft, err
 	table, err := m.runner.readTable(tool, req.File)
 	if err != nil {
 		return nil, err
+	}
+	if fromTask {
+		req.Literal = slices.DeleteFunc(slices.Clone(table.Fields), func(field string) bool { return field == "" })
 	}
 	m.runner.noteSetup(&req.Params)
 	req.Tool, req.FileName = tool.Name, req.Program.FileName

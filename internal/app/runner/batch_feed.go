@@ -37,10 +37,16 @@ func (m *Batches) Advance(ctx context.Context, id string) error {
 	if err != nil || !b.Serviced || b.State != store.BatchRunning || task.Now().Before(b.NextAt) {
 		return err
 	}
-	if _, pending, err := m.store.Unfinished(ctx, id); err != nil || !pending {
+	busy, err := m.store.BusyRows(ctx, id)
+	if err != nil || busy >= b.Concurrency {
 		return err
 	}
-	if busy, err := m.store.BusyRows(ctx, id); err != nil || busy >= b.Concurrency {
+	if busy == 0 {
+		if err := m.stopPausedRun(ctx, id); err != nil {
+			return err
+		}
+	}
+	if _, pending, err := m.store.Unfinished(ctx, id); err != nil || !pending {
 		return err
 	}
 	err = m.queueRows(ctx, b)

@@ -121,6 +121,9 @@ func rowRequest(program *scripts.Program, plan store.Plan, row sheet.Row) (Reque
 	}
 	req := Request{Program: program, Params: plan.Params, Source: task.Batch}
 	req.Profile = cmp.Or(plan.ProfileOf(row), req.Profile)
+	if today, found := plan.Todays[req.Profile]; found {
+		req.Today = today
+	}
 	req.Input, err = tool.AssignAll(req.Input, cells...)
 	return req, withHeadings(err, plan)
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/feedwright/feedwright/internal/kit/clip"
 	"github.com/feedwright/feedwright/internal/kit/refusal"
@@ -54,6 +55,19 @@ func (r *Runner) chooseProfiles(ctx context.Context, d *draft, heading string) e
 	d.plan.ProfileColumn, d.plan.Profiles = column, profiles
 	d.ProfileColumn = d.Header[column]
 	d.UnusedColumns = slices.DeleteFunc(d.UnusedColumns, func(unused string) bool { return unused == d.ProfileColumn })
+	return r.noteTodays(ctx, &d.plan)
+}
+
+// noteTodays gives each shop's rows the date in that shop's zone.
+func (r *Runner) noteTodays(ctx context.Context, plan *store.Plan) error {
+	plan.Todays = map[string]time.Time{}
+	for _, name := range plan.Profiles {
+		zone, err := r.zoneOf(ctx, plan.Timezone, name)
+		if err != nil {
+			return err
+		}
+		plan.Todays[name] = plan.Today.In(zone)
+	}
 	return nil
 }
 
@@ -112,7 +126,7 @@ func nextRow(ctx context.Context, q store.Queries, batchID string, plan store.Pl
 	return q.Rows(ctx, batchID, filter)
 }
 
-// stopIfOnlyPausedRows ends a command's run once every row that is left waits for a login. A service waits instead.
+// stopIfOnlyPausedRows ends a command's run once every row that is left waits for a login.
 func (r *Runner) stopIfOnlyPausedRows(ctx context.Context, tx *store.Tx, b *store.Batch, plan store.Plan) error {
 	if len(plan.Profiles) == 0 || b.State != store.BatchRunning {
 		return nil
@@ -120,14 +134,35 @@ func (r *Runner) stopIfOnlyPausedRows(ctx context.Context, tx *store.Tx, b *stor
 	if active, _, err := tx.Unfinished(ctx, b.ID); err != nil || active > 0 {
 		return err
 	}
-	if number, err := tx.FirstUnpausedRow(ctx, b.ID); err != nil || number > 0 {
+	why, stuck, err := onlyPausedRows(ctx, tx.Queries, b.ID)
+	if err != nil || !stuck {
 		return err
 	}
-	paused, err := tx.PausedProfilesOf(ctx, b.ID)
-	if err != nil || len(paused) == 0 {
-		return err
-	}
-	reason := fmt.Sprintf("the rows that are left have a paused profile (%s): log in again, and then resume the batch", strings.Join(paused, ", "))
-	b.State, b.Stop = store.BatchStopped, store.Stop{Cause: StopFailures, Reason: reason}
+	b.State, b.Stop = store.BatchStopped, why
 	return r.saveBatch(ctx, tx, *b)
+}
+
+// stopPausedRun does the same for a schedule's batch in which no row is busy. If it waited, as a service's
+// other batches do, one shop's login would hold back the other shops' changes, and their next runs.
+func (m *Batches) stopPausedRun(ctx context.Context, id string) error {
+	if _, err := m.store.ScheduleRun(ctx, id); store.IsNotFound(err) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	why, stuck, err := onlyPausedRows(ctx, m.store.Queries, id)
+	if err != nil || !stuck {
+		return err
+	}
+	return m.stop(ctx, id, why)
+}
+
+// onlyPausedRows reports whether some rows wait for a paused profile, and no other row is pending.
+func onlyPausedRows(ctx context.Context, q store.Queries, batchID string) (why store.Stop, stuck bool, err error) {
+	if number, err := q.FirstUnpausedRow(ctx, batchID); err != nil || number > 0 {
+		return why, false, err
+	}
+	paused, err := q.PausedProfilesOf(ctx, batchID)
+	reason := fmt.Sprintf("the rows that are left have a paused profile (%s): log in again, and then resume the batch", strings.Join(paused, ", "))
+	return store.Stop{Cause: StopFailures, Reason: reason}, len(paused) > 0, err
 }

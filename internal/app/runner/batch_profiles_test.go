@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/feedwright/feedwright/internal/app/runner"
+	"github.com/feedwright/feedwright/internal/app/schedules"
 	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/store/storetest"
@@ -113,4 +114,28 @@ func profilesOf(rows []runner.BatchRow) (names []string) {
 		names = append(names, row.Attempts[0].Profile)
 	}
 	return names
+}
+
+func TestAPausedShopDoesNotHoldUpItsSchedule(t *testing.T) {
+	t.Parallel()
+	storetest.Each(t, func(t *testing.T, config store.Config) {
+		c, ctx := newCluster(t, config), t.Context()
+		for _, name := range []string{"us", "jp"} {
+			c.check(c.store.PutProfile(ctx, name, profiles.Settings{}))
+		}
+		file := runner.File{Name: "shops.csv", ProfileColumn: "shop", Content: strings.NewReader("id,shop\nblock1,us\nblock2,us\nblock3,us\nu4,us\nj1,jp\n")}
+		_, err := c.front.Schedules.Add(ctx, schedules.ScheduleRequest{Script: "Caller", Name: "daily", Cron: "@yearly", Sheet: &schedules.Sheet{File: file}})
+		c.check(err)
+		c.serve(1, 1)
+		for _, want := range []string{"failed:1 failed:1 failed:1 pending:0 succeeded:1", "pending:0 pending:0 pending:0 pending:0 succeeded:1"} {
+			started, err := c.front.Schedules.Run(ctx, "daily")
+			c.check(err)
+			c.until("the run has been compared", func() bool {
+				runs, err := c.front.Schedules.Runs(ctx, "daily", "", 1)
+				c.check(err)
+				return runs[0].Compared && runs[0].Status == task.Failed
+			})
+			c.rowsAre(started.BatchID, want)
+		}
+	})
 }

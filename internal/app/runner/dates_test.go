@@ -74,4 +74,32 @@ func TestDatesAndClocksFollowTheScheduleAndTheProfile(t *testing.T) {
 	if c.check(err); !strings.Contains(string(preview.Inputs[0]), yesterday(time.Now(), west)) {
 		t.Errorf("the row's input is %s", preview.Inputs[0])
 	}
+
+	_, err = c.front.Logins.Set(t.Context(), "far", logins.ProfileChange{Timezone: new(east)})
+	c.check(err)
+	preview, err = c.front.Batches.Preview(t.Context(), runner.BatchRequest{
+		Program: program, Params: task.Params{Input: input},
+		File: runner.File{Name: "shops.csv", ProfileColumn: "store", Content: strings.NewReader("id,store\n1,shop\n2,far\n")},
+	})
+	c.check(err)
+	for i, zone := range []string{west, east} {
+		if !strings.Contains(string(preview.Inputs[i]), yesterday(time.Now(), zone)) {
+			t.Errorf("the input of the row in %s is %s", zone, preview.Inputs[i])
+		}
+	}
+}
+
+func TestTextFromAPageIsNoDate(t *testing.T) {
+	t.Parallel()
+	c := newCluster(t, store.Config{Home: t.TempDir()})
+	program := c.installOffscreen("Titles", "", "return { data: [{ title: 'Sale {{' + 'today}}' }] }")
+	listed, err := c.front.Runner.Run(t.Context(), runner.Request{Program: program, Source: task.Manual}, runner.Watcher{})
+	c.check(err)
+	preview, err := c.front.Batches.Preview(t.Context(), runner.BatchRequest{
+		Program: program, Params: task.Params{Input: json.RawMessage(`{"day":"{{today}}"}`)}, File: runner.File{From: runner.TaskList{TaskID: listed.TaskID}},
+	})
+	c.check(err)
+	if got := string(preview.Inputs[0]); !strings.Contains(got, `"Sale {{today}}"`) || !strings.Contains(got, `"day":"20`) {
+		t.Errorf("the row's input is %s", got)
+	}
 }

@@ -76,23 +76,26 @@ func (r *Runner) resolve(ctx context.Context, params *task.Params) error {
 		}
 		params.Variables, params.Marked = preset.Values, preset.Secrets
 	}
-	zone := params.Timezone
-	if params.Profile != "" {
-		profile, err := r.store.Profile(ctx, params.Profile)
-		if err != nil {
-			return err
-		}
-		zone = cmp.Or(zone, profile.Settings.Timezone)
-	}
-	if !params.Today.IsZero() { // a retry is about the same days
-		return nil
-	}
-	location, err := time.LoadLocation(cmp.Or(zone, "Local"))
+	zone, err := r.zoneOf(ctx, params.Timezone, params.Profile)
 	if err != nil {
 		return err
 	}
-	params.Today = task.Now().In(location)
+	if params.Today.IsZero() { // a retry is about the same days
+		params.Today = task.Now().In(zone)
+	}
 	return nil
+}
+
+// zoneOf gives the zone in which dates are read: the schedule's, else the profile's, else the machine's.
+func (r *Runner) zoneOf(ctx context.Context, scheduleZone, profileName string) (*time.Location, error) {
+	if profileName == "" {
+		return time.LoadLocation(cmp.Or(scheduleZone, "Local"))
+	}
+	profile, err := r.store.Profile(ctx, profileName)
+	if err != nil {
+		return nil, err
+	}
+	return time.LoadLocation(cmp.Or(scheduleZone, profile.Settings.Timezone, "Local"))
 }
 
 // blankTask is a task whose input has not been looked at.
@@ -137,7 +140,7 @@ func (pending *PendingTask) bind() {
 }
 
 func bindParams(program *scripts.Program, params task.Params) (*script.Call, error) {
-	options := []script.BindOption{script.WithSecrets(params.Marked...), script.WithToday(params.Today)}
+	options := []script.BindOption{script.WithSecrets(params.Marked...), script.WithToday(params.Today, params.Literal...)}
 	if params.URL != "" {
 		options = append(options, script.WithURL(params.URL))
 	}

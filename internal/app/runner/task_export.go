@@ -9,7 +9,7 @@ import (
 	"github.com/feedwright/feedwright/internal/kit/language"
 	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/sheet"
-	"github.com/feedwright/feedwright/internal/web/translate"
+	"github.com/feedwright/feedwright/internal/translate"
 	"github.com/feedwright/feedwright/script"
 )
 

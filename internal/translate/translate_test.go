@@ -5,7 +5,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/feedwright/feedwright/internal/web/translate"
+	"github.com/feedwright/feedwright/internal/translate"
 )
 
 var examples = []struct{ english, chinese string }{

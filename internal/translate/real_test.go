@@ -10,7 +10,7 @@ import (
 	"github.com/feedwright/feedwright/internal/app/logins/cookiefile"
 	"github.com/feedwright/feedwright/internal/app/schedules/timetable"
 	"github.com/feedwright/feedwright/internal/sheet"
-	"github.com/feedwright/feedwright/internal/web/translate"
+	"github.com/feedwright/feedwright/internal/translate"
 	"github.com/feedwright/feedwright/profiles"
 	"github.com/feedwright/feedwright/script"
 )

@@ -65,7 +65,7 @@ func TestCatalogMatchesSource(t *testing.T) {
 
 // sourceTexts maps each line of each string in the speakers to a file that has it.
 func sourceTexts(t *testing.T) map[string]string {
-	root := os.DirFS("../../..")
+	root := os.DirFS("../..")
 	found := map[string]string{}
 	add := func(file string, texts []string) {
 		for line := range strings.Lines(strings.Join(texts, "\n")) {
