@@ -3,6 +3,7 @@ package suite
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/feedwright/feedwright/internal/app/runner"
 	"github.com/feedwright/feedwright/internal/task"
+	"github.com/feedwright/feedwright/internal/kit/plainjson"
 	"github.com/feedwright/feedwright/script"
 )
 
@@ -56,8 +58,10 @@ func (c *testCase) inlineScript(r *reader) *script.Script {
 	if !ok {
 		return nil
 	}
+	// A suite's cases are tools of one script, so that they share a sandbox's process, as a script's tasks do.
 	// A test may well end on the login page, and its assertions say whether it should.
-	header := "// ==UserScript==\n// @name " + strconv.QuoteToGraphic(c.name) +
+	header := "// ==UserScript==\n// @name " + strconv.QuoteToGraphic(filepath.Base(r.file)) +
+		"\n// @sellerfeeds-tool {\"name\":" + string(plainjson.Quote(c.name)) + `,"inputSchema":{"type":"object"}}` +
 		"\n// @sellerfeeds-execution-mode driver\n// @feedwright-accept login\n"
 	firstPattern := strings.Count(header, "\n") + 1
 	var matches strings.Builder
