@@ -49,6 +49,8 @@ func TestATasksListRunsAsABatchForSeveralShops(t *testing.T) {
 	p.fill("Another field to fill", "order")
 	p.fill("The key that fills it", "no")
 	p.fill("Profile column", "shop")
+	p.press("Preview the rows")
+	p.sees("Rows to run: 2.")
 	p.press("Start the batch")
 	s.eventually("both rows have run", func() bool {
 		tasks := s.tasks()
