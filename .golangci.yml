@@ -67,7 +67,7 @@ linters:
     #   internal/{api,console,mcpserver,suite}
     #   internal/web
     #   internal/app
-    #   internal/app/{publishing,schedules,channels}
+    #   internal/app/{authoring,publishing,schedules,channels}
     #   internal/app/runner
     #   internal/app/{presets,logins}
     #   internal/app/scripts
@@ -111,46 +111,47 @@ linters:
         features:
           files: ["$all", "!$test", "!**/{cmd,bench,test,api,console,mcpserver,suite,web}/**", "!**/internal/app/*.go"]
           deny:
+            - {pkg: github.com/feedwright/feedwright/internal/app/authoring$, desc: *layer}
             - {pkg: github.com/feedwright/feedwright/internal/app/publishing$, desc: *layer}
             - {pkg: github.com/feedwright/feedwright/internal/app/schedules$, desc: *layer}
             - {pkg: github.com/feedwright/feedwright/internal/app/channels$, desc: *layer}
         runner:
-          files: ["$all", "!$test", "!**/{cmd,bench,test,api,console,mcpserver,suite,web,publishing,schedules,channels}/**", "!**/internal/app/*.go"]
+          files: ["$all", "!$test", "!**/{cmd,bench,test,api,console,mcpserver,suite,web,authoring,publishing,schedules,channels}/**", "!**/internal/app/*.go"]
           deny:
             - {pkg: github.com/feedwright/feedwright/internal/app/runner$, desc: *layer}
         presets-and-logins:
-          files: ["$all", "!$test", "!**/{cmd,bench,test,api,console,mcpserver,suite,web,publishing,schedules,channels,runner}/**", "!**/internal/app/*.go"]
+          files: ["$all", "!$test", "!**/{cmd,bench,test,api,console,mcpserver,suite,web,authoring,publishing,schedules,channels,runner}/**", "!**/internal/app/*.go"]
           deny:
             - {pkg: github.com/feedwright/feedwright/internal/app/presets$, desc: *layer}
             - {pkg: github.com/feedwright/feedwright/internal/app/logins$, desc: *layer}
         scripts:
-          files: ["$all", "!$test", "!**/{cmd,bench,test,api,console,mcpserver,suite,web,publishing,schedules,channels,runner,presets,logins}/**", "!**/internal/app/*.go"]
+          files: ["$all", "!$test", "!**/{cmd,bench,test,api,console,mcpserver,suite,web,authoring,publishing,schedules,channels,runner,presets,logins}/**", "!**/internal/app/*.go"]
           deny:
             - {pkg: github.com/feedwright/feedwright/internal/app/scripts$, desc: *layer}
         queue:
-          files: ["$all", "!$test", "!**/{cmd,bench,test,api,console,mcpserver,suite,web,publishing,schedules,channels,runner,presets,logins,internal/app/scripts}/**", "!**/internal/app/*.go"]
+          files: ["$all", "!$test", "!**/{cmd,bench,test,api,console,mcpserver,suite,web,authoring,publishing,schedules,channels,runner,presets,logins,internal/app/scripts}/**", "!**/internal/app/*.go"]
           deny:
             - {pkg: github.com/feedwright/feedwright/internal/queue$, desc: *layer}
         store:
-          files: ["$all", "!$test", "!**/{cmd,bench,test,api,console,mcpserver,suite,web,publishing,schedules,channels,runner,presets,logins,internal/app/scripts,queue}/**", "!**/internal/app/*.go", "!**/storetest/**"]
+          files: ["$all", "!$test", "!**/{cmd,bench,test,api,console,mcpserver,suite,web,authoring,publishing,schedules,channels,runner,presets,logins,internal/app/scripts,queue}/**", "!**/internal/app/*.go", "!**/storetest/**"]
           deny:
             - {pkg: github.com/feedwright/feedwright/internal/store$, desc: *layer}
         task:
-          files: ["$all", "!$test", "!**/{cmd,bench,test,api,console,mcpserver,suite,web,publishing,schedules,channels,runner,presets,logins,internal/app/scripts,queue,store}/**", "!**/internal/app/*.go"]
+          files: ["$all", "!$test", "!**/{cmd,bench,test,api,console,mcpserver,suite,web,authoring,publishing,schedules,channels,runner,presets,logins,internal/app/scripts,queue,store}/**", "!**/internal/app/*.go"]
           deny:
             - {pkg: github.com/feedwright/feedwright/internal/task$, desc: *layer}
             - {pkg: github.com/feedwright/feedwright/internal/har$, desc: *layer}
             - {pkg: github.com/feedwright/feedwright/internal/sheet$, desc: *layer}
         executor:
-          files: ["$all", "!$test", "!**/{cmd,bench,test,api,console,mcpserver,suite,web,publishing,schedules,channels,runner,presets,logins,internal/app/scripts,queue,store,task,har,sheet}/**", "!**/internal/app/*.go"]
+          files: ["$all", "!$test", "!**/{cmd,bench,test,api,console,mcpserver,suite,web,authoring,publishing,schedules,channels,runner,presets,logins,internal/app/scripts,queue,store,task,har,sheet}/**", "!**/internal/app/*.go"]
           deny:
             - {pkg: github.com/feedwright/feedwright/executor$, desc: *layer}
         script:
-          files: ["$all", "!$test", "!**/{cmd,bench,test,api,console,mcpserver,suite,web,publishing,schedules,channels,runner,presets,logins,internal/app/scripts,queue,store,task,har,sheet,executor}/**", "!**/internal/app/*.go"]
+          files: ["$all", "!$test", "!**/{cmd,bench,test,api,console,mcpserver,suite,web,authoring,publishing,schedules,channels,runner,presets,logins,internal/app/scripts,queue,store,task,har,sheet,executor}/**", "!**/internal/app/*.go"]
           deny:
             - {pkg: github.com/feedwright/feedwright/script$, desc: *layer}
         profiles:
-          files: ["$all", "!$test", "!**/{cmd,bench,test,api,console,mcpserver,suite,web,publishing,schedules,channels,runner,presets,logins,internal/app/scripts,queue,store,task,har,sheet,executor,script}/**", "!**/internal/app/*.go"]
+          files: ["$all", "!$test", "!**/{cmd,bench,test,api,console,mcpserver,suite,web,authoring,publishing,schedules,channels,runner,presets,logins,internal/app/scripts,queue,store,task,har,sheet,executor,script}/**", "!**/internal/app/*.go"]
           deny:
             - {pkg: github.com/feedwright/feedwright/profiles$, desc: *layer}
             - {pkg: github.com/feedwright/feedwright/inject$, desc: *layer}

@@ -101,6 +101,9 @@ type Options struct {
 	// Tap, if set, watches the task's traffic and may stand in for the network.
 	Tap *Tap
 
+	// Inspect, if set, is given what the page shows when the handler has ended. It is no part of the public API.
+	Inspect func(Inspection)
+
 	// OnEvent is told of logs and progress as they happen, on the goroutine that called Run.
 	OnEvent func(Event)
 }

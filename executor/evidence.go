@@ -48,21 +48,22 @@ func (t *task) gatherEvidence(ctx context.Context) {
 		t.result.Evidence = append(t.result.Evidence, script.File{Name: "page.html", Format: "html", Content: []byte(evidencePrefix + t.redactor.Text(html))})
 	}
 	t.gatherFrames(ctx)
+	if outline := t.outline(ctx); outline != "" {
+		t.result.Evidence = append(t.result.Evidence, script.File{Name: "outline.txt", Format: "text", Content: []byte(outline)})
+	}
 }
 
 // gatherFrames adds the HTML of the first frames that show something.
 func (t *task) gatherFrames(ctx context.Context) {
 	count := 0
-	for _, session := range t.tab.frameSessions() {
-		for _, frame := range framesOf(ctx, session) {
-			var html string
-			if frame.ID == t.tab.frame() || count == maxFrames || t.tab.evaluateAside(ctx, session, frame.ID, inject.PageHTML(maxHTML/maxFrames), &html) != nil || html == emptyPage {
-				continue
-			}
-			count++
-			content := evidencePrefix + t.redactor.Text("<!-- "+strings.ReplaceAll(frame.URL, ">", "%3E")+" -->\n"+html)
-			t.result.Evidence = append(t.result.Evidence, script.File{Name: fmt.Sprintf("frame-%d.html", count), Format: "html", Content: []byte(content)})
+	for _, frame := range t.innerFrames(ctx) {
+		var html string
+		if count == maxFrames || t.tab.evaluateAside(ctx, frame.session, frame.id, inject.PageHTML(maxHTML/maxFrames), &html) != nil || html == emptyPage {
+			continue
 		}
+		count++
+		content := evidencePrefix + t.redactor.Text("<!-- "+strings.ReplaceAll(frame.url, ">", "%3E")+" -->\n"+html)
+		t.result.Evidence = append(t.result.Evidence, script.File{Name: fmt.Sprintf("frame-%d.html", count), Format: "html", Content: []byte(content)})
 	}
 }
 

@@ -15,7 +15,7 @@ type Result struct {
 	Progress *Progress
 	// Page is where the task ran or stopped. It is nil in offscreen mode.
 	Page *Page
-	// Evidence is a screenshot and the HTML of a failed task's page, as far as they could be had.
+	// Evidence is a screenshot, the HTML and an outline of a failed task's page, as far as they could be had.
 	Evidence []script.File
 	// RetryAfter is the wait that the site last asked for in a Retry-After header.
 	RetryAfter time.Duration

@@ -12,7 +12,7 @@ import (
 	"sync"
 )
 
-//go:embed *.js agent/*.js api/*.js vendor/*.js
+//go:embed *.js agent/*.js api/*.js collect/*.js inspect/*.js vendor/*.js
 var files embed.FS
 
 // The names under which stack traces show injected code.
@@ -21,16 +21,20 @@ const (
 	scriptURL = "feedwright-script"
 )
 
+func read(name string) string {
+	source, err := files.ReadFile(name + ".js")
+	if err != nil {
+		panic(err) // the names are constants
+	}
+	return string(source)
+}
+
 // function returns a strict function that evaluates call in a scope of its own, which holds the named files.
 func function(parameters, call string, names ...string) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "(function (%s) { 'use strict';\n", parameters)
 	for _, name := range names {
-		source, err := files.ReadFile(name + ".js")
-		if err != nil {
-			panic(err) // the names are constants
-		}
-		b.Write(source)
+		b.WriteString(read(name))
 	}
 	fmt.Fprintf(&b, "return %s;\n})", call)
 	return b.String()

@@ -38,12 +38,16 @@ func (f *inputFlags) addTo(cmd *cobra.Command, load scriptLoader) {
 	flags.StringVar(&f.preset, "preset", "", "give the script the preset with this `NAME` as its variables; it also fills the input")
 	flags.StringVar(&f.variables, "variables", "", "give the script's variables as `JSON`, @FILE, or - for stdin")
 	cmd.MarkFlagsMutuallyExclusive("preset", "variables")
-	flags.StringVar(&f.profile, "profile", "", "use the login and browser settings of the profile with this `NAME`")
+	addProfileFlag(cmd, &f.profile)
 	flags.StringVar(&f.url, "url", "", "open this `URL` in place of the script's entry URL")
 	completeFlag(cmd, "preset", completePresets)
 	completeFlag(cmd, "tool", completeTools(load))
 	completeFlag(cmd, "set", completeFields(load, &f.tool))
 	showFieldsInHelp(cmd, load, &f.tool)
+}
+
+func addProfileFlag(cmd *cobra.Command, profile *string) {
+	cmd.Flags().StringVar(profile, "profile", "", "use the login and browser settings of the profile with this `NAME`")
 }
 
 // read returns the params that the flags set, but for -i, which needs the script.

@@ -3,19 +3,21 @@ package main
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"embed"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
 	"text/template"
 
-	whatwg "github.com/nlnwa/whatwg-url/url"
 	"github.com/spf13/cobra"
 
+	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/app/authoring"
 	"github.com/feedwright/feedwright/internal/demoshop"
 	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/term"
@@ -26,7 +28,8 @@ import (
 var templates embed.FS
 
 func newNewCommand(c *cli) *cobra.Command {
-	var mode, site string
+	var mode, site, profile string
+	var collect bool
 	cmd := &cobra.Command{
 		Use:   "new FILE",
 		Short: "Write a working script to start from",
@@ -34,21 +37,33 @@ func newNewCommand(c *cli) *cobra.Command {
 
 A page script runs in the site's own page. An offscreen script opens no page: it
 makes requests and parses the replies. A driver script runs outside the page, and
-clicks and types its way through several pages; only Feedwright can run it.`,
+clicks and types its way through several pages; only Feedwright can run it.
+
+With --collect, the page at --url is opened, and the script is one that gathers
+its list from all of its pages. It is run once, to show the first rows.`,
 		Example: `  feedwright new my.user.js
-  feedwright new prices.user.js --mode offscreen --url https://shop.example/prices`,
+  feedwright new prices.user.js --mode offscreen --url https://shop.example/prices
+  feedwright new orders.user.js --collect --url https://shop.example/orders --profile shop`,
 		Args: takes(1, 1),
-		RunE: func(_ *cobra.Command, args []string) error {
+		RunE: func(cmd *cobra.Command, args []string) error {
 			if _, name := filepath.Split(args[0]); strings.Trim(name, ". ") == "" {
 				return refusal.Errorf("%q names no file: write one such as my.user.js", args[0])
 			}
 			file := scriptFileOf(args[0])
+			if err := checkNewFlags(cmd, file, script.Mode(mode), collect); err != nil {
+				return err
+			}
+			if collect {
+				return c.withApp(func(ctx context.Context, a *app.App, _ []string) error {
+					return c.writeCollector(ctx, a, file, authoring.Page{URL: site, Profile: profile})
+				})(cmd, args)
+			}
 			source, err := starterScript(file, script.Mode(mode), site)
 			if err != nil {
 				return err
 			}
 			if err := createFile(file, source); err != nil {
-				return refusal.MarkPath(err)
+				return err
 			}
 			if c.json {
 				return c.stdout.JSON(map[string]string{"file": file, "mode": mode})
@@ -68,6 +83,9 @@ clicks and types its way through several pages; only Feedwright can run it.`,
 	}
 	cmd.Flags().StringVar(&mode, "mode", string(script.ModePage), "write a script for this `MODE`: page, offscreen or driver")
 	cmd.Flags().StringVar(&site, "url", "https://example.com/", "write a script that reads this `URL`")
+	cmd.Flags().BoolVar(&collect, "collect", false, "write a script that gathers the list at --url from all of its pages")
+	addProfileFlag(cmd, &profile)
+	addBrowserFlags(cmd)
 	completeFlag(cmd, "mode", cobra.FixedCompletions([]string{"page", "offscreen", "driver"}, cobra.ShellCompDirectiveNoFileComp))
 	return cmd
 }
@@ -76,15 +94,15 @@ func starterScript(file string, mode script.Mode, site string) ([]byte, error) {
 	if _, known := modeMeanings[mode]; !known {
 		return nil, refusal.Errorf("--mode is page, offscreen or driver, not %q", mode)
 	}
-	u, err := whatwg.Parse(site)
-	if err != nil || (u.Scheme() != "http" && u.Scheme() != "https") || u.Username()+u.Password() != "" {
-		return nil, refusal.New("--url takes a whole web address with no login in it, such as https://shop.example/")
+	u, err := authoring.ParseAddress(site)
+	if err != nil {
+		return nil, fmt.Errorf("--url: %w", err)
 	}
-	name := cmp.Or(term.Line(strings.TrimSuffix(strings.TrimSuffix(filepath.Base(file), ".js"), ".user")), "My script")
+	name := scriptNameOf(file)
 
 	var source bytes.Buffer
 	err = template.Must(template.ParseFS(templates, "templates/"+string(mode)+".tmpl")).Execute(&source, map[string]string{
-		"Name": name, "Tool": toolNameFor(name), "Match": u.Scheme() + "://" + u.Host() + "/*",
+		"Name": name, "Tool": authoring.ToolName("read", name), "Match": authoring.SiteOf(u),
 		"URL": u.Href(false), "QuotedURL": strconv.Quote(u.Href(true)),
 	})
 	if err != nil {
@@ -96,25 +114,40 @@ func starterScript(file string, mode script.Mode, site string) ([]byte, error) {
 	return source.Bytes(), nil
 }
 
-var asciiWord = regexp.MustCompile(`[a-z0-9]{1,20}`)
+func scriptNameOf(file string) string {
+	return cmp.Or(term.Line(strings.TrimSuffix(strings.TrimSuffix(filepath.Base(file), ".js"), ".user")), "My script")
+}
 
-// toolNameFor differs from script to script, since MCP publishes neither of two tools with one name.
-func toolNameFor(name string) string {
-	words := asciiWord.FindAllString(strings.ToLower(name), 5)
-	return "read_" + cmp.Or(strings.Join(words, "_"), "page")
+// checkNewFlags refuses what it can before a browser starts.
+func checkNewFlags(cmd *cobra.Command, file string, mode script.Mode, collect bool) error {
+	switch _, err := os.Lstat(file); {
+	case err == nil:
+		return errExists(file)
+	case collect && !cmd.Flags().Changed("url"):
+		return refusal.New("--collect needs --url, the address of the list's first page")
+	case collect && mode != script.ModePage:
+		return refusal.New("--collect writes a page script: leave out --mode")
+	case !collect && cmd.Flags().Changed("profile"):
+		return refusal.New("--profile is for --collect, which opens the page")
+	}
+	return nil
+}
+
+func errExists(file string) error {
+	return refusal.Errorf("%s already exists, and is left as it is: choose another name", file)
 }
 
 // createFile never replaces a file, nor leaves half of one.
 func createFile(name string, content []byte) error {
 	if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
-		return err
+		return refusal.MarkPath(err)
 	}
 	f, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if errors.Is(err, fs.ErrExist) {
-		return refusal.Errorf("%s already exists, and is left as it is: choose another name", name)
+		return errExists(name)
 	}
 	if err != nil {
-		return err
+		return refusal.MarkPath(err)
 	}
 	_, err = f.Write(content)
 	if err = errors.Join(err, f.Close()); err != nil {

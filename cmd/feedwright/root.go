@@ -78,7 +78,7 @@ before any task ran; 3 the machine or Feedwright is at fault; 130 interrupted.`,
 	config.AddFlags(flags, "home", "database")
 
 	root.AddCommand(
-		newRunCommand(c), newBatchCommand(c), newCheckCommand(c), newTestCommand(c), newNewCommand(c), newGuideCommand(c), newDemoCommand(c),
+		newRunCommand(c), newBatchCommand(c), newCheckCommand(c), newTestCommand(c), newInspectCommand(c), newNewCommand(c), newGuideCommand(c), newDemoCommand(c),
 		newScriptCommand(c), newPresetCommand(c),
 		newProfileCommand(c), newTaskCommand(c), newScheduleCommand(c), newNotifyCommand(c), newServeCommand(c), newWorkerCommand(c),
 		newMCPCommand(c),

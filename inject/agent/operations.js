@@ -46,7 +46,7 @@ function choose(list, wanted) {
 }
 
 /** @param {any} field */
-const textOf = (field) => (field.matches('input, textarea') ? field.value : field.innerText);
+const fieldText = (field) => (field.matches('input, textarea') ? field.value : field.innerText);
 
 /**
  * What can be done with the one element of a locator. Each gets the element and the call's arguments.
@@ -133,7 +133,7 @@ const elementOperations = {
   endFill(element, { text }) {
     const field = controlOf(element);
     if (!field.matches('input, textarea, [contenteditable]')) return; // an editor spreads the text over new paragraphs
-    const kept = textOf(field).trim();
+    const kept = fieldText(field).trim();
     if (kept && kept !== text.trim() && text.trim().startsWith(kept) && Number(kept) !== Number(text)) {
       throw new Error(`the field cut the text short: it kept ${kept.length} of ${text.length} characters`);
     }

@@ -6,6 +6,7 @@ import (
 	"cmp"
 
 	"github.com/feedwright/feedwright/executor"
+	"github.com/feedwright/feedwright/internal/app/authoring"
 	"github.com/feedwright/feedwright/internal/app/channels"
 	"github.com/feedwright/feedwright/internal/app/logins"
 	"github.com/feedwright/feedwright/internal/app/presets"
@@ -37,6 +38,7 @@ type App struct {
 	Schedules  *schedules.Manager
 	Channels   *channels.Manager
 	Publishing *publishing.Manager
+	Authoring  *authoring.Manager
 
 	store *store.Store
 }
@@ -51,6 +53,7 @@ func New(config Config) *App {
 	a.Schedules = schedules.New(s, a.Scripts, a.Runner)
 	a.Channels = channels.New(s, a.Scripts, a.Runner, a.Batches)
 	a.Publishing = publishing.New(s, a.Scripts, a.Runner)
+	a.Authoring = authoring.New(a.Scripts, a.Runner)
 	return a
 }
 

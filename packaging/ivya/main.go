@@ -12,6 +12,10 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 )
 
+// entry adds to the engine what a page's outline needs.
+const entry = `export * from "./index.js";
+export { beginAriaCaches, endAriaCaches, getAriaDisabled, getAriaRole, getElementAccessibleName } from "./publicUtils.js";`
+
 // updates bring ivya's roles to where browsers and Playwright are. The functions that they call are in inject/agent/states.js.
 var updates = map[string]string{
 	"TH: (e) => {":                        `SEARCH: () => "search", TH: (e) => { return headerCellRole(e);`,
@@ -35,7 +39,7 @@ func update(file api.OnLoadArgs) (api.OnLoadResult, error) {
 
 func main() {
 	result := api.Build(api.BuildOptions{
-		EntryPoints: []string{"node_modules/ivya/dist/index.js"}, Bundle: true, Format: api.FormatIIFE, GlobalName: "ivya",
+		Stdin: &api.StdinOptions{Contents: entry, ResolveDir: "node_modules/ivya/dist"}, Bundle: true, Format: api.FormatIIFE, GlobalName: "ivya",
 		MinifyWhitespace: true, MinifyIdentifiers: true, MinifySyntax: true, LegalComments: api.LegalCommentsNone,
 		Plugins: []api.Plugin{{Name: "updates", Setup: func(build api.PluginBuild) {
 			build.OnLoad(api.OnLoadOptions{Filter: `src-.*\.js$`}, update)

@@ -29,7 +29,7 @@ func (r *Runner) Run(ctx context.Context, req Request, w Watcher) (*task.Report,
 	if err != nil {
 		return nil, err
 	}
-	if pending.trial = req.Trial; pending.trial != nil {
+	if pending.trial = req.Trial; pending.trial != nil && !pending.trial.UsesProfile {
 		pending.Stored.Profile = "" // it runs on a copy, and its failure pauses no profile
 	}
 	pending.Stored.Status, pending.Stored.StartedAt = task.Running, task.Now()

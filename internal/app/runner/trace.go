@@ -2,6 +2,7 @@ package runner
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -30,6 +31,10 @@ const (
 // Trial makes a task a test. It runs in a browser context of its own, on a copy of its profile
 // if it names one, and changes nothing about that profile.
 type Trial struct {
+	// UsesProfile gives it the profile itself after all, as any other task has it. A login that the site renews is then kept.
+	UsesProfile bool
+	// Inspect is that of [executor.Options].
+	Inspect func(executor.Inspection)
 	// Answer, Offline and StepPictures are those of [executor.Tap].
 	Answer                func(context.Context, executor.Request) (*executor.Response, error)
 	Offline, StepPictures bool
@@ -66,15 +71,15 @@ type tracer struct {
 
 // runTraced is the executor's Run for a task that is traced, or a trial, or both.
 func (r *Runner) runTraced(ctx context.Context, pending *PendingTask, options executor.Options) (_ *executor.Result, err error) {
-	trial := pending.trial
-	if trial == nil {
-		trial = &Trial{}
-	} else if options.Profile, err = r.throwawayProfile(ctx, pending); err != nil {
-		return &executor.Result{}, err
+	trial := cmp.Or(pending.trial, &Trial{UsesProfile: true})
+	if !trial.UsesProfile {
+		if options.Profile, err = r.throwawayProfile(ctx, pending); err != nil {
+			return &executor.Result{}, err
+		}
 	}
 	var t tracer
 	options.Tap, options.AcceptedStatuses = t.tap(trial), trial.AcceptedStatuses
-	options.Mobile, options.CompareScreenshot = trial.Mobile, trial.CompareScreenshot
+	options.Mobile, options.CompareScreenshot, options.Inspect = trial.Mobile, trial.CompareScreenshot, trial.Inspect
 	if trial.Viewport != (profiles.Viewport{}) {
 		options.Profile.Settings.Viewport = trial.Viewport
 	}

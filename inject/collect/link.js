@@ -1,0 +1,16 @@
+/* exported followLink */
+/* global fetchPage, isEnabled, lastPage, nextControl, unseenRows, view */
+
+// Opening the link would end this script, so its page is fetched.
+/** @type {Turn} */
+async function followLink(page, rows, total) {
+  const link = nextControl(page), address = isEnabled(link) ? link.href : '';
+  if (!/^http/.test(address) || address.split('#')[0] === view.page().URL.split('#')[0]) return lastPage(page, rows, total);
+  const { status, response } = await fetchPage(address);
+  if (status !== 200 || !response) {
+    const code = { 401: 'blocked', 403: 'blocked', 429: 'rate_limited' }[status];
+    throw Object.assign(new Error(`Page ${page + 1} answered ${status || 'nothing'}.`), { code });
+  }
+  view.page = () => response;
+  return unseenRows();
+}
