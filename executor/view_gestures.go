@@ -23,12 +23,16 @@ const dropdownTimeout = time.Second
 
 // followGestures carries out the person's gestures, until they are done or ctx ends.
 func (v *view) followGestures(ctx context.Context) {
+	ask, stopAnswering := v.answerPointing(ctx)
+	defer stopAnswering()
 	for !v.done {
 		select {
 		case <-ctx.Done():
 			return
 		case g := <-v.viewer.Gestures:
-			if w, popup := v.front(); w != nil {
+			if g.Action == GesturePoint || g.Action == GestureLook {
+				ask(g)
+			} else if w, popup := v.front(); w != nil {
 				v.applyGesture(ctx, w, popup, g)
 			}
 			v.done = g.Action == GestureDone
@@ -77,7 +81,7 @@ func (v *view) applyGesture(ctx context.Context, w *window, popup bool, g Gestur
 		devtools.Post(w.session, page.Reload, page.ReloadParams{})
 	case GestureAnswer:
 		devtools.Post(w.session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: g.Accept, PromptText: g.Text})
-	case GestureDone:
+	case GestureDone, GesturePoint, GestureLook:
 	}
 	_ = taken.Wait(ctx)
 }

@@ -1,6 +1,10 @@
 package executor
 
-import "github.com/feedwright/feedwright/profiles"
+import (
+	"encoding/json"
+
+	"github.com/feedwright/feedwright/profiles"
+)
 
 // These pass between a page and a person who sees it from another machine. They serve the console, and are no part of the public API.
 
@@ -12,6 +16,8 @@ type Viewer struct {
 	// OnPicture gets a JPEG whenever the page has changed.
 	OnPicture func(jpeg []byte)
 	OnState   func(ViewState)
+	// OnPointed, if set, gets the answer to each [GesturePoint] and [GestureLook]: nil if the page gave none.
+	OnPointed func(answer json.RawMessage)
 }
 
 // ViewState is what a window shows around its page.
@@ -43,6 +49,8 @@ const (
 	GestureReload  GestureKind = "reload"
 	GestureAnswer  GestureKind = "answer" // Accept, Text
 	GestureDone    GestureKind = "done"
+	GesturePoint   GestureKind = "point" // X, Y, Question; the page hears nothing of it
+	GestureLook    GestureKind = "look"  // Question; the same, but not the person's own doing
 )
 
 // Gesture is one thing that the person did.
@@ -58,4 +66,6 @@ type Gesture struct {
 	Text   string            `json:"text"`
 	Accept bool              `json:"accept"`
 	Size   profiles.Viewport `json:"size"`
+	// Question is for inject/inspect/pointing.js.
+	Question json.RawMessage `json:"question,omitempty"`
 }

@@ -94,6 +94,8 @@ func (c *Console) routes() map[string]handler {
 		"GET /scripts":                    c.listScripts,
 		"GET /scripts/new":                c.showInstall,
 		"POST /scripts/new":               c.reviewNew,
+		"GET /scripts/from-page":          c.showPointing,
+		"POST /scripts/from-page":         c.tryPointed,
 		"GET /reviews/{id}":               c.showReview,
 		"POST /reviews/{id}":              c.approve,
 		"GET /scripts/{id}":               c.showScript,

@@ -3,6 +3,7 @@ package console
 import (
 	"errors"
 	"io/fs"
+	"net/url"
 	"strings"
 
 	"github.com/feedwright/feedwright/internal/app/scripts"
@@ -67,6 +68,12 @@ func (r *request) heldReview() (*scripts.Review, error) {
 	return review, nil
 }
 
+type reviewPage struct {
+	*scripts.Review
+	// Profile, if set, is the one with which the script is to be run next.
+	Profile string
+}
+
 func (c *Console) showReview(r *request) error {
 	review, err := r.heldReview()
 	if err != nil {
@@ -75,7 +82,7 @@ func (c *Console) showReview(r *request) error {
 	shown := *review
 	s, _ := script.Parse([]byte(review.Source)) // it has passed before
 	shown.Name, shown.Description = s.Localized(r.tag)
-	return r.render("review", r.t("Review %s", shown.Name), &shown)
+	return r.render("review", r.t("Review %s", shown.Name), reviewPage{&shown, r.text("profile")})
 }
 
 func (c *Console) approve(r *request) error {
@@ -88,6 +95,9 @@ func (c *Console) approve(r *request) error {
 		return err
 	}
 	title, _ := s.Parsed.Localized(r.tag)
+	if r.checked("profile") {
+		return r.goTo("/scripts/"+s.ID+"/run?profile="+url.QueryEscape(r.text("profile")), r.t("Installed %s. Run it now, or put it on a schedule.", title))
+	}
 	if review.Installed != nil {
 		return r.goTo("/scripts/"+s.ID, r.t("Saved %s.", title))
 	}

@@ -3,6 +3,7 @@ package console
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"slices"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"github.com/coder/websocket/wsjson"
 
 	"github.com/feedwright/feedwright/executor"
+	"github.com/feedwright/feedwright/internal/app/authoring"
 	"github.com/feedwright/feedwright/internal/app/logins"
 	"github.com/feedwright/feedwright/internal/web"
 )
@@ -69,6 +71,9 @@ type loginPage struct {
 	Address     string
 	Suggestions []string
 	Next        string
+	// Invitation says what to open. Points adds what it takes to point at the page.
+	Invitation string
+	Points     bool
 }
 
 func (c *Console) showLogin(r *request) error {
@@ -79,7 +84,7 @@ func (c *Console) showLogin(r *request) error {
 	if err := cmp.Or(profileErr, blockedErr, sitesErr); err != nil {
 		return err
 	}
-	p := loginPage{Profile: profile, Address: blockedAt, Next: local(r.text("next"))}
+	p := loginPage{Profile: profile, Address: blockedAt, Next: local(r.text("next")), Invitation: r.t("Enter the address of the site's login page, and press Open.")}
 	if check := profile.Check; check != nil && (p.Address == "" || check.State == logins.CheckExpired) {
 		p.Address = check.URL
 	}
@@ -106,6 +111,8 @@ type liveMessage struct {
 	// Done says that the login is saved. Ended says why the view has ended otherwise.
 	Done  bool   `json:"done,omitempty"`
 	Ended string `json:"ended,omitempty"`
+	// Pointed answers a question about the page.
+	Pointed *authoring.Pointed `json:"pointed,omitempty"`
 }
 
 // liveLogin speaks over a WebSocket. Its first message opens an address, which thus stays out of any log.
@@ -166,7 +173,9 @@ func (v *liveView) run(life context.Context, logIn func(context.Context, string,
 			if wsjson.Read(context.WithoutCancel(ctx), v.conn, &g) != nil {
 				return
 			}
-			idle.Reset(v.idleTimeout)
+			if g.Action != executor.GestureLook {
+				idle.Reset(v.idleTimeout)
+			}
 			select {
 			case gestures <- g:
 			case <-ctx.Done():
@@ -178,6 +187,7 @@ func (v *liveView) run(life context.Context, logIn func(context.Context, string,
 	case first := <-gestures:
 		done, err = logIn(ctx, first.Text, executor.Viewer{
 			Gestures: gestures, Size: first.Size, OnPicture: v.sendPicture, OnState: func(state executor.ViewState) { v.send(liveMessage{State: &state}) },
+			OnPointed: func(answer json.RawMessage) { v.send(liveMessage{Pointed: authoring.ReadPointed(answer)}) },
 		})
 	case <-ctx.Done():
 	}

@@ -59,7 +59,7 @@ func (c *Console) tool(r *request) (shownScript, *script.Tool, error) {
 }
 
 func (c *Console) showRun(r *request) (err error) {
-	p := runPage{Mode: cmp.Or(r.text("mode"), "once"), Preset: r.text("preset"), Key: rand.Text()}
+	p := runPage{Mode: cmp.Or(r.text("mode"), "once"), Preset: r.text("preset"), Profile: r.text("profile"), Key: rand.Text()}
 	if p.Script, p.Tool, err = c.tool(r); err != nil {
 		return err
 	}
@@ -73,7 +73,7 @@ func (c *Console) showRun(r *request) (err error) {
 	if err != nil {
 		return err
 	} else if len(latest) > 0 {
-		p.Profile = latest[0].Profile
+		p.Profile = cmp.Or(p.Profile, latest[0].Profile)
 	}
 	p.Form = &form{fields: p.Tool.Fields(), Typed: json.RawMessage("{}"), AsJSON: p.Tool.InputSchema == nil}
 	if err := c.fillSchedule(r, &p); err != nil {

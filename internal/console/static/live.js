@@ -1,4 +1,5 @@
-// The live login: draws the pictures that come over a WebSocket, and sends back what the person does.
+// The live view: draws the pictures that come over a WebSocket, and sends back what the person does.
+// For pointing.js, #browser has the events live-open, live-picture and live-pointed.
 
 /** @typedef {{url: string, dialog?: {kind: string, message: string}}} State */
 
@@ -8,7 +9,7 @@
  * @param {new () => T} type
  * @returns {T}
  */
-function byId(id, type) {
+export function byId(id, type) {
   const element = document.getElementById(id);
   if (element instanceof type) return element;
   throw new Error(`The page has no #${id}.`);
@@ -18,7 +19,7 @@ const browser = byId('browser', HTMLElement);
 const address = byId('address', HTMLInputElement);
 const picture = byId('picture', HTMLCanvasElement);
 const keys = byId('keys', HTMLTextAreaElement);
-const done = byId('done', HTMLButtonElement);
+const done = document.getElementById('done');
 const ended = byId('ended', HTMLElement);
 const question = byId('question', HTMLDialogElement);
 const answer = byId('answer', HTMLInputElement);
@@ -30,18 +31,25 @@ let socket;
  * @param {string} action one of the executor's kinds of gesture
  * @param {object} [details]
  */
-function send(action, details) {
+export function send(action, details) {
   if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify({ action, ...details }));
 }
+
+/**
+ * @param {string} name
+ * @param {unknown} [detail]
+ */
+const announce = (name, detail) => browser.dispatchEvent(new CustomEvent(`live-${name}`, { detail }));
 
 /** @param {boolean} open */
 function showOpen(open) {
   picture.hidden = !open;
-  browser.classList.toggle('open', socket !== undefined);
+  browser.classList.toggle('open', socket !== undefined && !('points' in browser.dataset)); // a script is made for the page at its full size
   byId('waiting', HTMLElement).hidden = socket !== undefined;
   byId('opening', HTMLElement).hidden = open || !socket;
   byId('open', HTMLElement).classList.toggle('primary', !open);
-  for (const control of [keys, done, ...browser.querySelectorAll('[data-action]')]) control.toggleAttribute('disabled', !open);
+  for (const control of [keys, done, ...browser.querySelectorAll('[data-action]')]) control?.toggleAttribute('disabled', !open);
+  announce('open', { connected: socket !== undefined, open });
 }
 
 /** On a phone the site's page gets the room that there is, since a desktop's page would be too small to read. */
@@ -75,9 +83,10 @@ function connect(first) {
       drawn = drawn.then(() => draw(data, opened));
       return;
     }
-    /** @type {{state?: State, lost?: string, done?: boolean, ended?: string}} */
+    /** @type {{state?: State, lost?: string, done?: boolean, ended?: string, pointed?: object}} */
     const message = JSON.parse(data);
     if (message.state) showState(message.state);
+    if (message.pointed) announce('pointed', message.pointed);
     if (message.lost) showLoss(message.lost);
     if (message.done) location.assign(browser.dataset.next ?? '/');
     reason = message.done ? '' : message.ended ?? reason;
@@ -102,6 +111,7 @@ async function draw(jpeg, from) {
   picture.height = bitmap.height;
   picture.getContext('bitmaprenderer')?.transferFromImageBitmap(bitmap);
   if (picture.hidden) showOpen(true);
+  announce('picture');
 }
 
 /** @param {State} state */
@@ -126,9 +136,9 @@ byId('address-bar', HTMLFormElement).addEventListener('submit', (event) => {
   else connect(text);
 });
 
-done.addEventListener('click', () => {
+done?.addEventListener('click', () => {
   keys.blur(); // it ends a word that the keyboard is still composing
-  done.disabled = true;
+  done.toggleAttribute('disabled', true);
   send('done');
 });
 
@@ -146,7 +156,7 @@ const buttons = {
 for (const [action, act] of Object.entries(buttons)) browser.querySelector(`[data-action=${action}]`)?.addEventListener('click', act);
 
 /** @param {MouseEvent} event */
-function placeOf({ clientX, clientY }) {
+export function placeOf({ clientX, clientY }) {
   const box = picture.getBoundingClientRect();
   return { x: (clientX - box.left) / box.width, y: (clientY - box.top) / box.height };
 }
@@ -216,7 +226,8 @@ function lift(event) {
 picture.addEventListener('pointerup', lift);
 picture.addEventListener('lostpointercapture', lift);
 
-picture.addEventListener('wheel', (event) => {
+byId('screen', HTMLElement).addEventListener('wheel', (event) => {
+  if (picture.hidden) return;
   const pixels = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 40;
   event.preventDefault();
   send('scroll', { ...placeOf(event), deltaX: event.deltaX * pixels, deltaY: event.deltaY * pixels });
@@ -230,7 +241,7 @@ keys.addEventListener('keydown', (event) => {
   if (composed || pastes || ['Control', 'Meta', 'Alt', 'AltGraph', 'Shift', 'CapsLock'].includes(event.key)) return;
   event.preventDefault();
   if (event.shiftKey && event.key === 'Escape') {
-    done.focus();
+    (done ?? /** @type {HTMLElement} */ (browser.querySelector(':checked'))).focus();
     return;
   }
   const shift = event.shiftKey && (command || event.key.length > 1);
