@@ -55,7 +55,7 @@ function labelsFor(element) {
  * @param {Element} element
  * @returns {Value | undefined}
  */
-function narrowed(value, element) {
+function withinOnePart(value, element) {
   const isRight = (/** @type {Value} */ tried) => {
     const places = placesOf(tried, document);
     return places.length === 1 && readValue(tried, document) !== null && (places[0].contains(element) || places[0].parentNode === element);
@@ -71,7 +71,7 @@ function narrowed(value, element) {
  * @returns {Value}
  */
 function describeValue(element, attribute) {
-  const byLabel = labelsFor(element).values().map((found) => narrowed({ name: found.label, ...found, attribute }, element)).find(Boolean);
+  const byLabel = labelsFor(element).values().map((found) => withinOnePart({ name: found.label, ...found, attribute }, element)).find(Boolean);
   const named = element.matches('h1, h2, h3') ? 'title' : stableClasses(element)[0]?.match(/^\.([\p{L}_-]+)$/u)?.[1].split(/_+|--/).at(-1);
   const value = byLabel ?? { name: named || 'text', selector: selectorFor([element]), attribute };
   const kind = attribute === 'href' ? 'link' : 'image';

@@ -1,4 +1,4 @@
-/* exported aim, elementAt, mark, stepFrom */
+/* exported cursor, elementAt, mark, stepFrom */
 /* global everyElement, valueIn */
 
 // Where a person points, and the highlights that they see. A highlight is an animation, so the document stays as it is.
@@ -27,7 +27,7 @@ function mark(kind, elements) {
 }
 
 /** The element that the mouse or the arrow keys are on. @type {{element?: Element}} */
-const aim = {};
+const cursor = {};
 
 /**
  * @param {number} x

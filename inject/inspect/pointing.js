@@ -1,5 +1,5 @@
 /* exported answerPointing, pathWithin */
-/* global aim, all, ancestorsOf, cellsOf, describeList, elementAt, everyElement, fieldsOf, findCandidates, findNextControls, findTables, headingsOf, isClickable, isShown, judgeControl, mark, nearestControl, placesOf, readCards, readTable, readValue, stableClasses, stepFor, stepFrom, textOf, uniqueNames, valueIn, valuesAt */
+/* global all, ancestorsOf, cellsOf, cursor, describeList, elementAt, everyElement, fieldsOf, findCandidates, findNextControls, findTables, headingsOf, isClickable, isShown, judgeControl, mark, nearestControl, placesOf, readCards, readTable, readValue, stableClasses, stepFor, stepFrom, textOf, uniqueNames, valueIn, valuesAt */
 
 // Answers a person who points at a page in the live view. What they have chosen comes with each question, so it outlasts the document.
 
@@ -168,14 +168,14 @@ async function choose({ ask, list, values }, target) {
  */
 async function answerPointing(question, x, y) {
   const { ask, key } = question, isLook = ask === 'offer' || ask === 'show';
-  if (!isLook && key !== 'Enter') aim.element = key ? stepFrom(aim.element, key) : elementAt(x, y);
-  if (key) aim.element?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
-  if (!isLook) mark('aim', ask === 'aim' && aim.element ? [aim.element] : []);
-  if (ask === 'aim') return { aimed: aim.element && key ? (valueIn({ name: '' }, aim.element) || aim.element.localName).slice(0, maxPreviewLength) : '' };
+  if (!isLook && key !== 'Enter') cursor.element = key ? stepFrom(cursor.element, key) : elementAt(x, y);
+  if (key) cursor.element?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+  if (!isLook) mark('aim', ask === 'aim' && cursor.element ? [cursor.element] : []);
+  if (ask === 'aim') return { aimed: cursor.element && key ? (valueIn({ name: '' }, cursor.element) || cursor.element.localName).slice(0, maxPreviewLength) : '' };
 
-  const choice = await choose(question, aim.element), { count, rows, pagerText } = choice.list ? showList(choice.list) : showValues(choice.values ?? []);
+  const choice = await choose(question, cursor.element), { count, rows, pagerText } = choice.list ? showList(choice.list) : showValues(choice.values ?? []);
   return {
     ...choice, count, pagerText, rows: rows.map((row) => row.map((value) => value?.slice(0, maxPreviewLength) ?? '')),
-    url: location.href, title: document.title.slice(0, maxPreviewLength), frame: choice.note === 'frame' ? /** @type {HTMLIFrameElement} */ (aim.element).src : undefined,
+    url: location.href, title: document.title.slice(0, maxPreviewLength), frame: choice.note === 'frame' ? /** @type {HTMLIFrameElement} */ (cursor.element).src : undefined,
   };
 }

@@ -81,7 +81,7 @@ func (s *service) furnish() [][2]string {
 		{"task-failed", "/tasks/" + failed.TaskID}, {"task-queued", "/tasks/" + queued.TaskID}, {"batches", "/batches"}, {"batch", "/batches/" + batch.ID},
 		{"schedules", "/schedules"}, {"presets", "/presets"}, {"preset", "/presets/edit" + named}, {"template", "/presets/edit?offer=1&template=0&script=" + id},
 		{"profiles", "/profiles"}, {"profile", "/profiles/edit" + named}, {"login", "/profiles/login" + named}, {"channels", "/channels"},
-		{"mcp", "/mcp-settings"}, {"missing", "/tasks/" + url.PathEscape(hostile)},
+		{"pointing", "/scripts/from-page"}, {"mcp", "/mcp-settings"}, {"missing", "/tasks/" + url.PathEscape(hostile)},
 	}
 }
 
@@ -120,7 +120,7 @@ func TestEveryPage(t *testing.T) {
 			}
 		}
 	}
-	empty := [][2]string{{"sign-in", "/sign-in"}, {"install", "/scripts/new"}, {"empty-home", "/"}}
+	empty := [][2]string{{"sign-in", "/sign-in"}, {"install", "/scripts/new"}, {"from-page", "/scripts/from-page"}, {"empty-home", "/"}}
 	for _, section := range []string{"scripts", "tasks", "batches", "schedules", "presets", "profiles", "channels", "mcp-settings"} {
 		if s.get("/"+section).is(http.StatusOK, `class="card empty"`); len(looks()) > 1 {
 			empty = append(empty, [2]string{"empty-" + section, "/" + section})

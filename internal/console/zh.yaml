@@ -263,59 +263,59 @@ Page size: 页面大小
 Proxy: 代理
 Hide the common signs of automation: 隐藏常见的自动化特征
 This is the profile's real browser. Log in or answer the site's check as you would in your own, then press Done.: 这是该身份真实的浏览器。像平时一样登录或完成网站的验证，然后点“完成”。
-"New script from a page": "从网页新建脚本"
-"Open the page that has your data, and point at what you want. Feedwright writes the script.": "打开有你所需数据的网页，点选想要的内容，Feedwright 会写好脚本。"
-"Enter the address of the page, and press Open. If the site asks you to log in, do it here.": "输入网页地址，然后点击“打开”。如果网站要求登录，就在这里登录。"
-"Installed %s. Run it now, or put it on a schedule.": "已安装 %s。可以立即运行，也可以设为定时任务。"
-"Point at the site's page": "在网站页面上点选"
-"The site does not get these clicks. With the keyboard, the arrow keys move over the page and Enter picks.": "这些点击不会传给网站。使用键盘时，用方向键在页面上移动，按 Enter 选取。"
-"Profile that keeps the login": "用于保存登录的浏览器身份"
-"A new profile": "新建浏览器身份"
-"Its name": "身份名称"
-"The site's name": "默认为网站域名"
-"What the script will collect": "脚本将采集的内容"
-"The script starts at this address. What you clicked or typed on the page is not repeated.": "脚本从这个网址开始，不会重复你在页面上的点击和输入。"
-"For more records, it follows the control with the purple frame:": "脚本通过紫色框中的按钮翻页："
-"No pager was found, so it scrolls down for more records.": "没有找到翻页按钮，脚本会向下滚动以加载更多记录。"
-"Only this page": "只采集这一页"
-"The part of the address that changes": "网址中会变化的部分"
-"None: always this page": "无：始终是这个页面"
-"It becomes an input field, which a column of a sheet can fill.": "它会成为一个输入字段，可以由表格中的一列来填写。"
-"Name of that field": "该字段的名称"
-"Name of the script": "脚本名称"
-"Try the script": "试运行脚本"
-"Trying it, on three pages at most…": "正在试运行，最多三页…"
-"Name of the column": "列名"
-"Drop the column": "删除此列"
-"Log in if you need to, and go to the first page of your list. It is found by itself.": "如有需要请先登录，再打开列表的第一页。列表会被自动识别。"
-"Click any record of the list that you want.": "点击所需列表中的任意一条记录。"
-"Click a value inside a record. Click a link again to get its address too.": "点击记录中的某个值。再次点击链接，还可以取得它的网址。"
-"Click the control that leads to the next page.": "点击通往下一页的按钮。"
-"Click each value that you want. Click a link again to get its address too.": "逐个点击想要的值。再次点击链接，还可以取得它的网址。"
-"Records on this page:": "本页记录数："
-"Columns:": "列数："
-"Check the table below, or try the script at once.": "请核对下方的表格，或直接试运行脚本。"
-"Found by its label": "按标签查找"
-"Found by its place": "按位置查找"
-"That is not in a list. Click one of several records that look alike.": "这里不是列表。请点击多条相似记录中的一条。"
-"Pick a list first.": "请先选取列表。"
-"That is not inside a record. Click inside one of the green frames.": "这里不在记录之内。请在绿色框内点击。"
-"There is nothing there that you do not have already.": "这里没有尚未选取的内容。"
-"That is not a pager. Click the link or button that leads to the next page.": "这不是翻页按钮。请点击通往下一页的链接或按钮。"
-"That part comes from another site. Its address is now in the address bar: press Open to pick from it.": "这部分内容来自另一个网站。它的网址已填入地址栏：点击“打开”后即可选取。"
-"The page did not answer. Wait until it has loaded, and point again.": "页面没有响应。请等它加载完毕后再点选。"
-"What a click in the page does": "在页面中点击的作用"
-"Use the page": "操作页面"
-"Pick a list": "选取列表"
-"Add a column": "添加一列"
-"Pick the pager": "选取翻页按钮"
-"Pick single values": "选取单个值"
-"The try": "试运行结果"
-"Review and install": "审查并安装"
-"Change what you picked, and try again.": "请修改选取的内容，然后重试。"
-"See what the script saw, in a new tab.": "在新标签页中查看脚本看到的页面。"
-"This would replace the installed script of the same name. To keep both, change the name and try again.": "这会替换已安装的同名脚本。要保留两者，请改名后重新试运行。"
-"A try reads three pages of a list at most. A run reads them all.": "试运行最多读取列表的三页，正式运行会读取全部。"
+New script from a page: 从网页新建脚本
+Open the page that has your data, and point at what you want. Feedwright writes the script.: 打开有你所需数据的网页，点选想要的内容，Feedwright 会写好脚本。
+Enter the address of the page, and press Open. If the site asks you to log in, do it here.: 输入网页地址，然后点击“打开”。如果网站要求登录，就在这里登录。
+Installed %s. Run it now, or put it on a schedule.: 已安装 %s。可以立即运行，也可以设为定时任务。
+Point at the site's page: 在网站页面上点选
+The site does not get these clicks. With the keyboard, the arrow keys move over the page and Enter picks.: 这些点击不会传给网站。使用键盘时，用方向键在页面上移动，按 Enter 选取。
+Profile that keeps the login: 用于保存登录的浏览器身份
+A new profile: 新建浏览器身份
+Its name: 身份名称
+The site's name: 默认为网站域名
+What the script will collect: 脚本将采集的内容
+The script starts at this address. What you clicked or typed on the page is not repeated.: 脚本从这个网址开始，不会重复你在页面上的点击和输入。
+"For more records, it follows the control with the purple frame:": 脚本通过紫色框中的按钮翻页：
+No pager was found, so it scrolls down for more records.: 没有找到翻页按钮，脚本会向下滚动以加载更多记录。
+Only this page: 只采集这一页
+The part of the address that changes: 网址中会变化的部分
+"None: always this page": 无：始终是这个页面
+It becomes an input field, which a column of a sheet can fill.: 它会成为一个输入字段，可以由表格中的一列来填写。
+Name of that field: 该字段的名称
+Name of the script: 脚本名称
+Try the script: 试运行脚本
+Trying it, on three pages at most…: 正在试运行，最多三页…
+Name of the column: 列名
+Drop the column: 删除此列
+Log in if you need to, and go to the first page of your list. It is found by itself.: 如有需要请先登录，再打开列表的第一页。列表会被自动识别。
+Click any record of the list that you want.: 点击所需列表中的任意一条记录。
+Click a value inside a record. Click a link again to get its address too.: 点击记录中的某个值。再次点击链接，还可以取得它的网址。
+Click the control that leads to the next page.: 点击通往下一页的按钮。
+Click each value that you want. Click a link again to get its address too.: 逐个点击想要的值。再次点击链接，还可以取得它的网址。
+"Records on this page:": 本页记录数：
+"Columns:": 列数：
+Check the table below, or try the script at once.: 请核对下方的表格，或直接试运行脚本。
+Found by its label: 按标签查找
+Found by its place: 按位置查找
+That is not in a list. Click one of several records that look alike.: 这里不是列表。请点击多条相似记录中的一条。
+Pick a list first.: 请先选取列表。
+That is not inside a record. Click inside one of the green frames.: 这里不在记录之内。请在绿色框内点击。
+There is nothing there that you do not have already.: 这里没有尚未选取的内容。
+That is not a pager. Click the link or button that leads to the next page.: 这不是翻页按钮。请点击通往下一页的链接或按钮。
+"That part comes from another site. Its address is now in the address bar: press Open to pick from it.": 这部分内容来自另一个网站。它的网址已填入地址栏：点击“打开”后即可选取。
+The page did not answer. Wait until it has loaded, and point again.: 页面没有响应。请等它加载完毕后再点选。
+What a click in the page does: 在页面中点击的作用
+Use the page: 操作页面
+Pick a list: 选取列表
+Add a column: 添加一列
+Pick the pager: 选取翻页按钮
+Pick single values: 选取单个值
+The try: 试运行结果
+Review and install: 审核并安装
+Change what you picked, and try again.: 请修改选取的内容，然后重试。
+See what the script saw, in a new tab.: 在新标签页中查看脚本看到的页面。
+This would replace the installed script of the same name. To keep both, change the name and try again.: 这会替换已安装的同名脚本。要保留两者，请改名后重新试运行。
+A try reads three pages of a list at most. A run reads them all.: 试运行最多读取列表的三页，正式运行会读取全部。
 Done, save the login: 完成，保存登录状态
 The connection was lost. The login so far is saved.: 连接已断开。此前的登录状态已保存。
 The view could not connect. Reload this page, which may ask you to sign in. A proxy must let WebSockets through.: 无法连接。请刷新本页，可能需要重新登录。如果使用了反向代理，须允许 WebSocket 通过。
