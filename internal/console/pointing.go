@@ -27,7 +27,8 @@ func (c *Console) showPointing(r *request) error {
 // triedPage has a review only if the script has worked.
 type triedPage struct {
 	*task.Report
-	Review *scripts.Review
+	Review  *scripts.Review
+	IsPaged bool
 }
 
 // tryPointed writes and tries the script while the live view stays open, so that the person can pick again.
@@ -44,7 +45,7 @@ func (c *Console) tryPointed(r *request) error {
 	if err != nil {
 		return err
 	}
-	p := triedPage{Report: written.Report}
+	p := triedPage{Report: written.Report, IsPaged: wanted.List != nil && !wanted.OnePage}
 	if p.Status == task.Succeeded {
 		if p.Review, err = c.app.Scripts.ReviewPasted(r.Context(), written.Source); err != nil {
 			return err

@@ -67,6 +67,8 @@ func TestFromPointingToAWorkbook(t *testing.T) {
 	p.inspectAsItIs("pointing-cards")
 
 	p.press("Use the page")
+	p.openLive(shop + "/search?page=2")
+	p.sees("seems not to be the list's first page")
 	p.openLive(shop + "/orders")
 	p.await(`() => document.querySelector('#address').value.includes('/login') && document.querySelector('#choice-form').hidden`)
 	p.showsShop()
@@ -84,7 +86,7 @@ func TestFromPointingToAWorkbook(t *testing.T) {
 	p.awaitColumns("订单号,Products,Status,Total,Products 2,Products link")
 	p.press("Only this page")
 	p.press("Try the script")
-	p.sees("A run reads them all.")
+	p.sees("Review and install")
 	p.inspectAsItIs("pointing-tried")
 	p.press("Review and install")
 	p.press("Approve and install")

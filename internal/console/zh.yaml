@@ -298,6 +298,8 @@ Check the table below, or try the script at once.: 请核对下方的表格，�
 Found by its label: 按标签查找
 Found by its place: 按位置查找
 That is not in a list. Click one of several records that look alike.: 这里不是列表。请点击多条相似记录中的一条。
+What you picked is not on this page: 所选内容不在当前页面上
+This address seems not to be the list's first page. Go back to it, or the earlier records will be missing.: 这个网址似乎不是列表的第一页。请回到第一页，否则会漏掉前面的记录。
 Pick a list first.: 请先选取列表。
 That is not inside a record. Click inside one of the green frames.: 这里不在记录之内。请在绿色框内点击。
 There is nothing there that you do not have already.: 这里没有尚未选取的内容。

@@ -3,6 +3,7 @@ package authoring
 import (
 	"context"
 	"encoding/json"
+	"regexp"
 	"strings"
 
 	"github.com/feedwright/feedwright/internal/app/runner"
@@ -30,7 +31,11 @@ type Pointed struct {
 	// Aimed is the text that the arrow keys have reached.
 	Aimed string        `json:"aimed,omitempty"`
 	Parts []AddressPart `json:"parts,omitempty"`
+	// LaterPage says that the address looks like that of a list's second page or a later one.
+	LaterPage bool `json:"laterPage,omitempty"`
 }
+
+var laterPage = regexp.MustCompile(`(?i)[?&/](p|pg|paged?|page_?(no|num|number|index)|offset|ofs|start)[=/]([2-9]|[1-9]\d{1,3})($|[&/#])`)
 
 // ReadPointed reads a page's answer, and adds the parts of its address.
 func ReadPointed(answer json.RawMessage) *Pointed {
@@ -38,7 +43,7 @@ func ReadPointed(answer json.RawMessage) *Pointed {
 	if json.Unmarshal(answer, &p) != nil {
 		return &Pointed{Note: "no-answer"}
 	}
-	p.Parts = AddressParts(p.URL)
+	p.Parts, p.LaterPage = AddressParts(p.URL), laterPage.MatchString(p.URL)
 	return &p
 }
 

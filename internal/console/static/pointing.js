@@ -9,7 +9,7 @@ import { byId, placeOf, send } from './live.js';
 /**
  * See Pointed in internal/app/authoring/pointing.go.
  * @typedef {{url?: string, title?: string, list?: List, values?: Column[], count: number, rows?: string[][], pagerText?: string,
- *   note?: string, frame?: string, aimed?: string, parts?: {text: string, field: string}[]}} Answer
+ *   note?: string, frame?: string, aimed?: string, laterPage?: boolean, parts?: {text: string, field: string}[]}} Answer
  */
 
 const browser = byId('browser', HTMLElement);
@@ -84,7 +84,9 @@ function take(question, answer) {
     return;
   }
   // On a page that does not show it, a choice stays as it was.
-  if ((question.ask === 'show' && answer.count === 0) || (isLook(question) && JSON.stringify(answer) === JSON.stringify(chosen[kind]))) return;
+  const isElsewhere = question.ask === 'show' && answer.count === 0;
+  showFound(isElsewhere);
+  if (isElsewhere || (isLook(question) && JSON.stringify(answer) === JSON.stringify(chosen[kind]))) return;
   if (question.ask === 'pager') onePage.checked = false;
   isOwnList ||= kind === 'list' && !isLook(question);
   if (kind === 'values' && answer.url !== chosen.values.url) offerParts(answer.parts ?? []);
@@ -115,7 +117,7 @@ function dropColumn(index) {
   noteEdit();
   for (const cells of [columns(), ...chosen[kind].rows ?? []]) cells.splice(index, 1);
   show();
-  (table.querySelectorAll('button')[Math.min(index, columns().length - 1)] ?? pointer.parentElement?.querySelector('#pointer:not([hidden]), #keys:not([inert])'))?.focus();
+  (table.querySelectorAll('button')[Math.min(index, columns().length - 1)] ?? browser.querySelector(':checked'))?.focus();
   ask({ ask: 'show' });
 }
 
@@ -149,8 +151,14 @@ function showTable() {
   }
 }
 
+/** @param {boolean} isElsewhere */
+function showFound(isElsewhere) {
+  const counts = `${kind === 'list' ? `${text('records')} ${chosen.list.count} · ` : ''}${text('columns')} ${columns().length}`;
+  write('found', columns().length === 0 ? '' : `${isElsewhere ? text('elsewhere') : counts} ·`);
+}
+
 function show() {
-  const { count, url = '', list, pagerText = '' } = chosen[kind], hasChoice = columns().length > 0, paging = byId('paging', HTMLElement);
+  const { url = '', list, pagerText = '', laterPage } = chosen[kind], hasChoice = columns().length > 0, paging = byId('paging', HTMLElement);
   const stored = byId('choice', HTMLInputElement), now = JSON.stringify(choice(), (key, value) => (key === 'sample' || key === 'count' ? undefined : value));
   if (stored.dataset.shown !== now) tried.replaceChildren(); // it is the result of another script
   stored.dataset.shown = now;
@@ -162,7 +170,8 @@ function show() {
   paging.hidden = onePage.checked;
   write('paging', list?.pager ? `${paging.dataset.with} ${pagerText}` : paging.dataset.without ?? '');
   write('start-address', url);
-  write('found', hasChoice ? `${kind === 'list' ? `${text('records')} ${count} · ` : ''}${text('columns')} ${columns().length}` : '');
+  byId('later-page', HTMLElement).hidden = !laterPage;
+  showFound(false);
   write('advice', text(mode === 'use' && hasChoice ? 'check' : mode));
   showTable();
 }
@@ -170,6 +179,7 @@ function show() {
 function showMode() {
   const points = isOpen && mode !== 'use';
   pointer.hidden = byId('pointer-hint', HTMLElement).hidden = !points;
+  browser.querySelector('[data-action=keyboard]')?.toggleAttribute('hidden', points);
   byId('keys', HTMLElement).inert = byId('keys-hint', HTMLElement).hidden = points;
 }
 
@@ -234,7 +244,6 @@ part.addEventListener('change', () => nameField());
 onePage.addEventListener('change', show);
 form.addEventListener('input', () => tried.replaceChildren());
 form.addEventListener('htmx:beforeRequest', () => {
-  noteEdit(); // what is tried must stay as it is
   tried.replaceChildren();
   requestAnimationFrame(() => byId('trying', HTMLElement).scrollIntoView({ block: 'nearest' }));
 });
