@@ -32,13 +32,17 @@ async function newRows(action, patience = PATIENCE_MS) {
   return [];
 }
 
+/** @type {(rows: Reading[]) => void} */
+function requireColumns(rows) {
+  const gone = COLUMNS.find((column, i) => !column.optional && rows.every((row) => row.values[i] === null));
+  if (gone && rows.length > 0) throw new Error(`The column "${gone.name}" is gone.`);
+}
+
 // turn gives the next page's rows, or null after the last page.
 /** @type {(input: {maxPages?: number}, turn: Turn) => Promise<object>} */
 async function collect({ maxPages }, turn) {
   let rows = await newRows(() => {});
-  const shown = rows.length > 0 ? rows : readRows(LIST, COLUMNS, view.page());
-  const gone = COLUMNS.find((column, i) => !column.optional && shown.every((row) => row.values[i] === null));
-  if (gone && shown.length > 0) throw new Error(`The column "${gone.name}" is gone.`);
+  requireColumns(rows.length > 0 ? rows : readRows(LIST, COLUMNS, view.page()));
   if (rows.length === 0) throw failure(`The list is empty or gone: nothing matches ${LIST.rows}`, view.page());
 
   const total = LIST.total ? totalIn(all(LIST.total, view.page()).map(textOf).join(' ')) : NaN;
@@ -55,6 +59,7 @@ async function collect({ maxPages }, turn) {
     const next = await turn(page, rows, total);
     if (next === null || (next.length === 0 && records.length >= total)) break;
     if (next.length === 0) throw failure(`The paging stalled: no new rows came after page ${page}.`, view.page());
+    if (LIST.headings || next.length >= LIST.pageSize) requireColumns(next); // a few cards may all lack a value
     rows = next;
   }
   if (records.length < total) throw new Error(`The page counts ${total} records, but only ${records.length} were found.`);

@@ -11,7 +11,6 @@ function all(selector, root) {
 
 /** @type {(element: any) => boolean} */
 function isShown(element) {
-  if (!element.ownerDocument.defaultView) return !element.hidden && element.style?.display !== 'none'; // a fetched page has no layout
   return element.checkVisibility() || (getComputedStyle(element).display === 'contents' && element.localName !== 'noscript');
 }
 

@@ -111,19 +111,24 @@ function textColumn({ found, many }) {
   if (elements.some((element) => /(…|\.\.\.)$/.test(textOf(element))) && elements.every((element) => element.getAttribute('title'))) return { attribute: 'title' };
   if (inner.length === 0) return {};
   if (isFixed(texts)) return undefined;
-  return inner.every((element) => element.matches('em, mark, font, sup, sub, code, b:not([class]), i:not([class]), strong:not([class])')) ? {} : { own: true };
+  const isMarkup = (/** @type {Element} */ element) => element.matches('em, mark, font, sup, sub, code, [class*=highlight], :is(b, i, strong):not([class])');
+  const isWithinText = (/** @type {Element} */ { previousSibling, nextSibling }) => [previousSibling, nextSibling].every((node) => node?.nodeType === Node.TEXT_NODE && /[\p{L}\d]/u.test(node.textContent ?? ''));
+  return inner.every(isMarkup) || inner.every(isWithinText) ? {} : { own: true };
 }
 
 /**
  * @param {Spot} place
  * @param {number} depth
- * @param {(place: Spot, how: Partial<Column>) => void} add
+ * @param {(place: Spot, how: Partial<Column>, isSpare?: boolean) => void} add A spare link is wanted only if there is no other.
  */
 function walkPlaces(place, depth, add) {
   const elements = place.found.flat(), [first] = elements, how = textColumn(place);
-  const isControl = elements.every((element) => element.matches('button, [role=button], [class*=btn], [class*=button]'));
-  if (how && !(isControl && new Set(elements.map(textOf)).size <= 2)) add(place, how);
-  if (first.matches('a[href]') && !place.many && !isFixed(elements.map((link) => link.getAttribute('href') ?? ''))) add(place, { attribute: 'href' });
+  const leadsApart = first.matches('a[href]') && !place.many && !isFixed(elements.map((link) => link.getAttribute('href') ?? ''));
+  // "Edit" and "Read more" are no values. A link to a category, which may be the same on one page, is.
+  const isAction = first.matches('button, [role=button], [class*=btn], [class*=button]') ? new Set(elements.map(textOf)).size <= Math.min(2, elements.length - 1)
+    : first.matches('a') && isFixed(elements.map(textOf)) && Boolean(textOf(first)) && (leadsApart || !/^[^#]/.test(first.getAttribute('href')?.replace(/^javascript.*/, '') ?? ''));
+  if (how && !isAction) add(place, how);
+  if (leadsApart) add(place, { attribute: 'href' }, isAction);
   if (first.matches('img')) add(place, { attribute: ['data-src', 'data-original'].find((name) => first.hasAttribute(name)) ?? 'src', many: place.many });
   if ((how && !how.own) || depth === maxDepth || place.many) return;
 
@@ -145,7 +150,7 @@ function columnName({ path, found, label }, { attribute }) {
   const prefixes = found.flat().map((other) => textOf(other).match(/^([\p{L} ]{1,20})[:：]/u)?.[1] ?? '');
   const byLabel = label && /\p{L}.*[:：]$|^\p{L}[\p{L} ]{2,}$|^\p{sc=Han}{2,}$/u.test(label) ? label.replace(/\s*[:：]$/, '') : isFixed(prefixes) && prefixes[0];
   const steps = path.split(/ >>? /).reverse().slice(0, 2).map((step) => step.replace(/:not\(.*?\)/, ''));
-  const byStep = steps.map((step) => step.match(/(?:\.|class\*=")([\p{L}_-]+)/u)?.[1].split(/_+|--/).findLast(Boolean) ?? (/^h\d/.test(step) ? 'title' : /^time/.test(step) && 'date')).find(Boolean);
+  const byStep = steps.map((step) => step.match(/(?:\.|class\*=")([\p{L}_-]+)/u)?.[1].replace(/[-_]+$/, '').match(/[^-_]+([-_](at|on|by|no))?$/)?.[0] ?? (/^h\d/.test(step) ? 'title' : /^time/.test(step) && 'date')).find(Boolean);
   return given || byLabel || byStep || 'text';
 }
 
@@ -172,7 +177,8 @@ function fieldsOf(records) {
   /** @type {Column[]} */
   const columns = [];
   const seenValues = new Set();
-  walkPlaces({ path: '', found: records.map((record) => [record]) }, 0, (place, how) => {
+  walkPlaces({ path: '', found: records.map((record) => [record]) }, 0, (place, how, isSpare) => {
+    if (isSpare && columns.some((column) => column.attribute === 'href')) return;
     const reachesIt = (/** @type {string} */ selector) => records.every((record, i) => {
       const matched = all(selector, record);
       return matched.length === place.found[i].length && matched[0] === place.found[i][0];

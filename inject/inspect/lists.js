@@ -129,7 +129,8 @@ function weigh({ records, columns, locate }) {
 function isCredible({ records, columns, locate, control }) {
   const texts = columns.filter((column) => !column.attribute || column.attribute === 'title').length;
   if (locate || control) return columns.length > 0;
-  return columns.some((column) => !column.optional) && records.length >= (texts >= 2 ? 3 : 8);
+  const isMenu = texts === 1 && records.every((record) => record.matches('a, :has(a)') && record.getBoundingClientRect().width < innerWidth / 3) && !columns.some((column) => column.name === 'image');
+  return !isMenu && columns.some((column) => !column.optional) && records.length >= (texts >= 2 ? 3 : 8);
 }
 
 /**
@@ -154,17 +155,17 @@ function findCandidates(elements) {
 }
 
 /**
- * A link can be followed without a browser if the server's own HTML has the same records.
+ * A link's page can be fetched if the server's own HTML has the records, and no script has to draw them.
  * @param {any} link
- * @param {(root: any) => Reading[]} read
+ * @param {string} rows
  */
-async function canFetch(link, read) {
+async function canFetch(link, rows) {
   const leadsOn = link.matches('a[href]') && link.origin === location.origin && link.href.split('#')[0] !== location.href.split('#')[0];
   if (!leadsOn || link.getRootNode() !== document) return false;
-  const request = await fetchPage(location.href), served = request.response ? read(request.response) : [];
-  const text = (/** @type {Reading[]} */ rows) => rows.flatMap((row) => row.values).join().replace(/\s/g, '');
+  const request = await fetchPage(location.href), served = request.response ? all(rows, request.response) : [], shown = all(rows, document);
+  const text = (/** @type {Element[]} */ records) => records.map((record) => record.textContent).join().replace(/\s/g, '');
   const refusesFrames = /deny|frame-ancestors 'none'/i.test(`${request.getResponseHeader('X-Frame-Options')} ${request.getResponseHeader('Content-Security-Policy')}`);
-  return served.length > 0 && (refusesFrames || text(served) === text(read(document)));
+  return served.length === shown.length && (refusesFrames || text(served) === text(shown));
 }
 
 /**
@@ -176,9 +177,9 @@ async function describeList(list, elements) {
   const { records, columns, control } = list, box = virtualBox(records);
   const isEmpty = (/** @type {Element} */ other) => !columns.some((column) => valueIn(column, other));
   const located = list.locate?.() ?? locateCards(records, (other) => isShown(other) && !isEmpty(other));
-  const read = (/** @type {any} */ root) => (located.headings ? readTable : readCards)(located, columns, root).filter((row) => row.values.some(Boolean));
-  const pager = control && describePager(control), rows = read(document);
-  if (pager && await canFetch(control.element, read)) pager.kind = 'link';
+  const rows = (located.headings ? readTable : readCards)(located, columns, document).filter((row) => row.values.some(Boolean));
+  const pager = control && describePager(control);
+  if (pager && await canFetch(control.element, located.rows)) pager.kind = 'link';
   return {
     selector: located.rows, headings: located.headings, count: rows.length, pager, virtual: box && selectorFor([box]),
     total: totalNear(list, control?.element, elements),

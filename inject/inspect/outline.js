@@ -42,6 +42,7 @@ function describeElement(element) {
     const name = ivya.getElementAccessibleName(element, false);
     return { line: name && `${role} ${quoted(name)}${role === 'heading' ? ` → ${selectorFor([element])}` : ''}`, isWhole: !element.querySelector('input, button, a') };
   }
+  if (role === 'listitem' && !text && element.children.length === 1) return { line: '', isWhole: false };
   if (groupRoles.test(role) || /^(row|listitem)$/.test(role)) return { line: [role, text && quoted(text)].filter(Boolean).join(' '), isWhole: false };
   const isClickable = getComputedStyle(element).cursor === 'pointer' && element.parentElement && getComputedStyle(element.parentElement).cursor !== 'pointer';
   if (isClickable && !element.querySelector('input, button, a')) return { line: `clickable ${quoted(valueIn({ name: '' }, element) ?? '')} → ${selectorFor([element])}`, isWhole: true };

@@ -13,7 +13,7 @@
  */
 
 const nextWords = /^\W*(next(?: page)?|older(?: posts| entries)?|下一?[页頁]|[后後]一?[页頁]|次のページ|次へ|다음|weiter|nächste(?: seite)?|suivante?|siguiente|próxim[ao])\W*$/iu;
-const moreWords = /^\W*((?:load|show|see|view) more|more(?: results)?$|(?:点击)?(?:加载|查看|显示|展开)更多|載入更多|更多$|もっと見る)/iu;
+const moreWords = /^\W*((?:load|loading|show|see|view|get|fetch)(?: \d+)? (?:more|older|next)|more(?: \w+)?$|(?:点击)?(?:继续)?(?:加载|查看|显示|展开|获取)更多|继续加载|[載顯]..?更多|更多$|もっと見る|さらに表示|더\s?보기|mehr (?:laden|anzeigen)|(?:voir|afficher|charger) plus|(?:ver|cargar|mostrar|carregar) m[aá]i?s)/iu;
 const pagerPattern = /pagin|pager|paging|laypage|page-?(bar|nav|list|numbers?|links?)|\bpages\b/i;
 const otherUsePattern = /carousel|swiper|slick|slider|calendar|picker|tabs?[-_]|steps?\b|wizard|gallery/i;
 
@@ -40,7 +40,7 @@ function judgeControl(element) {
   if (text.length > 40 || /jump|quick|last|prev|末页|尾页|next \d|向后/i.test(marks.replace(/last-child/g, ''))) return undefined;
   if (!inPager && ancestorsOf(element).slice(0, 3).some((around) => otherUsePattern.test(marksOf(around)))) return undefined;
   const word = text.match(nextWords)?.[1] ?? text.match(moreWords)?.[1];
-  if (word) return moreWords.test(text) ? { rank: /^(more|更多)$/i.test(word) ? 2 : 5, text: word, more: true } : { rank: 6 + bonus, text: word };
+  if (word) return moreWords.test(text) ? { rank: /^(more|更多)/i.test(word) ? 2 : 5, text: word.replace(/ \d.*/, ''), more: true } : { rank: 6 + bonus, text: word };
   if (/load[-_ ]?more/i.test(marks)) return { rank: 5, more: true };
   if (/\p{L}{2}/u.test(text) && !/^(chevron|keyboard_arrow|navigate|arrow)_/.test(text)) return element.matches('[rel~=next]') ? { rank: 4 } : undefined;
   if (text === '2') return { rank: 1, numbered: true };
@@ -87,7 +87,8 @@ function closeness(a, b) {
  */
 function nearestControl(list, controls, rivals) {
   const distance = (/** @type {Candidate} */ { records }, /** @type {Element} */ control) => closeness(records[records.length - 1], control);
-  const own = controls.filter(({ element }) => element.ownerDocument === list.records[0].ownerDocument &&
+  const isBelow = (/** @type {Element} */ element) => element.getBoundingClientRect().top >= list.records[list.records.length - 1].getBoundingClientRect().top;
+  const own = controls.filter(({ element, more }) => (!more || isBelow(element)) && element.ownerDocument === list.records[0].ownerDocument &&
     !list.records.some((record) => ancestorsOf(element).includes(record)) &&
     rivals.every((rival) => distance(rival, element) <= distance(list, element)));
   return own.sort((a, b) => b.rank - a.rank || distance(list, b.element) - distance(list, a.element))[0];
@@ -120,14 +121,16 @@ function describePager({ element, text, more, numbered }) {
  * @returns {string | undefined} The selector of the text that counts the list's records.
  */
 function totalNear({ records }, control, elements) {
-  if (!control) return undefined;
-  const last = records[records.length - 1], bar = ancestorsOf(control).slice(0, 5).findLast((around) => !ancestorsOf(last).includes(around));
+  const last = records[records.length - 1], around = ancestorsOf(last), bar = control && ancestorsOf(control).slice(0, 5).findLast((outer) => !around.includes(outer));
+  // Without a pager, the count must stand in a box that holds little but the list.
+  const box = around.findLast((outer) => textOf(outer).length < 1.2 * records.reduce((sum, record) => sum + textOf(record).length + 1, 0) + 200);
+  const isNear = (/** @type {Element} */ element) => (control ? closeness(last, element) >= Math.floor(closeness(last, control)) : box?.contains(element));
   const counting = elements.filter((element) => {
     const text = element.childElementCount <= 4 && (element.textContent ?? '').length < 200 ? textOf(element) : '';
     // "Page 1 of 12" counts pages, and "Total: 120" may be money unless it stands in the pager.
     const namesRecords = /\d\s*(条|个|件|项|筆|笔|entries|results|rows|items|records)|\d\s*(-|–|to)\s*\d+\s+of/i.test(text);
     if (!(totalIn(text) >= records.length) || /page\s+\d+\s+of|selected|已选/i.test(text) || (/\d\s+of/.test(text) && !namesRecords)) return false;
-    return bar?.contains(element) ? namesRecords || isInPager(element) : namesRecords && closeness(last, element) >= Math.floor(closeness(last, control)) && !records.some((record) => record.contains(element));
+    return bar?.contains(element) ? namesRecords || isInPager(element) : namesRecords && isNear(element) && !records.some((record) => record.contains(element));
   });
   const innermost = counting.filter((element) => !counting.some((other) => other !== element && element.contains(other)));
   return innermost.length === 1 || new Set(innermost.map((element) => totalIn(textOf(element)))).size === 1 ? selectorFor([innermost[0]]) : undefined;
@@ -138,7 +141,7 @@ function totalNear({ records }, control, elements) {
  * @returns {Element | undefined} The box that scrolls, if it keeps room for many records that it has not drawn.
  */
 function virtualBox(records) {
-  const box = ancestorsOf(records[0]).slice(1, 8).find((around) => /auto|scroll/.test(getComputedStyle(around).overflowY) && around.scrollHeight > around.clientHeight + 2);
+  const box = ancestorsOf(records[0]).slice(1, 8).find((around) => /auto|scroll|hidden/.test(getComputedStyle(around).overflowY) && around.scrollHeight > around.clientHeight + 2);
   if (!box) return undefined;
   const drawn = Math.max(...records.map((record) => record.getBoundingClientRect().bottom)) - box.getBoundingClientRect().top + box.scrollTop;
   const isAlone = textOf(box).length < 1.3 * records.reduce((sum, record) => sum + textOf(record).length + 1, 0) + 100;

@@ -111,7 +111,7 @@ function selectorFor(elements, { counts = isShown, suffix = '', anchored = false
   for (let level = elements; level[0].parentElement;) {
     level = [...new Set(level.flatMap((element) => element.parentElement ?? []))];
     const anchors = sharedSteps(level).filter(isTelling);
-    const short = anchored ? [] : anchors.flatMap((anchor) => steps.map((step) => `${anchor} ${step}${suffix}`));
+    const short = anchored ? [] : [...anchors, stepFor(level)].filter(isTelling).flatMap((anchor) => steps.map((step) => `${anchor} ${step}${suffix}`));
     const found = [...short, ...anchors.map((anchor) => `${anchor} > ${chain}`)].find(isExact);
     if (found) return prefix + found;
     chain = `${stepFor(level)} > ${chain}`;

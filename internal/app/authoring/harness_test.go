@@ -72,7 +72,7 @@ func planFor(t *testing.T, a *app.App, address string) authoring.Plan {
 // run runs a written script with short waits, since some cases sit through one.
 func run(t *testing.T, a *app.App, source []byte, input string) *task.Report {
 	t.Helper()
-	hurried := strings.NewReplacer("PATIENCE_MS = 15000", "PATIENCE_MS = 6000", "5000 : 10000", "4000 : 4000").Replace(string(source))
+	hurried := strings.NewReplacer("PATIENCE_MS = 15000", "PATIENCE_MS = 6000", "4000 : 9000", "3000 : 3000").Replace(string(source))
 	s, err := script.Parse([]byte(hurried))
 	check(t, err)
 	program, err := a.Scripts.Local(t.Context(), s, "orders.user.js")

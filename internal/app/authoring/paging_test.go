@@ -23,7 +23,14 @@ var appPage string
 const (
 	nextButton = `<button class="css-a1b2" onclick="load()">下一页</button><script>onLast = () => document.querySelector('button').disabled = true</script>`
 	moreButton = `<button onclick="load(true)">Load more</button><script>onLast = () => document.querySelector('button').remove()</script>`
-	endless    = `<script>let busy; onscroll = async () => { if (!busy && !last && scrollY + innerHeight > document.body.scrollHeight - 50) { busy = true; await load(true); busy = false } }</script>`
+	// drawnInView is a page that keeps room for all rows, and draws only a few.
+	drawnInView = `<div id=box style="height: 200px; overflow: hidden"><table><thead><tr><th>Id<th>Item<tbody style="display: block; box-sizing: border-box; height: 1200px"></table></div>
+		<script>const body = box.querySelector('tbody'); (box.onscroll = () => {
+			const first = Math.max(0, Math.floor(box.scrollTop / 50) - 1);
+			body.style.paddingTop = first * 50 + 'px';
+			body.innerHTML = Array.from({ length: Math.min(9, 23 - first) }, (_, i) => '<tr style="height: 50px"><td>00' + (first + i + 1) + '<td>Lamp').join('');
+		})()</script>`
+	endless = `<script>let busy; onscroll = async () => { if (!busy && !last && scrollY + innerHeight > document.body.scrollHeight - 50) { busy = true; await load(true); busy = false } }</script>`
 )
 
 // idsOn gives a page's orders. Each later page begins with the last of the one before, as when an order has come in meanwhile.
@@ -43,6 +50,8 @@ func (s *shop) page(w http.ResponseWriter, r *http.Request) string {
 	body := strings.Replace(appPage, "PAGER", s.pager, 1)
 	if r.URL.Path == "/api" {
 		body = "[" + strings.TrimSuffix(repeat(first, last, "#,"), ",") + "]"
+	} else if s.pager == drawnInView {
+		body = drawnInView
 	} else if strings.Contains(s.pager, "NEXT") { // the server draws each page
 		body = `<table><thead><tr><th>Id<th>Item<tbody>` + repeat(first, last, `<tr><td>00#<td>Lamp`) + `</table>`
 		if last < 23 {
@@ -67,12 +76,13 @@ func TestEveryRecordIsTakenOnce(t *testing.T) {
 	t.Parallel()
 	a := newApp(t)
 	for name, c := range map[string]struct{ pager, turn string }{
-		"a next button":       {nextButton, "clickNext"},
-		"load more":           {moreButton, "loadMore"},
-		"endless scrolling":   {endless, "scrollOn"},
-		"a next link":         {`<a href="?page=NEXT">Next »</a>`, "followLink"},
-		"numbered links":      {`<p class=pages><a href="/">1</a> <a href="?page=NEXT">NUMBER</a></p>`, "followLink"},
-		"a form that is sent": {`<form method=post><input type=hidden name=page value=NEXT><input type=submit value=Next></form>`, "openInFrame"},
+		"a next button":           {nextButton, "clickNext"},
+		"load more":               {moreButton, "loadMore"},
+		"endless scrolling":       {endless, "scrollOn"},
+		"rows drawn only in view": {drawnInView, "scrollOn"},
+		"a next link":             {`<a href="?page=NEXT">Next »</a>`, "followLink"},
+		"numbered links":          {`<p class=pages><a href="/">1</a> <a href="?page=NEXT">NUMBER</a></p>`, "followLink"},
+		"a form that is sent":     {`<form method=post><input type=hidden name=page value=NEXT><input type=submit value=Next></form>`, "openInFrame"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -113,14 +123,16 @@ func TestAScriptFailsRatherThanReturnLess(t *testing.T) {
 		change change
 		want   string
 	}{
-		"a column is gone":       {nextButton, replace("<th>Item", "<th>Goods"), `The column "Item" is gone`},
-		"the list is gone":       {nextButton, replace(appPage[:strings.Index(appPage, "<p")], ""), "The list is empty or gone"},
-		"the pager is gone":      {nextButton, replace("下一页", "Onward"), "The pager is gone"},
-		"the login has expired":  {nextButton, replace(appPage[:strings.Index(appPage, "<p")], "<input type=password>"), "blocked: The site asks for a login"},
-		"a click brings nothing": {nextButton, refuse(500), "The paging stalled"},
-		"scrolling meets a 500":  {endless, refuse(500), "answered 500"},
-		"a link is refused":      {`<a href="?page=NEXT">Next</a>`, refuse(429), "rate_limited: Page 2 answered 429"},
-		"records are missing":    {`<span>共 23 条</span>` + nextButton, replace("共 23", "共 24"), "counts 24 records, but only 23"},
+		"a column is gone":        {nextButton, replace("<th>Item", "<th>Goods"), `The column "Item" is gone`},
+		"a column goes on page 2": {`<a href="?page=NEXT">Next</a>`, replace("<th>Item<tbody><tr><td>0010", "<th>Goods<tbody><tr><td>0010"), `The column "Item" is gone`},
+		"no pager is recognised":  {`<span>共 23 条</span><b onclick="load()">Onward</b>`, replace("", ""), "counts 23 records, but only 10"},
+		"the list is gone":        {nextButton, replace(appPage[:strings.Index(appPage, "<p")], ""), "The list is empty or gone"},
+		"the pager is gone":       {nextButton, replace("下一页", "Onward"), "The pager is gone"},
+		"the login has expired":   {nextButton, replace(appPage[:strings.Index(appPage, "<p")], "<input type=password>"), "blocked: The site asks for a login"},
+		"a click brings nothing":  {nextButton, refuse(500), "The paging stalled"},
+		"scrolling meets a 500":   {endless, refuse(500), "answered 500"},
+		"a link is refused":       {`<a href="?page=NEXT">Next</a>`, refuse(429), "rate_limited: Page 2 answered 429"},
+		"records are missing":     {`<span>共 23 条</span>` + nextButton, replace("共 23", "共 24"), "counts 24 records, but only 23"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

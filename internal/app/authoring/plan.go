@@ -108,10 +108,14 @@ func (p Plan) listLines() string {
 	if pager.Kind == PagerNone {
 		total = ""
 	}
+	virtual := p.List.Virtual
+	if pager.Kind != PagerClick {
+		virtual = ""
+	}
 	var lines strings.Builder
 	for _, line := range members(
 		member{"rows", p.List.Selector}, member{"headings", p.List.Headings}, member{"pageSize", p.List.Count}, member{"total", total},
-		member{"virtual", p.List.Virtual}, member{"next", pager.Next}, member{"nextText", pager.NextText}, member{"numbered", pager.Numbered},
+		member{"virtual", virtual}, member{"next", pager.Next}, member{"nextText", pager.NextText}, member{"numbered", pager.Numbered},
 	) {
 		fmt.Fprintf(&lines, "  %s,\n", line)
 	}
