@@ -12,8 +12,10 @@ const spinners = () => all('[aria-busy=true], [class*=loading], [class*=spinn], 
 
 /** @type {() => Row[]} */
 function unseenRows() {
+  /** @type {(link: any) => string} */
+  const targetOf = (link) => link.pathname + (link.search?.match(/id=[^&]*/gi) ?? ''); // the rest may name the page that it is on
   return readRows(LIST, COLUMNS, view.page())
-    .map((row) => ({ ...row, identity: [textOf(row.element), ...all('a[href]', row.element).map((link) => link.pathname)].join(' ') }))
+    .map((row) => ({ ...row, identity: [textOf(row.element), ...all('a[href]', row.element).map(targetOf)].join(' ') }))
     .filter((row) => !view.seen.has(row.identity) && row.values.some(Boolean));
 }
 
@@ -56,8 +58,10 @@ async function collect({ maxPages }, turn) {
     if (page === maxPages) return { message: `${records.length} records. Stopped at page ${page}, as maxPages asks.`, data: { records } };
     if (page > (maxPages ?? PAGE_LIMIT)) throw new Error(`The list has more than ${PAGE_LIMIT} pages. Set maxPages.`);
 
+    // Some pagers stay enabled on the last page.
+    const isShort = LIST.next && !LIST.virtual && readRows(LIST, COLUMNS, view.page()).length < LIST.pageSize;
     const next = await turn(page, rows, total);
-    if (next === null || (next.length === 0 && records.length >= total)) break;
+    if (next === null || (next.length === 0 && (total ? records.length >= total : isShort))) break;
     if (next.length === 0) throw failure(`The paging stalled: no new rows came after page ${page}.`, view.page());
     if (LIST.headings || next.length >= LIST.pageSize) requireColumns(next); // a few cards may all lack a value
     rows = next;

@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/feedwright/feedwright/internal/app/runner"
 	"github.com/feedwright/feedwright/internal/task"
@@ -31,7 +34,13 @@ func (m *Manager) PlanList(ctx context.Context, name string, page Page) (Plan, e
 	}
 	list := seen.Lists[0]
 	// A script cannot reach into a frame of another origin, so it opens that frame's page by itself.
-	return Plan{Name: name, URL: cmp.Or(list.Frame, page.URL), LandingURL: cmp.Or(list.Frame, seen.URL), List: list}, nil
+	plan := Plan{Name: name, URL: cmp.Or(list.Frame, page.URL), LandingURL: cmp.Or(list.Frame, seen.URL), List: list}
+	for _, response := range seen.Responses {
+		if response.longest == list.Count {
+			plan.reportedTotal = response.total
+		}
+	}
+	return plan, nil
 }
 
 // Written is a script, and its first run.
@@ -61,6 +70,10 @@ func (m *Manager) Write(ctx context.Context, plan Plan, profile, fileName string
 	if report.Error != nil && report.Error.Code == script.CodeNavigated && plan.List.Pager != nil && !plan.InFrame {
 		plan.InFrame = true
 		return m.Write(ctx, plan, profile, fileName, w)
+	}
+	if found := int(gjson.GetBytes(report.Data, "records.#").Int()); report.Error == nil && found == plan.List.Count && found < plan.reportedTotal {
+		return Written{}, &script.Error{Code: CodeNoList, Message: fmt.Sprintf(
+			"the page shows %d of its %d records, and no way to the rest was found: point at the pager in the console", found, plan.reportedTotal)}
 	}
 	return Written{source, report}, nil
 }

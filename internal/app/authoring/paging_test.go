@@ -80,6 +80,7 @@ func TestEveryRecordIsTakenOnce(t *testing.T) {
 		"load more":               {moreButton, "loadMore"},
 		"endless scrolling":       {endless, "scrollOn"},
 		"rows drawn only in view": {drawnInView, "scrollOn"},
+		"a pager that never ends": {`<button onclick="load()">Next</button>`, "clickNext"},
 		"a next link":             {`<a href="?page=NEXT">Next »</a>`, "followLink"},
 		"numbered links":          {`<p class=pages><a href="/">1</a> <a href="?page=NEXT">NUMBER</a></p>`, "followLink"},
 		"a form that is sent":     {`<form method=post><input type=hidden name=page value=NEXT><input type=submit value=Next></form>`, "openInFrame"},
@@ -157,6 +158,20 @@ func TestAScriptOutlastsMovedColumnsAndKeepsToItsLimit(t *testing.T) {
 	report := run(t, a, source, `{"maxPages":2}`)
 	if records := gjson.GetBytes(report.Data, "records"); records.Get("#").Int() != 19 || records.Get("18.Id").Str != "0019" || !strings.Contains(report.Message, "Stopped at page 2") {
 		t.Errorf("got %s, %q, %v", report.Data, report.Message, report.Error)
+	}
+}
+
+func TestNoScriptIsWrittenForAPartOfAList(t *testing.T) {
+	t.Parallel()
+	a := newApp(t)
+	plan := planFor(t, a, serve(t, func(_ http.ResponseWriter, r *http.Request) string {
+		if r.URL.Path == "/api" {
+			return `{"data":{"total":23,"list":[1,2]}}`
+		}
+		return `<table><tr><th>Id<tr><td>1<tr><td>2</table><b>Onward</b><script>fetch('/api')</script>`
+	}))
+	if _, err := a.Authoring.Write(t.Context(), plan, "", "orders.user.js", runner.Watcher{}); err == nil || !strings.Contains(err.Error(), "2 of its 23 records") {
+		t.Errorf("got %v", err)
 	}
 }
 

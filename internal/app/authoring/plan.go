@@ -20,6 +20,8 @@ type Plan struct {
 	List            List
 	// InFrame makes the script turn the pages in a frame of its own, for a pager that loads whole documents.
 	InFrame bool
+	// reportedTotal is how many records the list has by the page's own data, if that says so.
+	reportedTotal int
 }
 
 const collectorTemplate = `// ==UserScript==

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -24,6 +25,9 @@ type Response struct {
 	Status int    `json:"status"`
 	// Sample is the reply as JSON text, with its lists and long texts shortened.
 	Sample string `json:"sample"`
+
+	// longest is the length of the reply's longest list, and total what it says of the number on all pages.
+	longest, total int
 }
 
 const (
@@ -51,6 +55,7 @@ func jsonResponses(trace *runner.Trace) []Response {
 			continue
 		}
 		seen[key], response.Sample = true, string(trace.Redactor.Learn(shorten(gjson.Parse(reply), 0)))
+		response.count(gjson.Parse(reply), 0)
 		found = append(found, sized{response, order, len(reply)})
 	}
 	slices.SortStableFunc(found, func(a, b sized) int { return cmp.Compare(b.size, a.size) })
@@ -70,6 +75,23 @@ func jsonResponses(trace *runner.Trace) []Response {
 		responses[i] = response.Response
 	}
 	return responses
+}
+
+var totalName = regexp.MustCompile(`(?i)^(count|total(_?(count|num|size|rows|records|items|elements))?|recordsTotal)$`)
+
+func (r *Response) count(value gjson.Result, depth int) {
+	if value.IsArray() {
+		r.longest = max(r.longest, int(value.Get("#").Int()))
+	}
+	if !value.IsObject() || depth == 3 {
+		return
+	}
+	for key, member := range value.ForEach {
+		if totalName.MatchString(key.Str) {
+			r.total = max(r.total, int(member.Int()))
+		}
+		r.count(member, depth+1)
+	}
 }
 
 // shorten keeps the shape of a value: each key, and the first item of each list.

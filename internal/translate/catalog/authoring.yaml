@@ -31,6 +31,8 @@ messages:
     '此页面上没有找到列表：请填写显示列表的那个网址'
   'the page shows no list, and asks for a login: log in with a profile first':
     '页面没有显示列表，而是要求登录：请先用浏览器身份登录'
+  'the page shows %d of its %d records, and no way to the rest was found: point at the pager in the console':
+    '页面只显示了 {2} 条记录中的 {1} 条，且没有找到翻页方式：请在控制台中点选翻页按钮'
   'a script needs at least one column':
     '脚本至少需要一列'
   'each column needs a name':
