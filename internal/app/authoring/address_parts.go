@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 )
 
 // AddressPart is a part of an address that may differ from one detail page to the next.
@@ -64,4 +66,18 @@ func (p AddressPart) likelihood() int {
 		score++
 	}
 	return score
+}
+
+// part is nil for a script that always reads the same page.
+func (p ValuesPlan) part() (*AddressPart, error) {
+	switch parts := AddressParts(p.URL); {
+	case p.Part == 0:
+		return nil, nil //nolint:nilnil // no part is no error
+	case p.Part < 0 || p.Part > len(parts):
+		return nil, refusal.New("the address has no such part: choose another")
+	case !fieldName.MatchString(p.Field):
+		return nil, refusal.Errorf("%q cannot name an input field: use letters, digits and _, and begin with a letter", p.Field)
+	default:
+		return &parts[p.Part-1], nil
+	}
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/feedwright/feedwright/inject"
 	"github.com/feedwright/feedwright/internal/app/runner"
 	"github.com/feedwright/feedwright/internal/kit/plainjson"
-	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/task"
 )
 
@@ -91,20 +90,6 @@ func (p ValuesPlan) Script() ([]byte, error) {
 	name := cmp.Or(strings.Join(strings.Fields(p.Name), " "), page.Host())
 	code := inject.CollectorParts("wait-values", "values", "read", "login")
 	return fmt.Appendf(nil, valuesTemplate, name, matchLines([]string{SiteOf(page)}), entry, p.tool(name, part), lines.String(), code), nil
-}
-
-// part is nil for a script that always reads the same page.
-func (p ValuesPlan) part() (*AddressPart, error) {
-	switch parts := AddressParts(p.URL); {
-	case p.Part == 0:
-		return nil, nil //nolint:nilnil // no part is no error
-	case p.Part < 0 || p.Part > len(parts):
-		return nil, refusal.New("the address has no such part: choose another")
-	case !fieldName.MatchString(p.Field):
-		return nil, refusal.Errorf("%q cannot name an input field: use letters, digits and _, and begin with a letter", p.Field)
-	default:
-		return &parts[p.Part-1], nil
-	}
 }
 
 func (p ValuesPlan) tool(name string, part *AddressPart) []byte {
