@@ -52,7 +52,7 @@ func (b *browser) learnClientHints(ctx context.Context) error {
 	}
 	plain := blankPages{identity: &identity{browser: b}}
 	var err error
-	if plain.identity.pages, err = b.createContext(deadProxy, false); err != nil {
+	if plain.identity.pages, err = b.createContext(deadEnd, false); err != nil {
 		return err
 	}
 	defer b.disposeContext(plain.identity.pages)

@@ -46,17 +46,24 @@ type identityKey struct {
 	hostsOnly bool
 	// offline cuts its pages off from the network.
 	offline bool
+	// sites, if set, are those of [Tap.Sites], with spaces between them.
+	sites string
 	// mobile gives it a phone's user agent, unless the settings have one.
 	mobile bool
 }
 
 func scriptKey(s *script.Script) string { return s.Namespace + "\n" + s.Name }
 
-func (b *browser) keyFor(profile *profiles.Profile, offline bool) identityKey {
-	if profile == nil {
-		return identityKey{offline: offline, guest: b.process != nil || offline}
+func (b *browser) keyFor(profile *profiles.Profile, tap *Tap) (key identityKey) {
+	if tap != nil {
+		key.offline, key.sites = tap.Offline, strings.Join(tap.Sites, " ")
 	}
-	return identityKey{offline: offline, profile: profile.Name, settings: profile.Settings}
+	if profile == nil {
+		key.guest = b.process != nil || key.offline || key.sites != ""
+		return key
+	}
+	key.profile, key.settings = profile.Name, profile.Settings
+	return key
 }
 
 // identityFor returns the identity of a task. It must be left.
@@ -128,9 +135,6 @@ func (b *browser) identityOf(context cdp.BrowserContextID) *identity {
 	return id
 }
 
-// deadProxy is one of the sandbox's two walls: Chrome refuses to connect to port 1, and resolves no name behind a proxy.
-const deadProxy = "http://0.0.0.0:1"
-
 func (id *identity) contextFor(mode script.Mode) (_ cdp.BrowserContextID, err error) {
 	if mode != script.ModeOffscreen {
 		return id.pages, nil
@@ -138,7 +142,7 @@ func (id *identity) contextFor(mode script.Mode) (_ cdp.BrowserContextID, err er
 	id.mu.Lock()
 	defer id.mu.Unlock()
 	if id.sandbox == "" {
-		id.sandbox, err = id.browser.createContext(deadProxy, false)
+		id.sandbox, err = id.browser.createContext(deadEnd, false)
 	}
 	return id.sandbox, err
 }
@@ -147,7 +151,7 @@ func (id *identity) ensurePages() (err error) {
 	id.mu.Lock()
 	defer id.mu.Unlock()
 	if id.pages == "" && !id.adoptSpare() {
-		if id.pages, err = id.browser.createContext(id.proxyServer(), true); err != nil {
+		if id.pages, err = id.browser.createContext(id.route(), true); err != nil {
 			return err
 		}
 	}
@@ -155,10 +159,10 @@ func (id *identity) ensurePages() (err error) {
 	return nil
 }
 
-func (b *browser) createContext(proxy string, downloads bool) (cdp.BrowserContextID, error) {
+func (b *browser) createContext(via route, downloads bool) (cdp.BrowserContextID, error) {
 	params := target.CreateBrowserContextParams{DisposeOnDetach: new(true)}
-	if proxy != "" {
-		params.ProxyServer, params.ProxyBypassList = proxy, "<-loopback>"
+	if via.proxy != "" { // a later rule overrides an earlier one
+		params.ProxyServer, params.ProxyBypassList = via.proxy, strings.TrimSuffix("<-loopback>;"+via.direct, ";")
 	}
 	made, err := ask(b, target.CreateBrowserContext, params)
 	if err != nil {
@@ -166,17 +170,6 @@ func (b *browser) createContext(proxy string, downloads bool) (cdp.BrowserContex
 	}
 	_, err = ask(b, cdpbrowser.SetDownloadBehavior, b.downloadBehaviour(made.BrowserContextID, downloads))
 	return made.BrowserContextID, err
-}
-
-func (id *identity) proxyServer() string {
-	if id.key.offline {
-		return deadProxy
-	}
-	proxy, _ := id.key.settings.ProxyURL() // validated before any task starts
-	if proxy == nil {
-		return ""
-	}
-	return proxy.Scheme + "://" + proxy.Host
 }
 
 func (id *identity) userAgent() string {

@@ -37,6 +37,9 @@ func (b *browser) watchTargets(event devtools.Event) {
 	}
 	session := b.conn.Adopt(attached.SessionID, func(devtools.Event) {})
 	id := b.identityOf(info.BrowserContextID)
+	if id != nil && info.Type != "page" && id.holdsWorkers() {
+		return
+	}
 	emulating := id != nil && info.Type != "page" && id.key.settings != profiles.Settings{}
 	if id != nil && info.Type != "page" {
 		id.hasWorkers.Store(true)

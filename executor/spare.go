@@ -8,7 +8,7 @@ import (
 // spare is a browser context with an empty tab, neither of which has been used. Each case of a test
 // suite needs both, and starting the tab's process takes a third of a short case's time.
 type spare struct {
-	proxy string
+	route route
 	// made is closed once the other fields are set. Those that the browser refused stay empty.
 	made    chan struct{}
 	context cdp.BrowserContextID
@@ -23,11 +23,11 @@ func (b *browser) prepareSpare(id *identity) {
 	if b.spare != nil || len(b.identities) < 2 || id.key.guest || b.process == nil || b.config.Headed {
 		return
 	}
-	s := &spare{proxy: id.proxyServer(), made: make(chan struct{})}
+	s := &spare{route: id.route(), made: make(chan struct{})}
 	b.spare = s
 	b.background.Go(func() {
 		defer close(s.made)
-		if context, err := b.createContext(s.proxy, true); err == nil { // else the next identity meets the error itself
+		if context, err := b.createContext(s.route, true); err == nil { // else the next identity meets the error itself
 			s.context = context
 			s.tab, _ = b.createTab(context)
 		}
@@ -39,7 +39,7 @@ func (id *identity) adoptSpare() bool {
 	b := id.browser
 	b.mu.Lock()
 	s := b.spare
-	if s == nil || s.proxy != id.proxyServer() {
+	if s == nil || s.route != id.route() {
 		b.mu.Unlock()
 		return false
 	}

@@ -23,6 +23,9 @@ type Tap struct {
 	Answer func(context.Context, Request) (*Response, error)
 	// Offline fails whatever Answer lets through, and cuts the browser off from the network.
 	Offline bool
+	// Sites, if set, closes the browser's own way to all other sites, for the connections that Answer never sees.
+	// Each is written as in [script.Script.Sites]. Answer must still refuse the requests that it does see.
+	Sites []string
 	// OnExchange is told of each request that has been answered or has failed. A redirect is one of its own.
 	OnExchange func(Exchange)
 	// OnNote is told of the page's console and of the script's steps. It must return at once.

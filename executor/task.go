@@ -154,7 +154,7 @@ func (t *task) attempt(ctx context.Context, b *browser) error {
 
 // takeTab gives the task a tab, whose identity has the profile's latest login and must be left.
 func (t *task) takeTab(ctx context.Context, b *browser) (id *identity, reused bool, err error) {
-	key, purpose := b.keyFor(t.options.Profile, t.tap != nil && t.tap.Offline), t.tabPurpose()
+	key, purpose := b.keyFor(t.options.Profile, t.options.Tap), t.tabPurpose()
 	key.mobile = t.options.Mobile
 	key.settings.Timezone = cmp.Or(key.settings.Timezone, t.options.Timezone)
 	var pageTap *tapping

@@ -35,8 +35,9 @@ type Trial struct {
 	UsesProfile bool
 	// Inspect is that of [executor.Options].
 	Inspect func(executor.Inspection)
-	// Answer, Offline and StepPictures are those of [executor.Tap].
+	// Answer, Sites, Offline and StepPictures are those of [executor.Tap].
 	Answer                func(context.Context, executor.Request) (*executor.Response, error)
+	Sites                 []string
 	Offline, StepPictures bool
 	// AcceptedStatuses, Mobile and CompareScreenshot are those of [executor.Options].
 	AcceptedStatuses  []int
@@ -108,7 +109,7 @@ func (r *Runner) throwawayProfile(ctx context.Context, pending *PendingTask) (*p
 
 func (t *tracer) tap(trial *Trial) *executor.Tap {
 	return &executor.Tap{
-		Offline: trial.Offline, StepPictures: trial.StepPictures,
+		Sites: trial.Sites, Offline: trial.Offline, StepPictures: trial.StepPictures,
 		Answer: func(ctx context.Context, request executor.Request) (*executor.Response, error) {
 			t.recorder.Sent(request)
 			if trial.Answer == nil {
