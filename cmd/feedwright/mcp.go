@@ -9,7 +9,9 @@ import (
 
 	"github.com/feedwright/feedwright/config"
 	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/app/authoring"
 	"github.com/feedwright/feedwright/internal/app/publishing"
+	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/kit/vault"
 	"github.com/feedwright/feedwright/internal/mcpserver"
 	"github.com/feedwright/feedwright/internal/term"
@@ -81,20 +83,50 @@ func newMCPStatusCommand(c *cli, verb, short string, turnOn *bool) *cobra.Comman
 }
 
 func newMCPServeCommand(c *cli) *cobra.Command {
+	var author authorFlags
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Serve one client on stdin and stdout",
 		Long: `Serve the AI client that starts this command. Its tasks run in 'feedwright serve' or a worker
-if one is there, and otherwise in this process, which cancels what is left of them when stdin closes.`,
+if one is there, and otherwise in this process, which cancels what is left of them when stdin closes.
+
+With --author, the client can also inspect pages, try scripts and save them as drafts for your review.
+It can then do all that the profile's login can, on the sites that you name.`,
+		Example: `  feedwright mcp serve
+  feedwright mcp serve --author --site "https://shop.example/*" --profile shop`,
 		Args: takes(0, 0),
-		RunE: func(cmd *cobra.Command, _ []string) error { return c.serveMCP(cmd) },
+		RunE: func(cmd *cobra.Command, _ []string) error { return c.serveMCP(cmd, author) },
 	}
+	cmd.Flags().BoolVar(&author.enabled, "author", false, "add the tools with which the client writes a script")
+	cmd.Flags().StringArrayVar(&author.sites, "site", nil, "with --author, a match `PATTERN` that those tools may reach; repeat for more")
+	cmd.Flags().StringVar(&author.profile, "profile", "", "with --author, the `NAME` of the profile whose login those tools use")
 	config.AddFlags(cmd.Flags(), "concurrency", "queue-limit", "timeout")
 	addBrowserFlags(cmd)
 	return cmd
 }
 
-func (c *cli) serveMCP(cmd *cobra.Command) error {
+type authorFlags struct {
+	enabled bool
+	sites   []string
+	profile string
+}
+
+// session is nil without --author.
+func (f authorFlags) session(ctx context.Context, a *app.App) (*authoring.Session, error) {
+	switch {
+	case !f.enabled && (len(f.sites) > 0 || f.profile != ""):
+		return nil, refusal.New("--site and --profile are for --author: add it, or leave them out")
+	case !f.enabled:
+		return nil, nil
+	case f.profile != "":
+		if _, err := a.Logins.Get(ctx, f.profile); err != nil {
+			return nil, err
+		}
+	}
+	return a.Authoring.NewSession(f.sites, f.profile)
+}
+
+func (c *cli) serveMCP(cmd *cobra.Command, author authorFlags) error {
 	ctx := cmd.Context()
 	w, settings, err := c.serviceWiring(cmd)
 	c.json = false // it has chosen the log's format; stdout is the protocol's alone
@@ -105,9 +137,13 @@ func (c *cli) serveMCP(cmd *cobra.Command) error {
 		c.warn("this command is for an AI client to start, and now waits for one on stdin")
 	}
 	return c.wire(ctx, w, func(a *app.App) error {
+		session, err := author.session(ctx, a)
+		if err != nil {
+			return err
+		}
 		standIn := a.Runner.StartStandIn(ctx, settings.Concurrency)
-		server := mcpserver.New(ctx, mcpserver.Config{App: a, Version: settings.Version, Log: settings.Log, StandIn: standIn})
-		err := server.ServeStdio(ctx, c.stdin, cmd.OutOrStdout())
+		server := mcpserver.New(ctx, mcpserver.Config{App: a, Version: settings.Version, Log: settings.Log, StandIn: standIn, Author: session})
+		err = server.ServeStdio(ctx, c.stdin, cmd.OutOrStdout())
 		server.Close()
 		return errors.Join(err, standIn.Leave(ctx))
 	})

@@ -46,6 +46,9 @@ func remedyOf(err error) string {
 	if missing, ok := errors.AsType[*store.NotFoundError](err); ok && commandOfKind[missing.Kind] != "" {
 		return fmt.Sprintf("'feedwright %s list' shows what there is", commandOfKind[missing.Kind])
 	}
+	if missing, ok := errors.AsType[*store.NotFoundError](err); ok && missing.Kind == "draft" {
+		return "'feedwright script drafts' shows what there is"
+	}
 	if disabled, ok := errors.AsType[*scripts.DisabledError](err); ok {
 		return fmt.Sprintf("run 'feedwright script enable %s'", disabled.ID)
 	}

@@ -22,6 +22,7 @@ func newScriptCommand(c *cli) *cobra.Command {
 		newScriptInstallCommand(c), newScriptUpdateCommand(c), newScriptListCommand(c), newScriptShowCommand(c),
 		newScriptEditCommand(c), newScriptExportCommand(c), newScriptRemoveCommand(c), newScriptSitesCommand(c),
 		newScriptPublishCommand(c), newScriptUnpublishCommand(c), newScriptValuesCommand(c), newScriptClearValuesCommand(c),
+		newScriptDraftsCommand(c), newScriptDiscardCommand(c),
 		newScriptSwitchCommand(c, "enable", "Let a disabled script run again", true),
 		newScriptSwitchCommand(c, "disable", "Keep a script, but refuse to run it", false))
 }
@@ -60,7 +61,7 @@ func newScriptListCommand(c *cli) *cobra.Command {
 				return err
 			}
 			c.printPublished(mcp)
-			return nil
+			return c.mentionDrafts(ctx, a)
 		}),
 	}
 }

@@ -34,9 +34,10 @@ func (in *installer) addFlagsTo(cmd *cobra.Command) {
 func newScriptInstallCommand(c *cli) *cobra.Command {
 	in := &installer{cli: c}
 	cmd := &cobra.Command{
-		Use:   "install FILE|URL",
+		Use:   "install FILE|URL|DRAFT",
 		Short: "Review a script and install it, or a higher version of it",
-		Long: `Review a script and install it. URL is HTTPS and ends in .user.js.
+		Long: `Review a script and install it. URL is HTTPS and ends in .user.js. DRAFT is an id from
+'feedwright script drafts', and always needs approval.
 
 A script with the @name and @namespace of an installed one updates it: its @version must
 be higher, and only a new site, a new library or a move into the main world needs approval.`,
@@ -70,6 +71,9 @@ be higher, and only a new site, a new library or a move into the main world need
 }
 
 func reviewFileOrAddress(ctx context.Context, a *app.App, from string) (*scripts.Review, error) {
+	if scripts.IsDraftID(from) {
+		return a.Scripts.ReviewDraft(ctx, from)
+	}
 	if strings.Contains(from, "://") {
 		return a.Scripts.ReviewAddress(ctx, strings.TrimSpace(from))
 	}
@@ -121,7 +125,9 @@ func (in *installer) install(ctx context.Context, a *app.App, r *scripts.Review)
 
 func (in *installer) askApproval(ctx context.Context, r *scripts.Review) error {
 	question := "Install it, and allow it these sites?"
-	if r.Installed != nil {
+	if r.Installed != nil && r.Draft != "" {
+		question = "Replace the installed script by this draft, and allow it these sites?"
+	} else if r.Installed != nil {
 		question = "Allow it what is marked NEW?"
 	}
 	for {

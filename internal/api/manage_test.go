@@ -34,6 +34,26 @@ func TestScripts(t *testing.T) {
 	s.call(200, "GET /scripts", "").has(`{"items":[]}`)
 }
 
+func TestDrafts(t *testing.T) {
+	s := setup(t)
+	parsed, err := script.Parse([]byte(source))
+	check(t, err)
+	draft, err := s.api.app.Scripts.SaveDraft(t.Context(), parsed)
+	check(t, err)
+	s.call(204, "DELETE /drafts/"+draft.ID, "")
+	s.call(404, "POST /scripts/review", object("draft", draft.ID))
+
+	_, err = s.api.app.Scripts.SaveDraft(t.Context(), parsed)
+	check(t, err)
+	s.call(200, "GET /drafts", "").has(draft.ID, "Probe")
+	s.call(404, "POST /tasks", `{"script":"Probe"}`)
+	s.call(422, "POST /scripts/review", object("draft", draft.ID, "source", source))
+	s.call(409, "POST /scripts", object("draft", draft.ID)).has("needs_approval")
+	hash := s.call(200, "POST /scripts/review", object("draft", draft.ID)).has("shop.example").text("hash")
+	s.call(201, "POST /scripts", object("draft", draft.ID, "approved", hash))
+	s.call(200, "GET /drafts", "").has(`{"items":[]}`)
+}
+
 func (s *service) upload(want int, at, request, content string) answer {
 	s.t.Helper()
 	var body strings.Builder

@@ -36,6 +36,12 @@ func (a *API) addScripts() {
 		_, err := a.app.Scripts.Remove(ctx, id)
 		return err
 	})
+	handleList(a, route{id: "listDrafts", at: "GET /drafts", summary: "List the scripts that an AI client has saved for review"},
+		a.app.Scripts.Drafts, func(d scripts.Draft) string { return d.Name + " " + d.ID })
+	handleSilent(a, route{id: "discardDraft", at: "DELETE /drafts/{id}", summary: "Discard a draft"}, func(ctx context.Context, id string) error {
+		_, err := a.app.Scripts.DiscardDraft(ctx, id)
+		return err
+	})
 	handleList(a, route{id: "listSites", at: "GET /sites", summary: "List the approved sites"},
 		a.app.Scripts.ApprovedSites, func(s scripts.ApprovedSite) string { return s.Site })
 }
@@ -60,6 +66,7 @@ func installing[I any](a *API, review func(context.Context, *I) (*scripts.Review
 type newScript struct {
 	Source string `json:"source,omitempty" doc:"The script's text."`
 	URL    string `json:"url,omitempty" doc:"In place of source, an HTTPS address that ends in .user.js."`
+	Draft  string `json:"draft,omitempty" doc:"In place of source, the id of a draft."`
 	Consent
 }
 
@@ -67,8 +74,10 @@ type newScriptInput struct{ Body newScript }
 
 func (a *API) reviewNew(ctx context.Context, in *newScriptInput) (*scripts.Review, error) {
 	switch {
-	case (in.Body.Source == "") == (in.Body.URL == ""):
-		return nil, refusal.New("give either the script's text as 'source', or its HTTPS address as 'url'")
+	case in.Body.Draft != "" && in.Body.Source+in.Body.URL == "":
+		return a.app.Scripts.ReviewDraft(ctx, in.Body.Draft)
+	case in.Body.Draft != "", (in.Body.Source == "") == (in.Body.URL == ""):
+		return nil, refusal.New("give one of the script's text as 'source', its HTTPS address as 'url', or a draft's id as 'draft'")
 	case in.Body.URL != "":
 		return a.app.Scripts.ReviewAddress(ctx, in.Body.URL)
 	default:

@@ -111,24 +111,3 @@ func (c *Console) reviewUpdate(r *request) error {
 	}
 	return r.offer(review, err)
 }
-
-func (c *Console) showEditor(r *request) error {
-	s, err := c.script(r, r.id())
-	if err != nil {
-		return err
-	}
-	return r.render("editor", r.t("Edit %s", s.Title), s)
-}
-
-func (c *Console) saveEdit(r *request) error {
-	review, err := c.app.Scripts.ReviewEdit(r.Context(), r.id(), r.text("revision"), []byte(r.source()))
-	if err != nil || review.NeedsApproval {
-		return r.offer(review, err)
-	}
-	s, err := c.app.Scripts.Install(r.Context(), review, scripts.Consent{})
-	if err != nil {
-		return err
-	}
-	title, _ := s.Parsed.Localized(r.tag)
-	return r.goTo("/scripts/"+s.ID, r.t("Saved %s.", title))
-}

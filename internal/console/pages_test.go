@@ -73,7 +73,9 @@ func (s *service) furnish() [][2]string {
 	_, err = s.app.Channels.Add(ctx, channels.ChannelRequest{Name: hostile, Kind: "webhook", URL: s.url + "/hook", Scripts: []string{id}})
 	s.check(err)
 	s.post("/scripts/"+id+"/publish", "on", "yes").is(http.StatusOK)
+	draft := s.saveDraft(hostileScript("3"))
 	return [][2]string{
+		{"review-draft", s.post("/drafts/" + draft + "/review").is(http.StatusOK).path},
 		{"home", "/"}, {"scripts", "/scripts"}, {"script", "/scripts/" + id}, {"editor", "/scripts/" + id + "/edit"},
 		{"review", s.post("/scripts/new", "source", hostileScript("2", "@connect example.com")).is(http.StatusOK).path},
 		{"run", "/scripts/" + id + "/run?preset=" + url.QueryEscape(hostile)}, {"run-batch", "/scripts/" + id + "/run?mode=batch"},

@@ -47,13 +47,15 @@ func (r *request) localise(id string, name *string) {
 func (c *Console) listScripts(r *request) error {
 	all, scriptsErr := c.scripts(r)
 	sites, sitesErr := c.app.Scripts.ApprovedSites(r.Context())
-	if err := cmp.Or(scriptsErr, sitesErr); err != nil {
+	drafts, draftsErr := c.app.Scripts.Drafts(r.Context())
+	if err := cmp.Or(scriptsErr, sitesErr, draftsErr); err != nil {
 		return err
 	}
 	return r.render("scripts", r.t("Scripts"), struct {
 		Scripts []shownScript
 		Sites   []scripts.ApprovedSite
-	}{all, sites})
+		Drafts  []scripts.Draft
+	}{all, sites, drafts})
 }
 
 // listedValues is how many of a script's values its page shows.

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/feedwright/feedwright/docs"
 	"github.com/feedwright/feedwright/internal/app/logins"
 	"github.com/feedwright/feedwright/internal/app/runner"
 	"github.com/feedwright/feedwright/internal/store"
@@ -77,6 +78,8 @@ type taskPage struct {
 	Profiles []logins.Profile
 	// NextScripts can run a batch from the task's list, if it has one.
 	NextScripts []shownScript
+	// RepairRequest asks an AI to fix a failed task's script. RepairProblem is why there is none.
+	RepairRequest, RepairProblem string
 }
 
 // NeedsLogin reports whether logging in is the likely remedy.
@@ -102,6 +105,11 @@ func (c *Console) showTask(r *request) error {
 	if report.Status.Ended() {
 		if p.Profiles, err = c.app.Logins.List(r.Context()); err != nil {
 			return err
+		}
+	}
+	if report.Error != nil {
+		if p.RepairRequest, err = c.app.Authoring.RepairRequest(r.Context(), report.TaskID, docs.AIGuide); err != nil {
+			p.RepairProblem = err.Error() // the report must still be shown
 		}
 	}
 	if len(runner.ListPaths(report.Data)) > 0 && report.Status == task.Succeeded {

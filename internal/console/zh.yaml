@@ -337,6 +337,29 @@ Scroll down: 向下滚动
 The site says: 网站提示
 "OK": 确定
 
+# templates/repair.html
+Try it before you save: 保存前先试运行
+Input, as JSON: 输入（JSON）
+These values come from an earlier task.: 这些值来自之前的一个任务。
+A field that you leave as it is keeps its secret.: 未改动的字段会沿用原来的密钥。
+"A try is a real run: whatever the script writes elsewhere, it writes.": 试运行也是真实运行：脚本向其他系统写入的内容都会生效。
+Try the change: 试运行修改
+The change is not saved yet.: 修改尚未保存。
+Open the whole report: 打开完整报告
+Fix the script: 修复脚本
+Copied.: 已复制。
+Copy for an AI: 复制给 AI
+Edit and try: 编辑并试运行
+"The text has the guide, the script, its input, the error, the log and the page's outline. Secrets that Feedwright can recognise are masked. Other data, such as customers' names, is not: read it before you share it.": 文本包含编写指南、脚本、输入、错误、日志和页面大纲。Feedwright 能识别的密钥已被遮盖，客户姓名等其他数据不会遮盖，请在分享前先看一遍。
+Show the text: 查看文本
+Drafts from an AI client: AI 客户端保存的草稿
+A draft cannot run until you have reviewed and installed it.: 草稿经你审核并安装后才能运行。
+Discard the draft of %s?: 要丢弃 %s 的草稿吗？
+Discard: 丢弃
+Discarded the draft of %s.: 已丢弃 %s 的草稿。
+An AI client wrote this script. Read it before you approve it.: 这个脚本由 AI 客户端编写，请先阅读再批准。
+It replaces the installed one, also in its schedules and MCP tools.: 它会替换已安装的脚本，定时任务和 MCP 工具也将使用它。
+
 # templates/run.html
 This script is switched off. Enable it on its own page first.: 这个脚本已停用。请先在它的页面上启用。
 How to run it: 运行方式

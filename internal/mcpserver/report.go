@@ -1,7 +1,6 @@
 package mcpserver
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -51,9 +50,7 @@ type reportArguments struct {
 }
 
 func parseReportArguments(text json.RawMessage) (args reportArguments, err error) {
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.DisallowUnknownFields()
-	if decoder.Decode(&args) != nil || args.TaskID == "" || args.WaitSeconds < 0 || args.Page < 0 {
+	if !decodeArguments(text, &args) || args.TaskID == "" || args.WaitSeconds < 0 || args.Page < 0 {
 		return args, refusal.New("get_report takes task_id (a string, required), wait_seconds (a number from 0) and page (an integer from 1), and nothing else")
 	}
 	return args, nil
@@ -76,6 +73,9 @@ type report struct {
 type failure struct {
 	Code    script.Code `json:"code"`
 	Message string      `json:"message"`
+	// Line and Stack are for a script's author only.
+	Line  int    `json:"line,omitempty"`
+	Stack string `json:"stack,omitempty"`
 }
 
 type file struct {
@@ -88,7 +88,7 @@ type file struct {
 func publicPart(t *task.Report) *report {
 	r := &report{ticket: ticket{t.TaskID, t.Status}, Progress: t.Progress, Message: t.Message, PublicReport: t.Data, Links: t.Links}
 	if t.Error != nil {
-		r.Error = &failure{t.Error.Code, t.Error.Message}
+		r.Error = &failure{Code: t.Error.Code, Message: t.Error.Message}
 	}
 	for i, f := range t.Files {
 		r.Files = append(r.Files, file{f.Name, f.Format, f.Size, fileURI(t.TaskID, i+1)})

@@ -4,9 +4,11 @@ package mcpserver
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"log/slog"
 	"runtime/debug"
+	"strings"
 	"sync"
 	"time"
 
@@ -14,6 +16,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/app/authoring"
 	"github.com/feedwright/feedwright/internal/app/publishing"
 	"github.com/feedwright/feedwright/internal/app/runner"
 )
@@ -36,6 +39,8 @@ type Config struct {
 	Log     *slog.Logger
 	// StandIn, if set, is told of each task, to run it when no worker does.
 	StandIn *runner.StandIn
+	// Author, if set, adds the tools with which a client writes a script.
+	Author *authoring.Session
 }
 
 // Server serves any number of clients, over either transport.
@@ -43,6 +48,8 @@ type Server struct {
 	config  Config
 	catalog *publishing.Catalog
 	sdk     *mcp.Server
+	// ownTools are the names of the author's tools. A published tool cannot take one.
+	ownTools []string
 	// waits ends when waits and streams must.
 	waits    context.Context
 	endWaits context.CancelFunc
@@ -57,13 +64,20 @@ type Server struct {
 func New(ctx context.Context, config Config) *Server {
 	s := &Server{config: config, catalog: config.App.Publishing.Catalog()}
 	s.waits, s.endWaits = context.WithCancel(context.WithoutCancel(ctx))
+	told := instructions
+	if config.Author != nil {
+		told += fmt.Sprintf(authorInstructions, strings.Join(config.Author.Sites(), ", "))
+	}
 	s.sdk = mcp.NewServer(&mcp.Implementation{Name: "feedwright", Title: "Feedwright", Version: config.Version}, &mcp.ServerOptions{
-		Instructions: instructions,
+		Instructions: told,
 		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{ListChanged: true}, Resources: &mcp.ResourceCapabilities{}},
 		SetCacheable: func(_ context.Context, _ mcp.Request, c *mcp.Cacheable) { c.CacheScope = "private" },
 	})
 	s.sdk.AddReceivingMiddleware(s.receive)
 	s.sdk.AddTool(reportTool(), s.getReport)
+	if config.Author != nil {
+		s.addAuthorTools()
+	}
 	s.addResources()
 	s.refresh(ctx)
 	s.polling.Go(s.poll)

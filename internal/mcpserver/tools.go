@@ -31,6 +31,9 @@ func (s *Server) refresh(ctx context.Context) {
 	}
 	current := make(map[string]*mcp.Tool, len(published))
 	for _, t := range published {
+		if s.isOwnTool(t.Name) {
+			continue
+		}
 		tool := describe(t)
 		if current[t.Name] = tool; !reflect.DeepEqual(tool, s.listed[t.Name]) {
 			s.add(tool)

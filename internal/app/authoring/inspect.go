@@ -18,6 +18,8 @@ import (
 // Page names a page, and the profile with which it is opened.
 type Page struct {
 	URL, Profile string
+	// guard is set for a [Session].
+	guard *guard
 }
 
 // Inspection is what an author needs to know of a page, in about 10,000 tokens at most. Its secrets are masked.
@@ -50,6 +52,9 @@ func (m *Manager) Inspect(ctx context.Context, page Page) (*Inspection, error) {
 	}
 	seen.URL, seen.Outline = redactor.Text(seen.URL), redactor.Text(seen.Outline)
 	seen.Title = clip.Ellipsis(redactor.Text(seen.Title), 200)
+	if seen.Problem != nil {
+		seen.Problem.Message = redactor.Text(seen.Problem.Message)
+	}
 	seen.Lists = shortLists(seen.Lists, redactor)
 	return seen, nil
 }
@@ -60,19 +65,24 @@ func (m *Manager) inspect(ctx context.Context, page Page) (*Inspection, *redact.
 	if err != nil {
 		return nil, nil, err
 	}
-	program, err := m.program(ctx, fmt.Appendf(nil, settleSource, matchLines([]string{"*://*/*", SiteOf(address)})), "inspect.user.js")
+	var shown *executor.Inspection
+	trial := &runner.Trial{UsesProfile: true, Inspect: func(seen executor.Inspection) { shown = &seen }}
+	sites, source := []string{"*://*/*", SiteOf(address)}, task.Manual
+	if page.guard != nil {
+		sites, source = page.guard.sites.scope.Matches, task.MCP
+		page.guard.confine(trial)
+	}
+	program, err := m.program(ctx, fmt.Appendf(nil, settleSource, matchLines(sites)), "inspect.user.js")
 	if err != nil {
 		return nil, nil, err
 	}
-	var shown *executor.Inspection
-	trial := &runner.Trial{UsesProfile: true, Inspect: func(seen executor.Inspection) { shown = &seen }}
 	report, err := m.runner.Run(ctx, runner.Request{
-		Program: program, Source: task.Manual, Trial: trial, Params: task.Params{URL: address.Href(false), Profile: page.Profile, Timeout: inspectTimeout},
+		Program: program, Source: source, Trial: trial, Params: task.Params{URL: address.Href(false), Profile: page.Profile, Timeout: inspectTimeout},
 	}, runner.Watcher{})
 	if err != nil {
 		return nil, nil, err
 	}
-	if shown == nil || report.Page == nil {
+	if shown == nil || report.Page == nil || (report.Error != nil && report.Error.Code == script.CodeNetworkError) {
 		return nil, nil, whyUnseen(report)
 	}
 	seen := &Inspection{

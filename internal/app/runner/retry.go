@@ -3,6 +3,8 @@ package runner
 import (
 	"context"
 
+	"github.com/feedwright/feedwright/internal/app/scripts"
+	"github.com/feedwright/feedwright/internal/kit/redact"
 	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/task"
@@ -15,6 +17,23 @@ func (r *Runner) TaskParams(ctx context.Context, id string) (task.Params, error)
 		return task.Params{}, err
 	}
 	return t.Params, nil
+}
+
+// ProgramOf returns a task's program as it ran, and a redactor that knows the secrets of its input and preset.
+func (r *Runner) ProgramOf(ctx context.Context, id string) (*scripts.Program, *redact.Redactor, error) {
+	t, err := r.history.Task(ctx, id)
+	if err != nil {
+		return nil, nil, err
+	}
+	program, err := r.scripts.Pinned(ctx, t.Code, t.ScriptID, t.Params.FileName)
+	if err != nil {
+		return nil, nil, err
+	}
+	redactor := redact.New()
+	if call, _ := bindParams(program, t.Params); call != nil { // the task may have failed on its input
+		redactor = redact.New(call.Secrets()...).WithFields(call.SecretFields()...)
+	}
+	return program, redactor, nil
 }
 
 // noteSetup records that this process's settings are the ones to repeat.
@@ -53,6 +72,9 @@ func (r *Runner) Again(ctx context.Context, id string) (Request, error) {
 	}
 	if !old.Status.Ended() {
 		return Request{}, refusal.Errorf("task %s is still %s: wait for it, or cancel it first", id, old.Status)
+	}
+	if old.Source == task.MCP && old.ScriptID == "" {
+		return Request{}, refusal.Errorf("task %s is an AI client's try of a script that you have not approved: install its draft, and run that", id)
 	}
 	req := Request{Params: old.Params, Files: r.filesOf(old), Source: task.Manual}
 	if old.BatchID != "" {

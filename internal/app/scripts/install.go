@@ -31,6 +31,8 @@ func (m *Manager) Install(ctx context.Context, r *Review, consent Consent) (*Scr
 	switch {
 	case consent.Approved != "" && consent.Approved != r.Hash:
 		return nil, errStale
+	case r.Draft != "" && consent.Approved == "":
+		return nil, fmt.Errorf("the draft of %q %w", r.Name, ErrNeedsApproval)
 	case r.NeedsApproval && consent.Approved == "":
 		return nil, fmt.Errorf("%q %w for %s", r.Name, ErrNeedsApproval, strings.Join(r.gains(), ", "))
 	case r.LosesEdits && !consent.OverwriteEdits:
@@ -46,6 +48,11 @@ func (m *Manager) Install(ctx context.Context, r *Review, consent Consent) (*Scr
 		}
 		if s.Code != r.replaces.Code {
 			return errStale
+		}
+		if r.Draft != "" { // one that has been replaced or discarded since is still what the user approved
+			if err := tx.RemoveDraft(ctx, r.Draft); err != nil && !store.IsNotFound(err) {
+				return err
+			}
 		}
 		if s.Code != "" {
 			if err := handOverMarks(ctx, tx, s.Code); err != nil {

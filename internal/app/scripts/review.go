@@ -22,6 +22,8 @@ type Review struct {
 	Namespace string `json:"namespace"`
 	Version   string `json:"version"`
 	Origin    string `json:"origin,omitempty"`
+	// Draft is the id of the draft that it would install, if any.
+	Draft string `json:"draft,omitempty"`
 	Contents
 	Changes
 	// Installed is what it would replace, if anything.
@@ -98,22 +100,26 @@ func parseFrom(source []byte, origin string) (*script.Script, error) {
 
 // review takes local libraries from dir, and allows none if that is empty.
 func (m *Manager) review(ctx context.Context, s *script.Script, origin, dir string) (*Review, error) {
-	installed, err := m.store.Script(ctx, IDOf(s))
-	switch {
-	case store.IsNotFound(err):
-		installed = store.Script{}
-	case err != nil:
+	installed, err := m.predecessor(ctx, s)
+	if err != nil {
 		return nil, err
-	default:
-		if err := checkSuccessor(installed, s); err != nil {
-			return nil, err
-		}
 	}
 	libraries, err := m.libraries.Load(ctx, s, dir)
 	if err != nil {
 		return nil, err
 	}
 	return m.compare(ctx, &Review{Origin: origin, program: &Program{Script: s, Libraries: libraries}, replaces: installed})
+}
+
+// predecessor returns the installed script that s would replace, if any, and refuses s if it may not.
+func (m *Manager) predecessor(ctx context.Context, s *script.Script) (store.Script, error) {
+	installed, err := m.store.Script(ctx, IDOf(s))
+	if store.IsNotFound(err) {
+		return store.Script{}, nil
+	} else if err != nil {
+		return store.Script{}, err
+	}
+	return installed, checkSuccessor(installed, s)
 }
 
 // ReviewEdit reviews new source for an installed script, written from the given [ScriptSummary.Revision] of it.
@@ -148,8 +154,8 @@ func (m *Manager) ReviewEdit(ctx context.Context, idOrName, revision string, sou
 // compare fills in a review from its program and from what that replaces.
 func (m *Manager) compare(ctx context.Context, r *Review) (_ *Review, err error) {
 	p, before := r.program, &Program{Script: &script.Script{}}
-	if strings.ContainsFunc(p.Name+p.Namespace+p.Version, func(r rune) bool { return r != '\t' && unicode.IsControl(r) }) {
-		return nil, &script.Error{Code: script.CodeInvalidScript, Message: "@name, @namespace or @version has a control character: remove it"}
+	if err := checkNames(p.Script); err != nil {
+		return nil, err
 	}
 	if r.replaces.ID != "" {
 		if before, err = m.ProgramOf(ctx, r.replaces); err != nil {
@@ -163,6 +169,13 @@ func (m *Manager) compare(ctx context.Context, r *Review) (_ *Review, err error)
 	r.NeedsApproval = r.Installed == nil || len(r.gains()) > 0
 	r.Hash = digest(string(store.CodeOf(p.sources()) + "\n" + r.replaces.Code))
 	return r, nil
+}
+
+func checkNames(s *script.Script) error {
+	if strings.ContainsFunc(s.Name+s.Namespace+s.Version, func(r rune) bool { return r != '\t' && unicode.IsControl(r) }) {
+		return &script.Error{Code: script.CodeInvalidScript, Message: "@name, @namespace or @version has a control character: remove it"}
+	}
+	return nil
 }
 
 func checkIdentity(installed store.Script, s *script.Script) error {

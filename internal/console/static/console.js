@@ -130,6 +130,11 @@ async function changedFile(source) {
   return undefined;
 }
 
+// The result of an earlier try must not pass for that of one which is refused.
+onHtmx('beforeSend', ({ elt }) => {
+  if (elt.id === 'try') forgetPreview();
+});
+
 // Drawing the form again needs none of its files, which may be large.
 onHtmx('configRequest', ({ elt, formData }) => {
   if (elt.getAttribute('hx-target') !== '#form') return;
@@ -203,8 +208,24 @@ document.addEventListener('input', ({ target }) => {
   if (field instanceof HTMLElement) showOrigin(field);
 });
 
+// A page that is served over plain HTTP has no navigator.clipboard. Where neither way works, the text stays selected.
+/** @param {HTMLTextAreaElement} area */
+async function copyText(area) {
+  try {
+    await navigator.clipboard.writeText(area.value);
+  } catch {
+    area.closest('details')?.setAttribute('open', '');
+    area.select();
+    if (!document.execCommand('copy')) return;
+  }
+  const [status] = all(document, '#copied');
+  status.textContent = status.dataset.done ?? '';
+}
+
 document.addEventListener('click', ({ target }) => {
   if (!(target instanceof Element)) return;
+  const copied = document.getElementById(target.closest('[data-copies]')?.getAttribute('data-copies') ?? '');
+  if (copied instanceof HTMLTextAreaElement) void copyText(copied);
   if (target instanceof HTMLInputElement && target.type === 'file') { // else choosing the same file, now mended, is no change
     target.value = '';
     forgetPreview();

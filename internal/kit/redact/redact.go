@@ -141,11 +141,14 @@ func (r *Redactor) JSON(value json.RawMessage) json.RawMessage {
 	if !r.HasSecrets() {
 		return value
 	}
-	isSecret := func(name string) bool { return IsSecretName(name) || slices.Contains(r.fields, name) }
-	return rewrite(value, isSecret, func(text string, secretField bool) string {
+	return rewrite(value, r.isSecretField, func(text string, secretField bool) string {
 		if secretField && r.has(text) {
 			return Mask
 		}
 		return r.Text(text)
 	})
+}
+
+func (r *Redactor) isSecretField(name string) bool {
+	return IsSecretName(name) || slices.Contains(r.fields, name)
 }

@@ -76,3 +76,13 @@ CREATE TABLE schedule_baselines (
 -- The profile that a row names, in a batch that has a column of them.
 ALTER TABLE batch_rows ADD COLUMN profile TEXT NOT NULL DEFAULT '';
 CREATE INDEX batch_rows_by_profile ON batch_rows (batch_id, profile, state, number) WHERE profile <> '';
+
+-- Scripts that an AI client has saved. None can run until the user installs it.
+CREATE TABLE drafts (
+    id        TEXT PRIMARY KEY, -- from a hash of the source
+    script_id TEXT NOT NULL UNIQUE,
+    name      TEXT NOT NULL,
+    version   TEXT NOT NULL,
+    saved_at  BIGINT NOT NULL,
+    source    BYTEA NOT NULL
+);

@@ -25,11 +25,25 @@ type Client struct {
 
 // Get returns the body at address. It refuses one of more than limit bytes.
 func (c Client) Get(ctx context.Context, address string, limit int) ([]byte, error) {
+	return c.GetAllowed(ctx, address, limit, nil)
+}
+
+// GetAllowed is [Client.Get] that asks allow, unless it is nil, before each request: also after a redirect.
+func (c Client) GetAllowed(ctx context.Context, address string, limit int, allow func(address string) error) ([]byte, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, http.NoBody)
 	if err != nil || request.URL.Scheme != "https" {
 		return nil, refusal.Errorf("%s is not an HTTPS address, and anyone on the way could change the code: use https://", address)
 	}
-	client := http.Client{Timeout: timeout, CheckRedirect: stayOnHTTPS, Transport: &http.Transport{
+	checkHop := func(next *http.Request, earlier []*http.Request) error {
+		if err := stayOnHTTPS(next, earlier); err != nil || allow == nil {
+			return err
+		}
+		return allow(next.URL.String())
+	}
+	if err := checkHop(request, nil); err != nil {
+		return nil, err
+	}
+	client := http.Client{Timeout: timeout, CheckRedirect: checkHop, Transport: &http.Transport{
 		Proxy: c.proxy, DialContext: c.dial, DisableKeepAlives: true,
 		TLSClientConfig: &tls.Config{InsecureSkipVerify: c.Insecure}, //nolint:gosec // the user's choice
 	}}
