@@ -117,7 +117,7 @@ func (f authorFlags) session(ctx context.Context, a *app.App) (*authoring.Sessio
 	case !f.enabled && (len(f.sites) > 0 || f.profile != ""):
 		return nil, refusal.New("--site and --profile are for --author: add it, or leave them out")
 	case !f.enabled:
-		return nil, nil
+		return nil, nil //nolint:nilnil // no session is no error
 	case f.profile != "":
 		if _, err := a.Logins.Get(ctx, f.profile); err != nil {
 			return nil, err

@@ -83,7 +83,7 @@ func (g *guard) confine(trial *runner.Trial) {
 	trial.Sites = g.sites.scope.Sites()
 	trial.Answer = func(_ context.Context, request executor.Request) (*executor.Response, error) {
 		if g.sites.scope.Covers(request.URL) {
-			return nil, nil // which lets the request through
+			return nil, nil //nolint:nilnil // this lets the request through
 		}
 		g.note(request.URL)
 		return nil, errRefused
