@@ -20,7 +20,7 @@ function cellsOf(rows) {
 /** @type {(rows: any[]) => string[]} */
 function headingsOf(rows) {
   const grid = cellsOf(rows.filter(isShown));
-  const tidy = (cell = null) => (cell ? textOf(cell).replace(/[\s←-⇿▲-◆⬆⬇\p{Co}]+$/u, '') : '');
+  const tidy = (cell = null) => (cell ? textOf(cell).replace(/[\s:：←-⇿▲-◆⬆⬇\p{Co}]+$/u, '') : '');
   const texts = Array.from(grid[0] ?? [], (_, x) => [...new Set(grid.map((line) => tidy(line[x])))].filter(Boolean).join(' / '));
   return texts.map((text, x) => (texts.indexOf(text) === x ? text : `${text} ${texts.slice(0, x + 1).filter((other) => other === text).length}`));
 }

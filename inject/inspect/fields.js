@@ -1,5 +1,5 @@
 /* exported fieldsOf, uniqueNames */
-/* global all, isShown, stableClasses, textOf, valueIn */
+/* global all, isShown, layoutPattern, stableClasses, textOf, valueIn */
 
 // The columns of records that are no table's rows. The records are walked side by side: a place that holds a value in them is a column.
 
@@ -149,9 +149,19 @@ function columnName({ path, found, label }, { attribute }) {
   const [element] = found.flat(), given = ['data-label', 'itemprop', 'data-field', 'data-testid'].map((name) => element.getAttribute(name)).find(Boolean);
   const prefixes = found.flat().map((other) => textOf(other).match(/^([\p{L} ]{1,20})[:：]/u)?.[1] ?? '');
   const byLabel = label && /\p{L}.*[:：]$|^\p{L}[\p{L} ]{2,}$|^\p{sc=Han}{2,}$/u.test(label) ? label.replace(/\s*[:：]$/, '') : isFixed(prefixes) && prefixes[0];
-  const steps = path.split(/ >>? /).reverse().slice(0, 2).map((step) => step.replace(/:not\(.*?\)/, ''));
-  const byStep = steps.map((step) => step.match(/(?:\.|class\*=")([\p{L}_-]+)/u)?.[1].replace(/[-_]+$/, '').match(/[^-_]+([-_](at|on|by|no))?$/)?.[0] ?? (/^h\d/.test(step) ? 'title' : /^time/.test(step) && 'date')).find(Boolean);
-  return given || byLabel || byStep || 'text';
+  const byStep = path.split(/ >>? /).reverse().slice(0, 2).map(wordOf).find(Boolean), text = textOf(element);
+  const byText = (/^[¥￥$€£]\s?[\d,.]+$/.test(text) && 'price') || (/^\d{4}[-/年]\d\d?[-/月]\d/.test(text) && 'date');
+  return given || byLabel || byStep || byText || 'text';
+}
+
+/**
+ * @param {string} step
+ * @returns {string | undefined} What its tag or class calls a value, without a library's prefix.
+ */
+function wordOf(step) {
+  if (/^(h\d|time)/.test(step)) return step.startsWith('time') ? 'date' : 'title';
+  const name = step.replace(/:not\(.*?\)/, '').match(/(?:\.|class\*=")([\p{L}_-]+)/u)?.[1].replace(/[-_]+(root|wrap(per)?|inner)?$/, '') ?? '';
+  return layoutPattern.test(name) || /typography|^(ui|fa)$/i.test(name) ? undefined : name.match(/[^-_]+([-_](at|on|by|no))?$/)?.[0];
 }
 
 /**

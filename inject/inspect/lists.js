@@ -1,4 +1,4 @@
-/* exported describeList, everyElement, findCandidates, findLists */
+/* exported describeList, everyElement, findCandidates, findLists, likenessTo */
 /* global ancestorsOf, describePager, fetchPage, fieldsOf, findNextControls, findTables, isShown, nearestControl, readCards, readTable, selectorFor, sleep, stableClasses, textOf, totalNear, uniqueNames, valueIn, all, virtualBox */
 
 // Finds a page's lists of records. It reads the page, and changes nothing in it.
@@ -13,6 +13,7 @@
  */
 
 const sampledRecords = 50, maxCandidates = 60;
+const noRecords = 'p, h1, h2, h3, h4, h5, h6, span:not([class]), td, th, tr, tbody, thead, label, button, dt, dd, [role$=cell], [role=row], [role=columnheader]';
 const furniture = 'nav, aside, select, [role=navigation], [role=menu], [role=menubar], [role=tablist], [role=banner], [role=contentinfo], [role=toolbar], [role=radiogroup], pre';
 const furniturePattern = /(^|[\s_-])(nav|navbar|menus?|breadcrumbs?|pagination|pager|paginator|toolbar|sidebar|form-item|form-group|tabbar)($|[\s_-])/i;
 
@@ -37,20 +38,34 @@ function shapeOf(element, depth = 0) {
 }
 
 /**
+ * @param {Element[]} group
+ * @returns {(item: Element) => number} How like the group's usual member an element is built, from 0 to 1.
+ */
+function likenessTo(group) {
+  const compare = (/** @type {Set<string>} */ a, /** @type {Set<string>} */ b) => a.intersection(b).size / a.union(b).size;
+  const shapes = group.slice(0, 15).map((item) => shapeOf(item));
+  const agreement = shapes.map((shape) => shapes.reduce((sum, other) => sum + compare(shape, other), 0)), usual = shapes[agreement.indexOf(Math.max(...agreement))];
+  return (item) => compare(shapeOf(item), usual);
+}
+
+/**
  * @param {Element[]} siblings
  * @returns {Element[][]} The groups that have one tag, share a class or have none, and are built alike.
  */
 function alikeAmong(siblings) {
-  const items = siblings.filter((element) => !element.matches('p, h1, h2, h3, h4, h5, h6, span:not([class]), td, th, tr, tbody, thead, label, button, dt, dd, [role$=cell], [role=row], [role=columnheader]'));
+  const items = siblings.length < 2 ? [] : siblings.filter((element) => !element.matches(noRecords) && textOf(element));
   const spread = Map.groupBy(items.flatMap((item) => stableClasses(item).map((step) => item.localName + step)), String);
   const keyOf = (/** @type {Element} */ item) => stableClasses(item).map((step) => item.localName + step)
     .filter((step) => (spread.get(step)?.length ?? 0) > 1).sort((a, b) => (spread.get(b)?.length ?? 0) - (spread.get(a)?.length ?? 0))[0] ?? item.localName;
-  return [...Map.groupBy(items, (item) => (item.matches('li, article') && !item.matches('[class*=head], [class*=more]') ? item.localName : keyOf(item))).values()].flatMap((group) => {
-    const filled = group.filter((item) => textOf(item));
-    if (filled.length < 2) return [];
-    const shapes = filled.slice(0, sampledRecords).map((item) => shapeOf(item)), middle = shapes[shapes.length >> 1];
-    const likeness = shapes.reduce((sum, shape) => sum + shape.intersection(middle).size / shape.union(middle).size, 0) / shapes.length;
-    return likeness >= (filled.length > 3 ? 0.6 : 0.7) ? [filled] : [];
+  const groups = [...Map.groupBy(items, (item) => (item.matches('li, article') && !item.matches('[class*=head], [class*=more]') ? item.localName : keyOf(item))).values()];
+  return groups.filter((group) => group.length >= 2).flatMap((group) => {
+    const likeness = likenessTo(group), sample = group.slice(0, sampledRecords);
+    if (sample.reduce((sum, item) => sum + likeness(item), 0) / sample.length < (group.length > 3 ? 0.6 : 0.7)) return [];
+    // A class may be a state, such as "paid". Like siblings with another belong too, if they stand among these or are several.
+    const first = items.indexOf(group[0]), last = items.indexOf(group[group.length - 1]);
+    const joining = new Set(groups.flatMap((other) => other.filter((item) => other === group || (item.localName === group[0].localName && item.children.length > 1 &&
+      (other.length > 1 || (items.indexOf(item) > first && items.indexOf(item) < last)) && likeness(item) >= 0.75))));
+    return [items.filter((item) => joining.has(item))];
   });
 }
 
@@ -72,7 +87,7 @@ function withDrawnHeadings({ records, columns }) {
  */
 function nameByHeader({ records, columns }, header) {
   const headings = everyElement(header).filter((element) => valueIn({ name: '', own: true }, element)).map((element) => ({ text: textOf(element), box: element.getBoundingClientRect() }));
-  const inOneLine = headings.length >= 2 && headings.every(({ box, text }) => Math.abs(box.top - headings[0].box.top) < 10 && text.length < 30);
+  const inOneLine = headings.length >= 2 && headings.every(({ box, text }) => Math.abs(box.top - headings[0].box.top) < 10 && text.length < 30 && !/\d{3}/.test(text));
   const over = columns.map((column) => {
     const box = column.attribute ? undefined : records.flatMap((record) => all(column.selector ?? '', record))[0]?.getBoundingClientRect();
     return box && headings.find((heading) => Math.min(heading.box.right, box.right) - Math.max(heading.box.left, box.left) > Math.min(heading.box.width, box.width) / 2);

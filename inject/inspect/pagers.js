@@ -12,8 +12,8 @@
  * @property {boolean} [numbered] It is the link to page 2.
  */
 
-const nextWords = /^\W*(next(?: page)?|older(?: posts| entries)?|下一?[页頁]|[后後]一?[页頁]|次のページ|次へ|다음|weiter|nächste(?: seite)?|suivante?|siguiente|próxim[ao])\W*$/iu;
-const moreWords = /^\W*((?:load|loading|show|see|view|get|fetch)(?: \d+)? (?:more|older|next)|more(?: \w+)?$|(?:点击)?(?:继续)?(?:加载|查看|显示|展开|获取)更多|继续加载|[載顯]..?更多|更多$|もっと見る|さらに表示|더\s?보기|mehr (?:laden|anzeigen)|(?:voir|afficher|charger) plus|(?:ver|cargar|mostrar|carregar) m[aá]i?s)/iu;
+const nextWords = /^[^\p{L}\d]*(next(?: page)?|older(?: posts| entries)?|下一?[页頁]|[后後]一?[页頁]|次のページ|次へ|다음|weiter|nächste(?: seite)?|suivante?|siguiente|próxim[ao])[^\p{L}\d]*$/iu;
+const moreWords = /^[^\p{L}\d]*((?:load|loading|show|see|view|get|fetch)(?: \d+)? (?:more|older|next)|more(?=(?: \w+)?\P{L}*$)|(?:点击)?(?:继续)?(?:加载|查看|显示|展开|获取)更多|继续加载|[載顯]..?更多|更多$|もっと見る|さらに表示|더\s?보기|mehr (?:laden|anzeigen)|(?:voir|afficher|charger) plus|(?:ver|cargar|mostrar|carregar) m[aá]i?s)/iu;
 const pagerPattern = /pagin|pager|paging|laypage|page-?(bar|nav|list|numbers?|links?)|\bpages\b/i;
 const otherUsePattern = /carousel|swiper|slick|slider|calendar|picker|tabs?[-_]|steps?\b|wizard|gallery/i;
 
@@ -100,18 +100,18 @@ function nearestControl(list, controls, rivals) {
  */
 function describePager({ element, text, more, numbered }) {
   const kind = more ? 'more' : 'click';
-  const counts = (/** @type {Element} */ other) => isShown(other) && textOf(other) === textOf(element) && marksOf(other) !== marksOf(element);
   const byMarks = selectorFor([element], { counts: (other) => isShown(other) && (marksOf(other) !== marksOf(element) || textOf(other) !== textOf(element)) });
-  if (!numbered && !byMarks.includes(':nth') && /next|more|下一/i.test(byMarks)) return { kind, next: byMarks };
+  const isOwn = !numbered && !byMarks.includes(':nth');
+  if (isOwn && /next|more|下一/i.test(byMarks.split(' ').slice(-3).join())) return { kind, next: byMarks };
+  if (isOwn && text) return { kind, next: byMarks, nextText: text };
 
   // A pager's links come and go, so their places say nothing. They are told apart by their text, or counted from the end.
-  const inner = element.parentElement?.children.length === 1 && !numbered ? element.parentElement : element;
-  const holder = ancestorsOf(element).slice(1).find((around) => around.children.length > 1 && around.getRootNode() === element.getRootNode());
-  const around = holder ? selectorFor([holder], { counts: (other) => isShown(other) && textOf(other) !== textOf(holder) }) : byMarks.replace(/[^>]*$/, '').replace(/(?<!>)> $/, '');
-  if (text || numbered) return { kind, next: holder || !around.includes('>>') ? `${holder ? around : 'body'} ${element.localName}` : `${around}${element.localName}`, nextText: text, numbered };
-  if (!holder || inner.parentElement !== holder) return { kind, next: selectorFor([element], { counts }) };
-  const fromEnd = holder.children.length - [...holder.children].indexOf(inner);
-  return { kind, next: `${around} > :nth-last-child(${fromEnd})${inner === element ? '' : ` > ${element.localName}`}` };
+  const around = ancestorsOf(element), depth = around.findIndex((outer, i) => i > 0 && outer.children.length > 1), holder = around[depth];
+  if (holder?.getRootNode() !== element.getRootNode()) return { kind, next: byMarks, nextText: text, numbered };
+  const path = around.slice(0, depth).reverse().map((inner) => CSS.escape(inner.localName));
+  if (!text && !numbered) path[0] += `:nth-last-child(${holder.children.length - [...holder.children].indexOf(around[depth - 1])})`;
+  const outer = selectorFor([holder], { counts: (other) => isShown(other) && textOf(other) !== textOf(holder) });
+  return { kind, next: [outer, ...path].join(' > '), nextText: text, numbered };
 }
 
 /**

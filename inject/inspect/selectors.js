@@ -1,4 +1,4 @@
-/* exported ancestorsOf, outerOf, selectorFor, stableClasses, stepFor */
+/* exported ancestorsOf, layoutPattern, outerOf, selectorFor, stableClasses, stepFor */
 /* global all, isShown */
 
 // Selectors that outlast a site's next build: they name no generated id or class, and no passing state.
@@ -17,7 +17,7 @@ function isGenerated(name) {
  * @returns {string[]} A selector for each class that can be relied on, those that say what a thing is before those for its looks.
  */
 function stableClasses(element) {
-  const classes = [...element.classList].filter((name) => !statePattern.test(name));
+  const classes = [...element.classList].filter((name) => !statePattern.test(name.replace(/([a-z])([A-Z])/g, '$1-$2')));
   const plain = classes.filter((name) => !isGenerated(name) && !/__[A-Za-z]{5}$/.test(name.replace(/__[a-z]+$/, '')));
   // CSS modules add a hash to a name that stays: Card_title__3xK9a, _title_1f2a3.
   const stems = classes.filter((name) => !plain.includes(name)).flatMap((name) => name.match(/^(_?[A-Za-z][a-z][A-Za-z-]*(?:_+[a-z][A-Za-z-]+)?_)_*[\w-]{5,}$/)?.[1] ?? []);

@@ -1,5 +1,5 @@
 /* exported findTables */
-/* global cellsOf, fieldsOf, headingsOf, isRecord, isShown, selectorFor, textOf, uniqueNames */
+/* global cellsOf, fieldsOf, headingsOf, isRecord, isShown, likenessTo, selectorFor, textOf, uniqueNames */
 
 // Tables, be they of <table> or of roles. Component libraries draw the header and the body as a table each.
 
@@ -84,9 +84,19 @@ function findTables(elements) {
     const records = parts.body.filter((row, y) => isRecord(grid[y], headings.length || width) && textOf(row));
     const isLayout = header.length === 0 && records.some((row) => row.querySelector('table'));
     if (records.length === 0 || isLayout || table.getRootNode() !== records[0].getRootNode()) return [];
-    if (!headings.some((heading) => heading.trim() && !/^ \d+$/.test(heading))) return [{ records, columns: fieldsOf(records.slice(0, 50)) }];
+    if (!headings.some((heading) => heading.trim() && !/^ \d+$/.test(heading))) return [withoutHeadings(records)];
     return [{ records, columns: columnsUnder(headings, grid.filter((_, y) => records.includes(parts.body[y]))), locate: () => locateTable(records, parts.body, header) }];
   });
+}
+
+/**
+ * The rows of such a table are read as cards are. Those that are built otherwise, such as one for each day, are no records.
+ * @param {Element[]} rows
+ * @returns {Candidate}
+ */
+function withoutHeadings(rows) {
+  const likeness = likenessTo(rows), records = rows.filter((row) => likeness(row) >= 0.5);
+  return { records, columns: fieldsOf(records.slice(0, 50)) };
 }
 
 /**

@@ -50,6 +50,10 @@ func TestAPagesListIsFound(t *testing.T) {
 				repeat(1, 3, `<div class=line><span>N#</span><span>C#</span></div>`) + `</div>`,
 			`3 × #people > div.line: Name=N1 City=C1`,
 		},
+		"records whose only class is their state": {
+			`<div id=orders>` + repeat(1, 2, `<div class=paid><b>A#</b><i>¥#</i></div><div class=owed><b>B#</b><i>¥#</i></div>`) + `<div class=note>End</div></div>`,
+			`4 × #orders > div: text=A1 price=¥1`,
+		},
 		"a shadow root within a frame": {
 			`<iframe id=main width=900 srcdoc="<x-list><template shadowrootmode=open><table><thead><tr><th>Id<tbody><tr><td>1<tr><td>2</table></template></x-list>"></iframe>`,
 			`2 × #main >> x-list >> table > tbody > tr: Id=1`,
