@@ -6,7 +6,9 @@ const VALUES_PATIENCE_MS = 15000;
 // A page may draw its labels before its data has come, so blank values and a spinner are waited out for longer.
 /** @type {(wanted: Value[]) => Promise<object>} */
 async function waitForValues(wanted) {
-  const start = Date.now(), isBlank = (/** @type {string | null} */ text) => /^[-–—.…\s]*$/.test(text ?? '');
+  /** @type {(text: string | null) => boolean} */
+  const isBlank = (text) => /^[-–—.…\s]*$/.test(text ?? '');
+  const start = Date.now();
   let last = '', changed = start;
   for (; ; await sleep(100)) {
     const values = wanted.map((value) => readValue(value, document)), isLate = Date.now() - start > VALUES_PATIENCE_MS;

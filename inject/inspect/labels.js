@@ -1,5 +1,5 @@
 /* exported valuesAt */
-/* global ancestorsOf, labelOf, pathWithin, placesOf, readValue, selectorFor, stableClasses, textOf */
+/* global ancestorsOf, labelOf, pathWithin, placesOf, readValue, selectorFor, stableClasses, textOf, valueIn */
 
 // How a single value is found again: by the label beside it if it has one, since that outlasts a change of the layout.
 
@@ -83,10 +83,13 @@ function describeValue(element, attribute) {
  * @returns {Value[]} What a person may mean by it, the likeliest first.
  */
 function valuesAt(element) {
-  const maxLength = 5000, link = element.closest('a[href]');
+  const link = element.closest('a[href]');
   // A click on a label means its value.
   const own = asLabel(element), beside = own && element.nextElementSibling && textOf(element.nextElementSibling) ? element.nextElementSibling : undefined;
   if (own && !beside && element.parentElement && labelsFor(element.parentElement).some(({ label }) => label === own.label)) return [describeValue(element.parentElement)];
-  if (element.matches('html, body') || textOf(element).length > maxLength) return [];
+  // The blank space of a box around several things means none of them.
+  const blocks = [...element.children].filter((child) => textOf(child) && !getComputedStyle(child).display.startsWith('inline'));
+  const isBox = !link && blocks.length > 0 && !valueIn({ name: '', own: true }, element) && (blocks.length > 1 || blocks[0].childElementCount > 1);
+  if (!beside && (element.matches('html, body') || (isBox && !describeValue(element).label))) return [];
   return [element.matches('img') ? describeValue(element, 'src') : describeValue(beside ?? element), ...(link ? [describeValue(link, 'href')] : [])];
 }

@@ -137,7 +137,7 @@ function showList(list) {
     const parent = list.headings ? grid[y][headings.indexOf(column.heading ?? '')] : record;
     return parent ? all(column.selector ?? '', parent).slice(0, column.many ? undefined : 1) : [];
   })));
-  return { count: rows.length, rows: rows.slice(0, previewedRows).map((row) => row.values), pagerText: control && (textOf(control) || '›') };
+  return { count: rows.length, rows: rows.slice(0, previewedRows).map((row) => row.values), pagerText: control && (textOf(control).replace(/\p{Co}/gu, '') || '›') };
 }
 
 /** @param {Value[]} values */

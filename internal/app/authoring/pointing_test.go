@@ -91,6 +91,9 @@ func TestADetailPagesScriptFindsItsValuesByTheirLabels(t *testing.T) {
 	}
 	written, err := a.Authoring.WritePointed(t.Context(), authoring.PointedScript{Choice: p.chosen.Choice, Name: "Order", Profile: "shop", Part: 1, Field: p.chosen.Parts[0].Field})
 	check(t, err)
+	if review, err := a.Scripts.ReviewPasted(t.Context(), written.Source); err != nil || len(review.Warnings) > 0 {
+		t.Errorf("the review finds problems: %+v, %v", review, err)
+	}
 	want := `{"title":"Order #","Status":"Paid #","Shop":"Crane #","Shop link":"` + site + `shop/#","运费":"#.50","备注":"急件 #","Weight":"# kg","Name":"Bo #"}`
 	if got := string(written.Report.Data); got != strings.ReplaceAll(want, "#", "007") {
 		t.Fatalf("the try gave %s, %v with:\n%s", got, written.Report.Error, written.Source)

@@ -95,8 +95,8 @@ func (p ValuesPlan) Script() ([]byte, error) {
 func (p ValuesPlan) tool(name string, part *AddressPart) []byte {
 	input := `{"type":"object","properties":{},"additionalProperties":false}`
 	if part != nil {
-		input = fmt.Sprintf(`{"type":"object","properties":{%[1]s:{"type":"string","minLength":1,"examples":[%[2]s]}},"required":[%[1]s],"additionalProperties":false}`,
-			plainjson.Quote(p.Field), plainjson.Quote(part.Text))
+		input = fmt.Sprintf(`{"type":"object","properties":{%[1]s:{"type":"string","minLength":1,"description":%[2]s}},"required":[%[1]s],"additionalProperties":false}`,
+			plainjson.Quote(p.Field), plainjson.Quote("A part of the page's address, such as "+part.Text))
 	}
 	properties := make([]string, len(p.Values))
 	for i, value := range p.Values {

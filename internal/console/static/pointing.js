@@ -193,18 +193,21 @@ onLive('open', ({ connected, open }) => {
   showMode();
 });
 
-// A new picture means that the page may have changed.
 let nextLook = 0;
-onLive('picture', () => {
+function lookSoon() {
   nextLook ||= setTimeout(() => {
     nextLook = 0;
     ask({ ask: 'show' });
   }, lookDelay);
-});
+}
+
+// A new picture means that the page may have changed.
+onLive('picture', lookSoon);
 
 onLive('pointed', (answer) => {
   const question = asked;
   asked = undefined;
+  if (answer.note === 'no-answer') lookSoon(); // the page may have been left just then, and the next may send no more pictures
   if (question?.edits === edits) take(question, answer);
   else if (question && (isLook(question) || question.ask === mode)) waiting.unshift(isLook(question) ? { ask: 'show' } : question);
   askNext();
