@@ -74,7 +74,7 @@ func (b *browser) launch(ctx context.Context) (err error) {
 	b.info.Sandboxed = !b.config.NoSandbox && !isRoot()
 	b.process, err = chrome.Start(chrome.Options{
 		Path: b.info.Path, Headed: b.config.Headed, NoSandbox: !b.info.Sandboxed,
-		NoImages: slices.Contains(b.config.Block, "image"), HostMap: b.config.HostMap,
+		NoImages: slices.Contains(b.config.Block, "image"), HostMap: b.config.HostMap, NoWebRTCOverUDP: b.config.NoWebRTCOverUDP,
 	})
 	if err != nil {
 		return err

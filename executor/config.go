@@ -34,6 +34,9 @@ type Config struct {
 	// NoSandbox turns off Chrome's sandbox. As root it is off anyway: Chrome refuses to start with it.
 	NoSandbox bool
 
+	// NoWebRTCOverUDP keeps WebRTC to TCP. Its UDP would go past every proxy, and so past [Tap.Sites]. A running browser ignores it.
+	NoWebRTCOverUDP bool
+
 	// HostMap sends a host's traffic to another ADDRESS or ADDRESS:PORT. A proxy resolves names itself, and ignores it.
 	HostMap map[string]string
 

@@ -136,6 +136,7 @@ func (c *cli) serveMCP(cmd *cobra.Command, author authorFlags) error {
 	if term.IsTerminal(cmd.OutOrStdout()) {
 		c.warn("this command is for an AI client to start, and now waits for one on stdin")
 	}
+	w.executor.NoWebRTCOverUDP = author.enabled
 	return c.wire(ctx, w, func(a *app.App) error {
 		session, err := author.session(ctx, a)
 		if err != nil {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"net"
 	"net/http"
 	"os"
 	"os/exec"
@@ -48,6 +49,20 @@ func TestAnAIClientWritesADraft(t *testing.T) {
 	call(true, "try_script", source("() => { SellerFeeds.log('looking'); null.x }"), `"line":5`, "looking", "#buy", `"type":"image"`)
 	call(false, "try_script", source("() => { for (let i = 0; i < 500; i++) SellerFeeds.log('y'.repeat(500)); return { data: ['x'.repeat(1e6)] } }"),
 		"succeeded", "get_report gives all", "earlier lines")
+	// WebRTC follows no proxy, so only the browser's own setting keeps it from another port.
+	stun, err := new(net.ListenConfig).ListenPacket(t.Context(), "udp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer stun.Close()
+	call(false, "try_script", source(`async () => {
+		const peer = new RTCPeerConnection({ iceServers: [{ urls: 'stun:`+stun.LocalAddr().String()+`' }] }), found = [];
+		const gathered = new Promise((done) => { peer.onicecandidate = ({ candidate }) => candidate ? done(found.push(candidate)) : done(); });
+		peer.createDataChannel('x');
+		await peer.setLocalDescription();
+		await gathered;
+		return { message: found.length + ' routes' };
+	}`), "0 routes")
 	call(false, "save_script", source("() => ({ message: document.title })"), "feedwright script install draft-")
 	expect(t, "the exit", session.Close(), nil)
 

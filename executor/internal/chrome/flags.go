@@ -14,6 +14,8 @@ type Options struct {
 	NoSandbox bool
 	NoImages  bool
 	HostMap   map[string]string
+
+	NoWebRTCOverUDP bool
 }
 
 var disabledFeatures = []string{
@@ -59,6 +61,9 @@ func (o Options) flags(profileDir string) []string {
 	}
 	if o.NoImages {
 		flags = append(flags, "--blink-settings=imagesEnabled=false")
+	}
+	if o.NoWebRTCOverUDP { // the headless shell reads the first, and the full browser the second
+		flags = append(flags, "--force-webrtc-ip-handling-policy=disable_non_proxied_udp", "--webrtc-ip-handling-policy=disable_non_proxied_udp")
 	}
 	if len(o.HostMap) > 0 {
 		var rules []string
