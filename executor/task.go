@@ -134,7 +134,7 @@ func (t *task) attempt(ctx context.Context, b *browser) error {
 	if !cancelled {
 		err = t.judgePage(ctx, err)
 	}
-	if t.options.Inspect != nil && !cancelled && t.injected && !t.offscreen() && isWeb(t.nav.document.response.url) {
+	if t.options.Inspect != nil && !cancelled && t.injected && !t.offscreen() && isWeb(t.nav.document.url) {
 		err = cmp.Or(err, t.inspect(ctx))
 	}
 	ctx, cancel := context.WithTimeout(ctx, browserTimeout)

@@ -42,7 +42,7 @@ func TestAnInspectionReachesFramesAndHidesSecrets(t *testing.T) {
 			t.Errorf("the outline lacks %s:\n%s", want, seen.Outline)
 		}
 	}
-	if len(seen.Responses) != 1 || seen.Responses[0].Method != "POST" || !strings.Contains(seen.Responses[0].Sample, `[{"id":7615917337495251231},"… 2 more"]`) {
+	if len(seen.Responses) != 1 || seen.Responses[0].Method != http.MethodPost || !strings.Contains(seen.Responses[0].Sample, `[{"id":7615917337495251231},"… 2 more"]`) {
 		t.Errorf("the responses are %+v", seen.Responses)
 	}
 	for _, secret := range []string{token, session, "hunter2", "typed-secret"} {

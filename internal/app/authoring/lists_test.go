@@ -63,11 +63,11 @@ func TestAPagesListIsFound(t *testing.T) {
 			t.Parallel()
 			address := serveOne(t, c.html)
 			list := planFor(t, a, address).List
-			got := fmt.Sprintf("%d × %s:", list.Count, list.Selector)
+			parts := []string{fmt.Sprintf("%d × %s:", list.Count, list.Selector)}
 			for _, column := range list.Columns {
-				got += fmt.Sprintf(" %s=%s", column.Name, strings.Replace(column.Sample, address, "/", 1))
+				parts = append(parts, column.Name+"="+strings.Replace(column.Sample, address, "/", 1))
 			}
-			if got != c.want {
+			if got := strings.Join(parts, " "); got != c.want {
 				t.Errorf("got  %s\nwant %s", got, c.want)
 			}
 		})

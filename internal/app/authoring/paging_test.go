@@ -48,11 +48,12 @@ type shop struct {
 func (s *shop) page(w http.ResponseWriter, r *http.Request) string {
 	page, first, last := idsOn(r)
 	body := strings.Replace(appPage, "PAGER", s.pager, 1)
-	if r.URL.Path == "/api" {
+	switch {
+	case r.URL.Path == "/api":
 		body = "[" + strings.TrimSuffix(repeat(first, last, "#,"), ",") + "]"
-	} else if s.pager == drawnInView {
+	case s.pager == drawnInView:
 		body = drawnInView
-	} else if strings.Contains(s.pager, "NEXT") { // the server draws each page
+	case strings.Contains(s.pager, "NEXT"): // the server draws each page
 		body = `<table><thead><tr><th>Id<th>Item<tbody>` + repeat(first, last, `<tr><td>00#<td>Lamp`) + `</table>`
 		if last < 23 {
 			body += strings.NewReplacer("NEXT", strconv.Itoa(page+1), "NUMBER", strconv.Itoa(page+2)).Replace(s.pager)
@@ -105,6 +106,7 @@ func TestEveryRecordIsTakenOnce(t *testing.T) {
 func TestAScriptFailsRatherThanReturnLess(t *testing.T) {
 	t.Parallel()
 	a := newApp(t)
+	const table = `<table><thead><tr><th>Id<th>Item<tbody></table>`
 	type change = func(http.ResponseWriter, *http.Request, string) string
 	replace := func(old, text string) change {
 		return func(_ http.ResponseWriter, _ *http.Request, body string) string {
@@ -127,9 +129,9 @@ func TestAScriptFailsRatherThanReturnLess(t *testing.T) {
 		"a column is gone":        {nextButton, replace("<th>Item", "<th>Goods"), `The column "Item" is gone`},
 		"a column goes on page 2": {`<a href="?page=NEXT">Next</a>`, replace("<th>Item<tbody><tr><td>0010", "<th>Goods<tbody><tr><td>0010"), `The column "Item" is gone`},
 		"no pager is recognised":  {`<span>共 23 条</span><b onclick="load()">Onward</b>`, replace("", ""), "counts 23 records, but only 10"},
-		"the list is gone":        {nextButton, replace(appPage[:strings.Index(appPage, "<p")], ""), "The list is empty or gone"},
+		"the list is gone":        {nextButton, replace(table, ""), "The list is empty or gone"},
 		"the pager is gone":       {nextButton, replace("下一页", "Onward"), "The pager is gone"},
-		"the login has expired":   {nextButton, replace(appPage[:strings.Index(appPage, "<p")], "<input type=password>"), "blocked: The site asks for a login"},
+		"the login has expired":   {nextButton, replace(table, "<input type=password>"), "blocked: The site asks for a login"},
 		"a click brings nothing":  {nextButton, refuse(500), "The paging stalled"},
 		"scrolling meets a 500":   {endless, refuse(500), "answered 500"},
 		"a link is refused":       {`<a href="?page=NEXT">Next</a>`, refuse(429), "rate_limited: Page 2 answered 429"},

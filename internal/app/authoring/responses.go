@@ -51,7 +51,7 @@ func jsonResponses(trace *runner.Trace) []Response {
 		}
 		key := response.Method + response.URL + response.Body
 		isData := strings.EqualFold(entry.Kind, "xhr") || strings.EqualFold(entry.Kind, "fetch")
-		if !isData || seen[key] || !(strings.HasPrefix(reply, "{") || strings.HasPrefix(reply, "[")) || !gjson.Valid(reply) {
+		if !isData || seen[key] || !gjson.Valid(reply) || gjson.Parse(reply).Type != gjson.JSON {
 			continue
 		}
 		seen[key], response.Sample = true, string(trace.Redactor.Learn(shorten(gjson.Parse(reply), 0)))
