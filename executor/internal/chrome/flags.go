@@ -29,6 +29,8 @@ var disabledFeatures = []string{
 	"HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable",
 	// Input is dropped while the previous page's picture is held.
 	"PaintHolding",
+	// On macOS Chrome clones its own app at each start, and removes the clone only if it is not killed.
+	"MacAppCodeSignClone",
 	"Translate", "MediaRouter", "OptimizationHints", "AutofillServerCommunication",
 }
 
@@ -49,6 +51,11 @@ func (o Options) flags(profileDir string) []string {
 
 		// A task must run at full speed whether or not its window can be seen.
 		"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding",
+	}
+	if runtime.GOOS == "windows" {
+		// The browser would start a second copy of itself, which has no pipe: Chrome 138 and later for an
+		// administrator, and Edge when Windows has set __COMPAT_LAYER.
+		flags = append(flags, "--do-not-de-elevate", "--edge-skip-compat-layer-relaunch")
 	}
 	if runtime.GOOS == "linux" {
 		flags = append(flags, "--disable-dev-shm-usage") // a container's /dev/shm is 64 MB

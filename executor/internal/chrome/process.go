@@ -22,6 +22,7 @@ type Process struct {
 	scratch *scratch
 	output  tail
 	family  family
+	killed  sync.Once // a second kill could hit whatever has the family's number by then
 	exited  chan struct{}
 	exitErr error
 }
@@ -90,7 +91,7 @@ func (p *Process) Dir() string { return p.scratch.dir }
 // Stop ends the browser with all its children and removes its files. Nothing
 // of worth is on its disk, so it gets no time to save.
 func (p *Process) Stop() {
-	p.family.kill()
+	p.killed.Do(p.family.kill)
 	<-p.exited
 	p.scratch.remove()
 }

@@ -17,7 +17,8 @@ func command(path string, flags []string, _ string, reads, writes *os.File) *exe
 	cmd := exec.Command(path, append([]string{pipes}, flags...)...)
 	cmd.SysProcAttr = &syscall.SysProcAttr{
 		AdditionalInheritedHandles: []syscall.Handle{syscall.Handle(reads.Fd()), syscall.Handle(writes.Fd())},
-		CreationFlags:              windows.CREATE_NEW_PROCESS_GROUP, // Ctrl-C is for this program to handle
+		// Ctrl-C and the closing of the window are for this program to handle. The headless shell would share its console.
+		CreationFlags: windows.CREATE_NEW_PROCESS_GROUP | windows.CREATE_NO_WINDOW,
 	}
 	return cmd
 }

@@ -12,6 +12,11 @@ import (
 
 const scratchPrefix = "feedwright-browser-"
 
+// localState tells a new profile that the account's password is not blank, as checked at the end of time. Otherwise
+// Chrome on Windows finds out by logging in with a blank one, and ten failed logins can lock the account.
+// See CheckBlankPasswordWithPrefs in Chromium. Chrome writes a 64-bit number as a string.
+const localState = `{"password_manager":{"os_password_blank":false,"os_password_last_changed":"9223372036854775807"}}`
+
 // scratch is the folder that holds all that one browser writes. Its owner
 // holds a lock in it, which the system releases however the owner ends.
 type scratch struct {
@@ -33,14 +38,21 @@ func newScratch(parent string) (*scratch, error) {
 		return nil, fmt.Errorf("cannot make the browser's temporary folder: %w. Point TMPDIR at a folder that can be written", err)
 	}
 	s := scratchAt(dir)
-	if err = s.lock.Lock(); err == nil {
-		err = os.Mkdir(s.profileDir(), 0o700)
-	}
-	if err != nil {
+	if err := s.prepare(); err != nil {
 		s.remove()
 		return nil, fmt.Errorf("preparing the browser's temporary folder: %w", err)
 	}
 	return s, nil
+}
+
+func (s *scratch) prepare() error {
+	if err := s.lock.Lock(); err != nil {
+		return err
+	}
+	if err := os.Mkdir(s.profileDir(), 0o700); err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(s.profileDir(), "Local State"), []byte(localState), 0o600)
 }
 
 func scratchAt(dir string) *scratch {
