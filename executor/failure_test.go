@@ -35,19 +35,19 @@ func TestEachFailureHasItsCode(t *testing.T) {
 		"download":        {probe{path: "/download"}, script.CodeNetworkError, "download", 0},
 		"redirect loop":   {probe{path: "/loop"}, script.CodeNetworkError, "loop", 0},
 		"reload loop":     {probe{path: "/reloads"}, script.CodeNetworkError, "more than 20", -1},
-		"basic":           {probe{path: "/basic", body: throw}, script.CodeBlocked, "/basic answered HTTP 401", 2},
+		"basic":           {probe{path: "/basic", body: throw}, script.CodeBlocked, "/basic answered HTTP 401", 3},
 		"empty 403":       {probe{path: "/bare403", body: throw}, script.CodeBlocked, "no title", 2},
 		"empty 404":       {probe{path: "/gone", body: throw}, script.CodeScriptError, "no title", 2},
-		"own code":        {probe{body: "throw Object.assign(new Error('captcha'), { code: 'blocked' });"}, script.CodeBlocked, "captcha", 2},
-		"other code":      {probe{body: "throw { message: 'm', code: 'crashed' };"}, script.CodeScriptError, "m", 2},
-		"thrown text":     {probe{body: "throw '请先登录';"}, script.CodeScriptError, "请先登录", 2},
-		"thrown nothing":  {probe{body: "throw undefined;"}, script.CodeScriptError, "undefined", 2},
-		"top level":       {probe{code: "await null; missing();"}, script.CodeScriptError, "missing is not defined", 2},
-		"no handler":      {probe{code: "1"}, script.CodeNoHandler, "onTask", 2},
-		"reload":          {probe{body: "location.reload(); await new Promise(() => {});"}, script.CodeNavigated, "not called again", 2},
-		"BigInt":          {probe{body: "return { data: 1n };"}, script.CodeInvalidResult, "BigInt", 2},
-		"returned error":  {probe{body: "return new Error('x');"}, script.CodeInvalidResult, "Error", 2},
-		"oversize":        {probe{body: "return { data: 'x'.repeat(65 << 20) };"}, script.CodeInvalidResult, "64 MiB", 2},
+		"own code":        {probe{body: "throw Object.assign(new Error('captcha'), { code: 'blocked' });"}, script.CodeBlocked, "captcha", 3},
+		"other code":      {probe{body: "throw { message: 'm', code: 'crashed' };"}, script.CodeScriptError, "m", 3},
+		"thrown text":     {probe{body: "throw '请先登录';"}, script.CodeScriptError, "请先登录", 3},
+		"thrown nothing":  {probe{body: "throw undefined;"}, script.CodeScriptError, "undefined", 3},
+		"top level":       {probe{code: "await null; missing();"}, script.CodeScriptError, "missing is not defined", 3},
+		"no handler":      {probe{code: "1"}, script.CodeNoHandler, "onTask", 3},
+		"reload":          {probe{body: "location.reload(); await new Promise(() => {});"}, script.CodeNavigated, "not called again", 3},
+		"BigInt":          {probe{body: "return { data: 1n };"}, script.CodeInvalidResult, "BigInt", 3},
+		"returned error":  {probe{body: "return new Error('x');"}, script.CodeInvalidResult, "Error", 3},
+		"oversize":        {probe{body: "return { data: 'x'.repeat(65 << 20) };"}, script.CodeInvalidResult, "64 MiB", 3},
 		"sandbox loop":    {probe{meta: []string{offscreen}, body: "for (;;);", options: executor.Options{Timeout: time.Second}}, script.CodeTimeout, "1s", 0},
 		"sandbox handler": {probe{meta: []string{offscreen}, body: throw}, script.CodeScriptError, "no title", 0},
 	} {
@@ -85,7 +85,7 @@ func TestAHandlerThatRunsOutOfTimeLeavesEvidence(t *testing.T) {
 		ctx := expiring{context.WithoutCancel(t.Context()), make(chan struct{})}
 		call := probe{url: s.URL, body: "SellerFeeds.log('began'); " + forever}.call(t)
 		result, err := shared.Run(ctx, call, executor.Options{OnEvent: func(executor.Event) { close(ctx.up) }})
-		if wantFailure(t, err, script.CodeTimeout, "while its handler was running"); len(result.Evidence) != 2 {
+		if wantFailure(t, err, script.CodeTimeout, "while its handler was running"); len(result.Evidence) != 3 {
 			t.Errorf("%s left %d pieces of evidence", forever, len(result.Evidence))
 		}
 	}
@@ -182,7 +182,7 @@ func TestSecretsAreMaskedEverywhereButInTheResult(t *testing.T) {
 	p := probe{url: s.URL, path: "/?t=" + secret, variables: `{"apiToken":"` + secret + `"}`, body: `const t = variables.apiToken;
 		SellerFeeds.log('x'.repeat((16 << 10) - 16) + t + 'x'.repeat(99), variables); alert(t); document.body.append(t); throw new Error(t);`}
 	result, failed := p.fails(t, script.CodeScriptError, "")
-	if all := fmt.Sprintf("%s %v %+v %s", result.Logs, result.Page, failed, result.Evidence[1].Content); strings.Contains(all, secret[:5]) {
+	if all := fmt.Sprintf("%s %v %+v %s", result.Logs, result.Page, failed, result.Evidence[1:]); strings.Contains(all, secret[:5]) {
 		t.Error("the secret shows")
 	}
 	p.body = "return { message: variables.apiToken, data: variables.apiToken };"

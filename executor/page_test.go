@@ -71,7 +71,7 @@ func TestNoScriptReachesAPageOutOfScope(t *testing.T) {
 	s := newSite(t, routes{"/": reply(302, "", "Location", login.URL+"/signin"), "/js": `<script>location = "` + login.URL + `/signin"</script>`})
 	for _, runAt := range []string{"document-start", "document-end", "document-idle"} {
 		p := probe{url: s.URL, meta: []string{"@run-at " + runAt}, code: `fetch('/injected'); SellerFeeds.onTask(() => {});`}
-		if result, _ := p.fails(t, script.CodeOutOfScope, "/signin"); len(result.Evidence) != 2 || result.Started {
+		if result, _ := p.fails(t, script.CodeOutOfScope, "/signin"); len(result.Evidence) != 3 || result.Started {
 			t.Errorf("%s: %d pieces of evidence, started %v", runAt, len(result.Evidence), result.Started)
 		}
 	}

@@ -223,7 +223,7 @@ func TestAFailuresScreenshotShowsNoSecret(t *testing.T) {
 		frame := newSite(t, routes{"/": page})
 		s := newSite(t, routes{"/": page + `<iframe src="` + otherSite(frame.URL) + `"></iframe>`})
 		result, _ := probe{url: s.URL, variables: `{"token":"` + token + `"}`, body: `while (document.readyState !== 'complete') await sleep(10); await sleep(300); throw new Error('no');`}.fails(t, script.CodeScriptError, "no")
-		if len(result.Evidence) != 3 {
+		if len(result.Evidence) != 4 {
 			t.Fatalf("%d pieces of evidence", len(result.Evidence))
 		}
 		return result.Evidence[0].Content

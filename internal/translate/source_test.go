@@ -25,7 +25,7 @@ var speakers = []string{
 
 var (
 	// Besides tests, these files write code, outlines, and the notifications that go to channels.
-	silent = regexp.MustCompile(`_test\.go$|\.min\.js$|testdata/|storetest/|^inject/.*\.go$|^inject/inspect/|authoring/(plan|settle|values)\.go$|channels/(message\w*|attach)\.go$|notify/(layout|message|words)\.go$`)
+	silent = regexp.MustCompile(`_test\.go$|\.min\.js$|testdata/|storetest/|^inject/.*\.go$|^inject/inspect/|authoring/(header|plan|settle|values)\.go$|channels/(message\w*|attach)\.go$|notify/(layout|message|words)\.go$`)
 	// Any text with two words counts as a message, so that none hides behind a new constructor.
 	prose  = regexp.MustCompile(`(^| )[A-Za-z']{2,}[,:;]?( %[a-z]| an?)* [a-z]{2,}|^%[a-z] [a-z]{2,} `)
 	sql    = regexp.MustCompile(`\b(SELECT|INSERT|UPDATE|DELETE|WHERE|AND|ORDER BY|FROM|PRAGMA|CAST|SET)\b|_(at|id),|^\w+(, [\w.]+){2,}$`)

@@ -2,9 +2,7 @@ package authoring
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -24,18 +22,7 @@ type Plan struct {
 	reportedTotal int
 }
 
-const collectorTemplate = `// ==UserScript==
-// @name         %s
-// @namespace    local
-// @version      0.1.0
-// @description  Collects a list from all of its pages
-%s// @run-at       document-idle
-// @grant        none
-// @sellerfeeds-execution-mode page
-// @sellerfeeds-entry-url %s
-// @sellerfeeds-tool %s
-// ==/UserScript==
-
+const collectorTemplate = `%s
 // When the site changes, these are what you edit.
 const LIST = {
 %s};
@@ -77,13 +64,13 @@ func (p Plan) Script() ([]byte, error) {
 	if p.InFrame {
 		handler, turnParts = "  await openInFrame();\n"+handler, append(turnParts, "frame")
 	}
-	name := cmp.Or(strings.Join(strings.Fields(p.Name), " "), entry.Host())
 	code := inject.CollectorParts(slices.Concat([]string{"collect"}, turnParts, parts, []string{"login"})...)
-	return fmt.Appendf(nil, collectorTemplate, name, matchLines(sites), literalAddress(entry.Href(false)), p.tool(name), p.listLines(), columnLines(p.List.Columns), reader, handler, code), nil
+	return fmt.Appendf(nil, collectorTemplate, header{
+		name: cmp.Or(p.Name, entry.Host()), verb: "collect", description: "Collects a list from all of its pages", sites: sites, entry: literalAddress(entry.Href(false)),
+		input:  `{"type":"object","properties":{"maxPages":{"type":"integer","title":"Most pages","description":"Stop after this many pages. Leave it empty for the whole list.","minimum":1}},"additionalProperties":false}`,
+		output: `{"type":"object","properties":{"records":{"type":"array","items":` + recordSchema(p.List.Columns) + `}},"required":["records"]}`,
+	}, p.listLines(), columnLines(p.List.Columns), reader, handler, code), nil
 }
-
-// literalAddress keeps an address's braces from being read as a placeholder.
-var literalAddress = strings.NewReplacer("{", "%7B", "}", "%7D").Replace
 
 // turn names the function that gets the next records, and the parts that it takes. A list
 // without a pager is scrolled, since one that is short today may load more on another day.
@@ -151,32 +138,4 @@ func members(all ...member) (written []string) {
 		written = append(written, m.name+": "+string(value))
 	}
 	return written
-}
-
-// tool is the script's one tool, as a line of JSON. Its schema keeps the columns' order, which is that of an export.
-func (p Plan) tool(name string) []byte {
-	properties := make([]string, len(p.List.Columns))
-	for i, column := range p.List.Columns {
-		properties[i] = fmt.Sprintf(`%[1]s:{"title":%[1]s,"type":["string","null"]}`, plainjson.Quote(column.Name))
-	}
-	tool, _ := plainjson.Marshal(struct { // its parts are JSON already
-		Name         string          `json:"name"`
-		Title        string          `json:"title"`
-		Description  string          `json:"description"`
-		InputSchema  json.RawMessage `json:"inputSchema"`
-		OutputSchema json.RawMessage `json:"outputSchema"`
-	}{
-		ToolName("collect", name), name, "Collects the records of a list from all of its pages. Changes nothing.",
-		json.RawMessage(`{"type":"object","properties":{"maxPages":{"type":"integer","title":"Most pages","description":"Stop after this many pages. Leave it empty for the whole list.","minimum":1}},"additionalProperties":false}`),
-		json.RawMessage(`{"type":"object","properties":{"records":{"type":"array","items":{"type":"object","properties":{` + strings.Join(properties, ",") + `}}}},"required":["records"]}`),
-	})
-	return tool
-}
-
-var asciiWord = regexp.MustCompile(`[a-z0-9]{1,20}`)
-
-// ToolName differs from script to script, since MCP publishes neither of two tools with one name.
-func ToolName(verb, scriptName string) string {
-	words := asciiWord.FindAllString(strings.ToLower(scriptName), 5)
-	return verb + "_" + cmp.Or(strings.Join(words, "_"), "page")
 }

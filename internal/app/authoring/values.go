@@ -36,18 +36,7 @@ type ValuesPlan struct {
 	Field string
 }
 
-const valuesTemplate = `// ==UserScript==
-// @name         %s
-// @namespace    local
-// @version      0.1.0
-// @description  Reads values from a page
-%s// @run-at       document-idle
-// @grant        none
-// @sellerfeeds-execution-mode page
-// @sellerfeeds-entry-url %s
-// @sellerfeeds-tool %s
-// ==/UserScript==
-
+const valuesTemplate = `%s
 // When the site changes, these are what you edit.
 const VALUES = [
 %s];
@@ -87,23 +76,18 @@ func (p ValuesPlan) Script() ([]byte, error) {
 	if part != nil {
 		entry = literalAddress(href[:part.start]) + "{input." + p.Field + "}" + literalAddress(href[part.end:])
 	}
-	name := cmp.Or(strings.Join(strings.Fields(p.Name), " "), page.Host())
-	code := inject.CollectorParts("wait-values", "values", "read", "login")
-	return fmt.Appendf(nil, valuesTemplate, name, matchLines([]string{SiteOf(page)}), entry, p.tool(name, part), lines.String(), code), nil
+	return fmt.Appendf(nil, valuesTemplate, header{
+		name: cmp.Or(p.Name, page.Host()), verb: "read", description: "Reads values from a page", sites: []string{SiteOf(page)}, entry: entry,
+		input: p.inputSchema(part), output: recordSchema(columns),
+	}, lines.String(), inject.CollectorParts("wait-values", "values", "read", "login")), nil
 }
 
-func (p ValuesPlan) tool(name string, part *AddressPart) []byte {
-	input := `{"type":"object","properties":{},"additionalProperties":false}`
-	if part != nil {
-		input = fmt.Sprintf(`{"type":"object","properties":{%[1]s:{"type":"string","minLength":1,"description":%[2]s}},"required":[%[1]s],"additionalProperties":false}`,
-			plainjson.Quote(p.Field), plainjson.Quote("A part of the page's address, such as "+part.Text))
+func (p ValuesPlan) inputSchema(part *AddressPart) string {
+	if part == nil {
+		return `{"type":"object","properties":{},"additionalProperties":false}`
 	}
-	properties := make([]string, len(p.Values))
-	for i, value := range p.Values {
-		properties[i] = fmt.Sprintf(`%[1]s:{"title":%[1]s,"type":"string"}`, plainjson.Quote(value.Name))
-	}
-	return fmt.Appendf(nil, `{"name":%s,"title":%s,"description":"Reads values from a page. Changes nothing.","inputSchema":%s,"outputSchema":{"type":"object","properties":{%s}}}`,
-		plainjson.Quote(ToolName("read", name)), plainjson.Quote(name), input, strings.Join(properties, ","))
+	return fmt.Sprintf(`{"type":"object","properties":{%[1]s:{"type":"string","minLength":1,"description":%[2]s}},"required":[%[1]s],"additionalProperties":false}`,
+		plainjson.Quote(p.Field), plainjson.Quote("A part of the page's address, such as "+part.Text))
 }
 
 // WriteValues writes a plan's script, and runs it on the page that it was made from.
