@@ -18,6 +18,7 @@ import (
 
 	"github.com/feedwright/feedwright/executor/internal/chrome"
 	"github.com/feedwright/feedwright/executor/internal/devtools"
+	"github.com/feedwright/feedwright/internal/kit/sysproxy"
 	"github.com/feedwright/feedwright/script"
 )
 
@@ -35,6 +36,7 @@ type browser struct {
 	conn       *devtools.Conn
 	info       BrowserInfo
 	userAgent  string
+	network    machineNetwork
 	background sync.WaitGroup
 	// contexts holds each identity by the context of its pages.
 	contexts sync.Map
@@ -50,7 +52,7 @@ type browser struct {
 	tabs       map[target.ID]*tab // pop-ups too
 }
 
-func openBrowser(ctx context.Context, config *Config) (*browser, error) {
+func openBrowser(ctx context.Context, config *Config, proxies sysproxy.Settings) (*browser, error) {
 	ctx, cancel := context.WithTimeout(ctx, config.StartTimeout)
 	defer cancel()
 	b := &browser{config: config, tabs: map[target.ID]*tab{}, downloads: map[string]*tab{}}
@@ -58,22 +60,37 @@ func openBrowser(ctx context.Context, config *Config) (*browser, error) {
 	if config.CDPURL != "" {
 		open, setting = b.dial, "cdp-url"
 	}
-	if err := open(ctx); err != nil {
+	err := open(ctx, proxies)
+	if err == nil {
+		err = b.info.checkVersion()
+	}
+	if err != nil {
 		if b.conn != nil {
 			b.close()
+		} else {
+			b.network.close()
 		}
 		return nil, &script.Error{Code: script.CodeBrowserUnavailable, Message: err.Error(), Setting: setting}
 	}
+	b.info.Route, b.info.RouteWarning = b.network.describe()
 	return b, nil
 }
 
-func (b *browser) launch(ctx context.Context) (err error) {
+func (b *browser) launch(ctx context.Context, proxies sysproxy.Settings) (err error) {
 	if b.info.Path, err = chrome.Find(b.config.Browser, b.config.Headed); err != nil {
+		return err
+	}
+	if proxies.PAC != "" && b.config.Browser == "" && !chrome.RunsPAC(b.info.Path) {
+		if full, err := chrome.Find("", true); err == nil {
+			b.info.Path = full
+		}
+	}
+	if b.network, err = planNetwork(ctx, proxies, b.info.Path, b.config.HostMap); err != nil {
 		return err
 	}
 	b.info.Sandboxed = !b.config.NoSandbox && !isRoot()
 	b.process, err = chrome.Start(chrome.Options{
-		Path: b.info.Path, Headed: b.config.Headed, NoSandbox: !b.info.Sandboxed,
+		Path: b.info.Path, Headed: b.config.Headed, NoSandbox: !b.info.Sandboxed, PACURL: b.network.pacURL,
 		NoImages: slices.Contains(b.config.Block, "image"), HostMap: b.config.HostMap, NoWebRTCOverUDP: b.config.NoWebRTCOverUDP,
 	})
 	if err != nil {
@@ -86,7 +103,8 @@ func (b *browser) launch(ctx context.Context) (err error) {
 	return err
 }
 
-func (b *browser) dial(ctx context.Context) error {
+func (b *browser) dial(ctx context.Context, proxies sysproxy.Settings) error {
+	b.network = runningBrowsersNetwork(ctx, proxies)
 	endpoint, err := chrome.ParseEndpoint(b.config.CDPURL)
 	if err != nil {
 		return err
@@ -95,6 +113,9 @@ func (b *browser) dial(ctx context.Context) error {
 	if err == nil {
 		b.endpoints, b.conn = endpoints, devtools.NewConn(transport, b.listen)
 		err = b.readVersion(ctx)
+	}
+	if errors.Is(err, chrome.ErrNotAllowed) {
+		return fmt.Errorf("the browser at %s did not allow the connection: if it asks whether to allow remote debugging, choose Allow within %s", endpoint.Host, b.config.StartTimeout)
 	}
 	if err != nil {
 		cause := err.Error()
@@ -153,6 +174,7 @@ func (b *browser) close() {
 	b.closeParked(func(*tab) bool { return true })
 	b.conn.Close()
 	b.background.Wait()
+	b.network.close()
 	for _, id := range b.identities {
 		id.client.Close()
 	}

@@ -37,7 +37,7 @@ type Config struct {
 	// NoWebRTCOverUDP keeps WebRTC to TCP. Its UDP would go past every proxy, and so past [Tap.Sites]. A running browser ignores it.
 	NoWebRTCOverUDP bool
 
-	// HostMap sends a host's traffic to another ADDRESS or ADDRESS:PORT. A proxy resolves names itself, and ignores it.
+	// HostMap sends a host's traffic to another ADDRESS or ADDRESS:PORT. That traffic goes past every proxy.
 	HostMap map[string]string
 
 	// Block lists the kinds of resource that pages do not load: "image", "font", "media".
@@ -56,7 +56,7 @@ type Config struct {
 	// bounds what Chrome leaks. Profiles carry over. Default: 1,000.
 	RecycleAfter int
 
-	// OnNotice is told, once each, of settings that weaken security.
+	// OnNotice is told, once each, of settings that weaken security, and of proxy settings that cannot be followed.
 	OnNotice func(notice string)
 }
 

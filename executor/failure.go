@@ -24,7 +24,7 @@ var (
 	errStaleTab    = errors.New("a reused tab would not leave its page")
 )
 
-const proxyRefusal = "the proxy wants another user name and password (HTTP 407): check the profile's proxy"
+const proxyRefusal = "the proxy wants another user name and password (HTTP 407): check the profile's proxy, or the machine's"
 
 func failure(code script.Code, format string, args ...any) *script.Error {
 	return &script.Error{Code: code, Message: fmt.Sprintf(format, args...)}
@@ -77,6 +77,7 @@ func (t *task) thrown(f inject.Failure) *script.Error {
 	if code := script.Code(f.Code); code == script.CodeBlocked || code == script.CodeRateLimited {
 		failed.Code = code
 	}
+	t.blamePolicy(failed)
 	return failed
 }
 

@@ -23,6 +23,7 @@ const keptIdentities = 8
 type identity struct {
 	browser *browser
 	key     identityKey
+	routes  routes
 	client  *webclient.Client
 	users   int // tasks and parked tabs; guarded by browser.mu
 	// spareTab came with the context of pages, and has not been used. It too is guarded by browser.mu.
@@ -73,8 +74,9 @@ func (b *browser) identityFor(key identityKey, profile *profiles.Profile) (*iden
 		store = profile.Store
 	}
 
+	routes := b.routesFor(key) // outside the lock, since a PAC file may take its time
 	b.mu.Lock()
-	id := &identity{browser: b, key: key, login: login{store: store}}
+	id := &identity{browser: b, key: key, routes: routes, login: login{store: store}}
 	if i := slices.IndexFunc(b.identities, func(known *identity) bool { return known.key == key }); i >= 0 {
 		id = b.identities[i]
 		b.identities = slices.Delete(b.identities, i, i+1)
@@ -151,7 +153,7 @@ func (id *identity) ensurePages() (err error) {
 	id.mu.Lock()
 	defer id.mu.Unlock()
 	if id.pages == "" && !id.adoptSpare() {
-		if id.pages, err = id.browser.createContext(id.route(), true); err != nil {
+		if id.pages, err = id.browser.createContext(id.routes.pages, true); err != nil {
 			return err
 		}
 	}
@@ -160,10 +162,7 @@ func (id *identity) ensurePages() (err error) {
 }
 
 func (b *browser) createContext(via route, downloads bool) (cdp.BrowserContextID, error) {
-	params := target.CreateBrowserContextParams{DisposeOnDetach: new(true)}
-	if via.proxy != "" { // a later rule overrides an earlier one
-		params.ProxyServer, params.ProxyBypassList = via.proxy, strings.TrimSuffix("<-loopback>;"+via.direct, ";")
-	}
+	params := target.CreateBrowserContextParams{DisposeOnDetach: new(true), ProxyServer: via.proxy, ProxyBypassList: via.direct}
 	made, err := ask(b, target.CreateBrowserContext, params)
 	if err != nil {
 		return "", err
@@ -195,9 +194,8 @@ func (id *identity) acceptLanguage() string {
 }
 
 func (id *identity) newClient() *webclient.Client {
-	proxy, _ := id.key.settings.ProxyURL()
 	return webclient.New(webclient.Config{
-		Jar: jar{id}, UserAgent: id.userAgent(), AcceptLanguage: id.acceptLanguage(), Proxy: proxy,
+		Jar: jar{id}, UserAgent: id.userAgent(), AcceptLanguage: id.acceptLanguage(), Route: id.routes.fetch,
 		HostMap: id.browser.config.HostMap, Insecure: id.browser.config.Insecure, Forbidden: id.browser.endpoints,
 	})
 }

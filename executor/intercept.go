@@ -1,6 +1,7 @@
 package executor
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"slices"
@@ -170,12 +171,12 @@ func (t *tab) fillIfEmpty(request fetch.EventRequestPaused) {
 // It reports whether the proxy has turned the top frame away.
 func (t *tab) authenticate(session *devtools.Session, challenge fetch.EventAuthRequired) bool {
 	answer := fetch.AuthChallengeResponse{Response: "CancelAuth"}
-	proxy, _ := t.kind.identity.key.settings.ProxyURL()
+	login := t.kind.identity.routes.fetch.Login(challenge.AuthChallenge.Origin)
 	switch {
-	case challenge.AuthChallenge.Source == "Proxy" && proxy != nil && proxy.User != nil && t.challenged != challenge.RequestID:
+	case challenge.AuthChallenge.Source == "Proxy" && login != nil && t.challenged != challenge.RequestID:
 		t.challenged = challenge.RequestID
-		password, _ := proxy.User.Password()
-		answer = fetch.AuthChallengeResponse{Response: "ProvideCredentials", Username: proxy.User.Username(), Password: password}
+		password, _ := login.Password()
+		answer = fetch.AuthChallengeResponse{Response: "ProvideCredentials", Username: login.Username(), Password: password}
 	case t.kind.personal && !t.kind.remote:
 		answer.Response = "Default"
 	}
@@ -189,10 +190,14 @@ func isPDF(response fetch.EventRequestPaused) bool {
 }
 
 func header(response fetch.EventRequestPaused, name string) string {
+	return cmp.Or(headers(response, name)...)
+}
+
+func headers(response fetch.EventRequestPaused, name string) (values []string) {
 	for _, entry := range response.ResponseHeaders {
 		if strings.EqualFold(entry.Name, name) {
-			return entry.Value
+			values = append(values, entry.Value)
 		}
 	}
-	return ""
+	return values
 }

@@ -58,6 +58,8 @@ type response struct {
 	pdf        bool
 	// refresh is its Refresh header.
 	refresh string
+	// policies are its Content-Security-Policy headers, with commas between them.
+	policies string
 }
 
 type document struct {
@@ -100,6 +102,7 @@ func (n *navigation) observe(event devtools.Event) {
 		n.commit(e.Frame)
 	} else if e, ok := devtools.Decode(event, fetch.RequestPaused); ok {
 		n.response = response{url: e.Request.URL, status: int(e.ResponseStatusCode), retryAfter: header(e, "Retry-After"), pdf: isPDF(e), refresh: header(e, "Refresh")}
+		n.response.policies = strings.Join(headers(e, "Content-Security-Policy"), ",")
 		if !isRedirect(e) {
 			n.leaveWithin(leaveDelay)
 		}

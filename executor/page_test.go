@@ -104,13 +104,6 @@ func TestRedirectsBeforeTheHandlerAreFollowed(t *testing.T) {
 	probe{url: s.URL, code: `if (location.pathname === '/') location = '/final'; SellerFeeds.onTask(() => ({ data: location.pathname }));`}.gives(t, `"/final"`)
 }
 
-func TestTheIsolatedWorldIsFreeOfThePagesPolicy(t *testing.T) {
-	t.Parallel()
-	s := newSite(t, routes{"/": reply(200, "<p></p>", "Content-Security-Policy", "default-src 'none'; require-trusted-types-for 'script'")})
-	probe{url: s.URL, body: `document.body.innerHTML = '<b>1</b>';
-		return { data: [document.body.textContent, eval('2'), (await fetch('/api')).status, typeof window.SellerFeeds] };`}.gives(t, `["1",2,200,"object"]`)
-}
-
 func TestAPagesPatchesDoNotReachAMainWorldResult(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, routes{"/": `<script>JSON.stringify = JSON.parse = () => '"forged"'; Object.prototype.toJSON = Array.prototype.toJSON = () => 'forged';

@@ -37,7 +37,7 @@ func (b *browser) watchTargets(event devtools.Event) {
 	}
 	session := b.conn.Adopt(attached.SessionID, func(devtools.Event) {})
 	id := b.identityOf(info.BrowserContextID)
-	if id != nil && info.Type != "page" && id.holdsWorkers() {
+	if id != nil && info.Type != "page" && id.routes.holdsWorkers {
 		return
 	}
 	emulating := id != nil && info.Type != "page" && id.key.settings != profiles.Settings{}

@@ -60,4 +60,9 @@ type BrowserInfo struct {
 	Path      string
 	Product   string
 	Sandboxed bool
+	// Route says how a task reaches the network unless its profile has a proxy, such as "direct". In a browser
+	// that was already running, that holds only for SellerFeeds.fetch.
+	Route string
+	// RouteWarning says which of the machine's proxy settings could not be followed, or is empty.
+	RouteWarning string
 }

@@ -23,7 +23,7 @@ func (b *browser) prepareSpare(id *identity) {
 	if b.spare != nil || len(b.identities) < 2 || id.key.guest || b.process == nil || b.config.Headed {
 		return
 	}
-	s := &spare{route: id.route(), made: make(chan struct{})}
+	s := &spare{route: id.routes.pages, made: make(chan struct{})}
 	b.spare = s
 	b.background.Go(func() {
 		defer close(s.made)
@@ -39,7 +39,7 @@ func (id *identity) adoptSpare() bool {
 	b := id.browser
 	b.mu.Lock()
 	s := b.spare
-	if s == nil || s.route != id.route() {
+	if s == nil || s.route != id.routes.pages {
 		b.mu.Unlock()
 		return false
 	}

@@ -6,6 +6,8 @@ import (
 	"runtime"
 	"sync"
 	"time"
+
+	"github.com/feedwright/feedwright/internal/kit/sysproxy"
 )
 
 // supervisor starts a browser when one is needed, and replaces or stops it when nobody is hurt by that.
@@ -13,11 +15,14 @@ type supervisor struct {
 	config   Config
 	notices  sync.Once
 	stopping sync.WaitGroup
+	proxies  sysproxy.Cache
 
 	mu       sync.Mutex
 	current  *browserUse
 	starting *launch
 	idle     *time.Timer
+	// routeWarning is the last that was told. Only the start under way touches it.
+	routeWarning string
 }
 
 // browserUse counts the use of one browser.
@@ -39,11 +44,12 @@ func newSupervisor(config Config) *supervisor {
 // withBrowser calls use with a browser, which is not stopped until use returns.
 func (s *supervisor) withBrowser(ctx context.Context, use func(*browser) error) error {
 	for ctx.Err() == nil {
-		t, l, mine := s.claim()
+		proxies := s.proxies.Read(ctx)
+		t, l, mine := s.claim(proxies)
 		switch {
 		case t != nil:
 		case mine:
-			t = s.start(ctx, l)
+			t = s.start(ctx, l, proxies)
 		default:
 			select {
 			case <-l.done:
@@ -63,10 +69,10 @@ func (s *supervisor) withBrowser(ctx context.Context, use func(*browser) error) 
 }
 
 // claim returns the browser if it is fit. If not it returns a launch, which may be the caller's to carry out.
-func (s *supervisor) claim() (_ *browserUse, _ *launch, mine bool) {
+func (s *supervisor) claim(proxies sysproxy.Settings) (_ *browserUse, _ *launch, mine bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if t := s.current; t != nil && t.browser.alive() && t.served < s.config.RecycleAfter {
+	if t := s.current; t != nil && t.browser.alive() && t.served < s.config.RecycleAfter && t.browser.network.settings == proxies {
 		t.users++
 		t.served++
 		return t, nil, false
@@ -78,9 +84,12 @@ func (s *supervisor) claim() (_ *browserUse, _ *launch, mine bool) {
 	return nil, s.starting, mine
 }
 
-func (s *supervisor) start(ctx context.Context, l *launch) *browserUse {
+func (s *supervisor) start(ctx context.Context, l *launch, proxies sysproxy.Settings) *browserUse {
 	s.notices.Do(s.giveNotices)
-	b, err := openBrowser(ctx, &s.config)
+	b, err := openBrowser(ctx, &s.config, proxies)
+	if err == nil {
+		s.warnOfRoute(b.info.RouteWarning)
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	defer close(l.done)
@@ -153,6 +162,13 @@ func (s *supervisor) giveNotices() {
 	if s.config.Insecure {
 		notify("TLS certificates are not checked, since the setting insecure is on")
 	}
+}
+
+func (s *supervisor) warnOfRoute(warning string) {
+	if warning != "" && warning != s.routeWarning && s.config.OnNotice != nil {
+		s.config.OnNotice(warning)
+	}
+	s.routeWarning = warning
 }
 
 func isRoot() bool { return runtime.GOOS == "linux" && os.Geteuid() == 0 }

@@ -73,7 +73,7 @@ func (t *task) inject(ctx context.Context) error {
 	load, err := shimCall(tab.shim, "load", inject.Setup{
 		Binding: tab.name, Token: t.run.token, Mark: tab.mark, Sandbox: t.offscreen(), MainWorld: !t.isolated(), DialogEvent: dialogEvent,
 		Global:  !s.MainWorld || namedOnGlobal.MatchString(s.Source),
-		MaxSize: script.MaxResultSize, KeptLines: keptLines, Manager: manager,
+		MaxSize: script.MaxResultSize, KeptLines: keptLines, Manager: manager, PolicyLimit: t.policyLimit(), Policies: t.nav.document.policies,
 		Script: map[string]string{"name": s.Name, "namespace": s.Namespace, "version": s.Version, "description": s.Description},
 	}, program.Source(manager))
 	if err != nil {

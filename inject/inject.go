@@ -42,7 +42,7 @@ func function(parameters, call string, names ...string) string {
 
 const shimTrailer = ";\n//# sourceURL=" + shimURL
 
-var shimFiles = []string{"base64", "bridge", "values", "journal", "work", "callers", "platform", "fetch", "input", "wipe", "shim"}
+var shimFiles = []string{"base64", "bridge", "values", "journal", "work", "callers", "platform", "page-policy", "fetch", "input", "wipe", "shim"}
 
 var pageFiles = []string{"stored-values", "api/calls", "api/locator", "api/page", "api/expect", "api/feedwright"}
 

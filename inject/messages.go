@@ -18,6 +18,9 @@ type Setup struct {
 	Sandbox bool `json:"sandbox"`
 	// MainWorld says that the script shares its globals with the page.
 	MainWorld bool `json:"mainWorld"`
+	// PolicyLimit, if set, says that this browser holds the script to the page's policy. Policies are the page's headers that state it.
+	PolicyLimit string `json:"policyLimit"`
+	Policies    string `json:"policies"`
 	// DialogEvent, if set, is the one given to [AskScriptFirst].
 	DialogEvent string            `json:"dialogEvent"`
 	MaxSize     int               `json:"maxSize"`

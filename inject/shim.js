@@ -1,5 +1,5 @@
 /* exported createShim */
-/* global describeError, encodeResult, endPage, evaluate, fromBase64, markForWiping, openBridge, openCallers, openFetch, openInput, openJournal, openWork,
+/* global describeError, easePagePolicy, encodeResult, endPage, evaluate, fromBase64, markForWiping, openBridge, openCallers, openFetch, openInput, openJournal, openWork,
    parseKeepingDigits, watchPlatform, wipeIfMarked */
 
 /**
@@ -10,6 +10,8 @@
  * @property {boolean} global
  * @property {boolean} sandbox
  * @property {boolean} mainWorld
+ * @property {string} policyLimit
+ * @property {string} policies
  * @property {string} dialogEvent
  * @property {number} maxSize
  * @property {number} keptLines
@@ -99,6 +101,7 @@ function createShim(openActions, openGrants) {
     const callers = openCallers(setup.mainWorld);
     watchErrors(callers);
     watchPlatform(work, callers, journal.log);
+    if (setup.policyLimit) easePagePolicy(setup.policies, (directive) => send('warning', `the page's ${directive} rule seems to have stopped the script (${setup.policyLimit})`));
 
     const SellerFeeds = { onTask, fetch: network.fetch, log: journal.log, emit: journal.emit };
     actions = openActions?.(send, work, setup);

@@ -95,10 +95,16 @@ func examineBrowser(ctx context.Context, ex *executor.Executor, cfg config.Confi
 	}
 	var findings []finding
 	if cfg.CDPURL != "" {
-		// Its sandbox is up to whoever started it.
-		findings = []finding{{"browser", healthy, browser.Product + ", already running"}}
+		// Its sandbox and its proxy are up to whoever started it.
+		findings = []finding{
+			withWarning("browser", browser.Product+", already running", browser.Limit()),
+			withWarning("network", "pages go the running browser's own way; SellerFeeds.fetch goes "+browser.Route, browser.RouteWarning),
+		}
 	} else {
-		findings = []finding{{"browser", healthy, browser.Product + " at " + browser.Path}, examineSandbox(browser, cfg)}
+		findings = []finding{
+			withWarning("browser", browser.Product+" at "+browser.Path, browser.Limit()), examineSandbox(browser, cfg),
+			withWarning("network", "pages and SellerFeeds.fetch go "+browser.Route, browser.RouteWarning),
+		}
 	}
 
 	missing, err := missingFonts(ctx, ex)
@@ -111,6 +117,14 @@ func examineBrowser(ctx context.Context, ex *executor.Executor, cfg config.Confi
 			"Install Noto Sans CJK (Debian: sudo apt-get install fonts-noto-cjk)."}
 	}
 	return append(findings, finding{"scripts", healthy, "a test script ran"}, fonts)
+}
+
+// withWarning is a healthy finding if the warning is empty.
+func withWarning(name, detail, warning string) finding {
+	if warning == "" {
+		return finding{name, healthy, detail}
+	}
+	return finding{name, doubtful, detail + "\nBut " + warning + "."}
 }
 
 func examineSandbox(browser executor.BrowserInfo, cfg config.Config) finding {

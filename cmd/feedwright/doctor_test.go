@@ -18,10 +18,10 @@ func TestDoctorOnAWorkingMachine(t *testing.T) {
 	w := setup(t)
 	c := w.run(exitOK, "doctor", "--json", "--no-sandbox")
 	found := statuses(c)
-	for name, want := range map[string]health{"data folder": healthy, "browser": healthy, "scripts": healthy, "sandbox": doubtful} {
+	for name, want := range map[string]health{"data folder": healthy, "network": healthy, "scripts": healthy, "sandbox": doubtful} {
 		expect(t, name, found[name], want)
 	}
-	c.stdout.has(t, `"ok":true`, "Chrome/", `"fonts"`)
+	c.stdout.has(t, `"ok":true`, "Chrome/", `"fonts"`, "pages and SellerFeeds.fetch go ")
 }
 
 func TestDoctorNamesEveryFault(t *testing.T) {

@@ -10,10 +10,18 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
+	"os"
+	"strings"
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/remote"
 )
+
+// inspectPath is the WebSocket of a browser whose debugging was turned on at chrome://inspect. That one has no /json/version.
+const inspectPath = "/devtools/browser"
+
+// ErrNotAllowed means that the browser asked its user about the connection, and got a no or no answer.
+var ErrNotAllowed = errors.New("the browser did not allow the connection")
 
 // ParseEndpoint checks the address of a running browser.
 func ParseEndpoint(address string) (*url.URL, error) {
@@ -38,6 +46,8 @@ func Dial(ctx context.Context, endpoint *url.URL) (chromedp.Transport, []netip.A
 		var transport chromedp.Transport
 		if transport, err = dialDirect(ctx, direct); err == nil {
 			return transport, addresses, nil
+		} else if errors.Is(err, ErrNotAllowed) {
+			break // another of its addresses would ask again
 		}
 	}
 	return nil, nil, err
@@ -74,7 +84,22 @@ func dialDirect(ctx context.Context, endpoint url.URL) (chromedp.Transport, erro
 		}
 		endpoint.Scheme, endpoint.Path = "ws"+endpoint.Scheme[len("http"):], path
 	}
-	return remote.DialContext(ctx, endpoint.String())
+	conn, err := remote.DialContext(ctx, endpoint.String())
+	if err == nil {
+		return conn, nil
+	}
+	if endpoint.Path == inspectPath && wasNotAllowed(err) {
+		return nil, ErrNotAllowed
+	}
+	return nil, err
+}
+
+// wasNotAllowed reports whether a browser that was reached refused the handshake or let it wait.
+func wasNotAllowed(err error) bool {
+	if failed, ok := errors.AsType[*net.OpError](err); ok && failed.Op == "dial" {
+		return false
+	}
+	return errors.Is(err, context.DeadlineExceeded) || errors.Is(err, os.ErrDeadlineExceeded) || strings.Contains(err.Error(), "403 Forbidden")
 }
 
 // socketPath asks the browser where its WebSocket is. The host in the answer
@@ -90,6 +115,9 @@ func socketPath(ctx context.Context, endpoint url.URL) (string, error) {
 		return "", err
 	}
 	defer response.Body.Close()
+	if response.StatusCode == http.StatusNotFound {
+		return inspectPath, nil
+	}
 	var version struct {
 		Socket string `json:"webSocketDebuggerUrl"`
 	}

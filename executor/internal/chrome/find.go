@@ -34,6 +34,9 @@ func Find(named string, headed bool) (string, error) {
 	return "", fmt.Errorf("found no Chrome, Chromium or Edge. %s, or name yours in the setting browser", installAdvice(runtime.GOOS))
 }
 
+// RunsPAC reports whether the browser at path follows a PAC file. The headless shell ignores one, and connects directly.
+func RunsPAC(path string) bool { return !isHeadlessShell(path) }
+
 func isHeadlessShell(path string) bool {
 	name := strings.ToLower(filepath.Base(path))
 	return strings.Contains(name, "headless-shell") || strings.Contains(name, "headless_shell")

@@ -14,6 +14,7 @@ type Options struct {
 	NoSandbox bool
 	NoImages  bool
 	HostMap   map[string]string
+	PACURL    string
 
 	NoWebRTCOverUDP bool
 }
@@ -71,6 +72,9 @@ func (o Options) flags(profileDir string) []string {
 	}
 	if o.NoWebRTCOverUDP { // the headless shell reads the first, and the full browser the second
 		flags = append(flags, "--force-webrtc-ip-handling-policy=disable_non_proxied_udp", "--webrtc-ip-handling-policy=disable_non_proxied_udp")
+	}
+	if o.PACURL != "" {
+		flags = append(flags, "--proxy-pac-url="+o.PACURL)
 	}
 	if len(o.HostMap) > 0 {
 		var rules []string

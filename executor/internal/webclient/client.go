@@ -9,11 +9,11 @@ import (
 	"fmt"
 	"net/http"
 	"net/netip"
-	"net/url"
 	"strings"
 
 	whatwg "github.com/nlnwa/whatwg-url/url"
 
+	"github.com/feedwright/feedwright/internal/kit/sysproxy"
 	"github.com/feedwright/feedwright/script"
 )
 
@@ -23,8 +23,8 @@ const maxRedirects = 20
 type Config struct {
 	Jar                       Jar
 	UserAgent, AcceptLanguage string
-	// Proxy, if nil, is taken from the environment.
-	Proxy    *url.URL
+	// Route chooses each request's proxy, unless its host is mapped. Nil is direct.
+	Route    *sysproxy.Route
 	HostMap  map[string]string
 	Insecure bool
 	// Forbidden are addresses that no script may reach, whatever it declares.
@@ -132,6 +132,9 @@ func explain(host string, err error) error {
 	var untrusted *tls.CertificateVerificationError
 	if errors.As(err, &untrusted) {
 		return fmt.Errorf("the certificate of %s is not trusted (for a test server, the setting insecure accepts it): %w", host, untrusted.Err)
+	}
+	if text := err.Error(); strings.Contains(text, "tls: handshake failure") || strings.Contains(text, "protocol version") {
+		return fmt.Errorf("cannot reach %s: it accepts none of the TLS versions and ciphers that were offered. If its pages open, use the page's own fetch: %w", host, err)
 	}
 	if strings.Contains(err.Error(), "Proxy Authentication Required") {
 		return proxyRefused(host)

@@ -9,13 +9,13 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/netip"
-	"net/url"
 	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
 	"testing"
 
+	"github.com/feedwright/feedwright/internal/kit/sysproxy"
 	"github.com/feedwright/feedwright/profiles"
 	"github.com/feedwright/feedwright/script"
 )
@@ -146,7 +146,8 @@ func TestThePathIsSentAsWritten(t *testing.T) {
 	for _, path := range paths {
 		r.gives(t, Request{URL: "http://shop.test" + path}, path)
 	}
-	r.use(t, Config{Proxy: &url.URL{Scheme: "http", Host: r.server.Listener.Addr().String()}})
+	r.use(t, Config{Route: sysproxy.NewRoute(sysproxy.Settings{HTTP: r.server.URL})})
+	r.config.HostMap = nil // a mapped host goes past the proxy
 	for _, path := range paths {
 		r.gives(t, Request{URL: "http://shop.test" + path}, "http://shop.test"+path)
 	}

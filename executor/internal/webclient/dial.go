@@ -17,6 +17,7 @@ import (
 	whatwg "github.com/nlnwa/whatwg-url/url"
 
 	"github.com/feedwright/feedwright/internal/kit/netaddr"
+	"github.com/feedwright/feedwright/internal/kit/sysproxy"
 )
 
 // refusal is a connection that was not made on purpose.
@@ -35,13 +36,23 @@ func (c *Client) newTransport(publicOnly bool) *http.Transport {
 	return &http.Transport{
 		Proxy:               func(r *http.Request) (*url.URL, error) { return proxyOf(r.Context()), nil },
 		DialContext:         g.dial,
-		TLSClientConfig:     &tls.Config{InsecureSkipVerify: c.config.Insecure}, // the user's choice
+		TLSClientConfig:     &tls.Config{InsecureSkipVerify: c.config.Insecure, CipherSuites: cipherSuites()}, // the user's choice
 		TLSHandshakeTimeout: 30 * time.Second,
 		ForceAttemptHTTP2:   true,
 		DisableCompression:  true,
 		MaxIdleConnsPerHost: 16,
 		IdleConnTimeout:     30 * time.Second,
 	}
+}
+
+// cipherSuites adds to Go's own the four with RSA key exchange that Chrome offers. Go ranks them last, and a
+// handshake that was tampered with fails, so only a server that has nothing better gets one. Its pages get the same.
+func cipherSuites() []uint16 {
+	ids := []uint16{tls.TLS_RSA_WITH_AES_128_GCM_SHA256, tls.TLS_RSA_WITH_AES_256_GCM_SHA384, tls.TLS_RSA_WITH_AES_128_CBC_SHA, tls.TLS_RSA_WITH_AES_256_CBC_SHA}
+	for _, suite := range tls.CipherSuites() {
+		ids = append(ids, suite.ID)
+	}
+	return ids
 }
 
 // proxyKey holds a request's proxy in its context. The dialer lets that one be anywhere.
@@ -53,15 +64,16 @@ func proxyOf(ctx context.Context) *url.URL {
 }
 
 // route chooses the request's proxy. A proxy connects to the target itself, so that is checked now.
-func (g guard) route(request *http.Request) (_ *http.Request, err error) {
-	proxy, host := g.config.Proxy, request.URL.Hostname()
-	if _, mapped := g.config.HostMap[host]; proxy == nil && !mapped {
-		proxy, err = http.ProxyFromEnvironment(request)
+func (g guard) route(request *http.Request) (*http.Request, error) {
+	host := request.URL.Hostname()
+	if _, mapped := g.config.HostMap[host]; mapped || g.config.Route == nil {
+		return request, nil
 	}
+	proxy, err := g.config.Route.Proxy(request.Context(), request.URL)
 	if proxy == nil || err != nil {
 		return request, err
 	}
-	ctx := context.WithValue(request.Context(), proxyKey{}, proxy)
+	ctx := context.WithValue(request.Context(), proxyKey{}, sysproxy.ForGo(proxy))
 	return request.WithContext(ctx), g.checkName(ctx, host, portOf(request.URL.Scheme, request.URL.Port()))
 }
 

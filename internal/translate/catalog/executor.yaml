@@ -139,8 +139,22 @@ messages:
     '处理函数已转到下一页'
   'a reused tab would not leave its page':
     '复用的标签页无法离开原来的页面'
-  'the proxy wants another user name and password (HTTP 407): check the profile''s proxy':
-    '代理的用户名或密码不对（HTTP 407）：请检查浏览器身份的代理设置'
+  'the proxy wants another user name and password (HTTP 407): check the profile''s proxy, or the machine''s':
+    '代理的用户名或密码不对（HTTP 407）：请检查浏览器身份或本机的代理设置'
+  'the browser at %s did not allow the connection: if it asks whether to allow remote debugging, choose Allow within %s':
+    '位于{1}的浏览器没有允许连接：如果它询问是否允许远程调试，请在{2}内选择“允许”'
+  'cannot reach %s: it accepts none of the TLS versions and ciphers that were offered. If its pages open, use the page''s own fetch: %w':
+    '无法连接{1}：它不接受我们提供的任何 TLS 版本和加密套件。如果它的页面能打开，请改用页面自己的 fetch：{2}'
+  'cannot give the browser the system''s PAC file: %w':
+    '无法把系统的 PAC 文件交给浏览器：{1m}'
+  'the browser is %s, and Feedwright needs version %d or later: update it, or use another':
+    '当前浏览器是{1}，而 Feedwright 需要{2}或更高版本：请更新浏览器，或换一个'
+  'in %s a page''s Content Security Policy also binds the script: update the browser to version %d or later':
+    '在{1}中，页面的内容安全策略（CSP）也会限制脚本：请把浏览器更新到{2}或更高版本'
+  '%s. The cause may be that %s':
+    '{1}。可能的原因：{2m!}'
+  'the page''s %s rule seems to have stopped the script (%s)':
+    '页面的{1}规则似乎阻止了脚本（{2m}）'
   'page %d did not load within %s: try again, or raise the time limit for loading':
     '第{1}页在{2t}内没有加载完成：请重试，或延长加载时限'
   '%s did not load within %s: try again, or raise the time limit for loading':
@@ -308,6 +322,14 @@ terms:
   'declined': '已取消'
 
 unchanged:
+  - 'the browser did not allow the connection'
+  - 'protocol version'
+  - 'tls: handshake failure'
+  - 'Failed to fetch|Failed to execute ''send'''
+  # Only the terminal shows these.
+  - ', unless the network offers a PAC file'
+  - 'as the PAC file %s says'
+  - 'the system''s PAC file is not used, since the headless shell cannot run one: install the full Chrome, Chromium or Edge, and name no shell in the setting browser'
   - 'function () { return this.held(%d) }'
   - 'function (args) { return this.call(...args) }'
   - 'function (_, input) { return this.hold(input) }'

@@ -1,5 +1,7 @@
 # What Go, the system, Chrome, esbuild, the JSON Schema validator and the cron parser say.
 messages:
+  'the PAC file %s failed for %s: %w':
+    'PAC 文件{1}处理{2}时出错：{3}'
   'context canceled':
     '操作已取消'
   'context deadline exceeded':

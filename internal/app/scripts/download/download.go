@@ -13,6 +13,7 @@ import (
 
 	"github.com/feedwright/feedwright/internal/kit/netaddr"
 	"github.com/feedwright/feedwright/internal/kit/refusal"
+	"github.com/feedwright/feedwright/internal/kit/sysproxy"
 )
 
 const timeout = time.Minute
@@ -77,9 +78,9 @@ func stayOnHTTPS(next *http.Request, earlier []*http.Request) error {
 
 func (c Client) proxy(request *http.Request) (proxy *url.URL, err error) {
 	if _, mapped := c.HostMap[request.URL.Hostname()]; !mapped {
-		proxy, err = http.ProxyFromEnvironment(request)
+		proxy, err = sysproxy.NewRoute(sysproxy.Read(request.Context())).Proxy(request.Context(), request.URL)
 	}
-	return proxy, err
+	return sysproxy.ForGo(proxy), err
 }
 
 func (c Client) dial(ctx context.Context, network, address string) (net.Conn, error) {
