@@ -1,4 +1,4 @@
-.PHONY: build browser demo test accessibility oracle lint cross-compile generate release
+.PHONY: build browser demo test test-old-browser accessibility oracle lint cross-compile generate release
 
 build:
 	go build -o bin/ ./cmd/feedwright
@@ -18,6 +18,10 @@ UNWATCHED := -gcflags=modernc.org/sqlite/lib=-race=false -gcflags=modernc.org/li
 test: browser
 	@scripts/ensure-xvfb.sh
 	scripts/with-postgres.sh go test -race $(UNWATCHED) ./test/cluster ./...
+
+# Runs the executor's tests on the oldest Chromium that Debian offers, which is unpacked beside the installed one.
+test-old-browser:
+	scripts/with-old-chromium.sh go test -count=1 ./executor ./examples
 
 # Runs axe-core on each of the console's pages. It stands apart since it needs Node.js, as the linters do.
 accessibility: browser node_modules
