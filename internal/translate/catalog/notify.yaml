@@ -51,6 +51,18 @@ messages:
     '请重新复制机器人的网址，机器人也可能已被删除'
   'the upload of %s got no media_id: %s':
     '上传{1}后没有得到 media_id：{2}'
+  'DingTalk''s filter refuses a link or a word in this message: change the script''s text, or use another kind of channel':
+    '消息中的链接或文字被钉钉拦截：请修改脚本输出的内容，或改用其他类型的通知渠道'
+  'the bot''s group has been dissolved: add a channel for another group':
+    '机器人所在的群已解散：请为其他群添加通知渠道'
+  'the bot is turned off: ask the group''s administrator to turn it on':
+    '机器人已停用：请联系群管理员启用'
+  'the mail server refused the login with %d: %s (%s)':
+    '邮件服务器拒绝登录，错误码{1}：{2}（{3m!}）'
+  'add the channel again with the right password: QQ Mail and 163 Mail need an authorisation code, and Gmail an app password':
+    '请用正确的密码重新添加通知渠道：QQ 邮箱和 163 邮箱须填写授权码，Gmail 须填写应用专用密码'
+  'Microsoft takes no password for this mailbox: send from another provider''s':
+    '微软不允许这个邮箱用密码登录：请改用其他服务商的邮箱发信'
 
 terms:
   'Feishu': '飞书'

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"time"
 )
@@ -17,6 +18,8 @@ type bot struct {
 	// waits has the wait that follows each rate error, and remedies what to do about some others.
 	waits    map[int]time.Duration
 	remedies map[int]string
+	// final lists the errors that the same message would always get.
+	final []int
 }
 
 // verdict takes what [post] returned. Only a code of 0 is a success.
@@ -34,11 +37,12 @@ func (b bot) verdict(answer []byte, err error) error {
 		return err
 	}
 	failure := &Failure{Reason: fmt.Sprintf("%s answered %d: %s", b.name, code, cmp.Or(reply.ErrMsg, reply.Msg)), Wait: b.waits[code]}
+	failure.Final = slices.Contains(b.final, code)
 	if remedy := b.remedies[code]; remedy != "" {
 		failure.Reason += " (" + remedy + ")"
 	}
 	if refused, ok := errors.AsType[*Failure](err); ok {
-		failure.Wait = max(failure.Wait, refused.Wait)
+		failure.Wait, failure.Final = max(failure.Wait, refused.Wait), failure.Final || refused.Final
 	}
 	return failure
 }

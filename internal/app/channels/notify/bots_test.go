@@ -208,6 +208,10 @@ func TestRefusals(t *testing.T) {
 		{DingTalk, 200, `{"errcode":"310000","errmsg":"sign not match"}`, "secret", 0},
 		{DingTalk, 200, `{"errcode":90030,"errmsg":"webhook over limit"}`, "allowance", 0},
 		{DingTalk, 200, `{"errcode":300005,"errmsg":"token is not exist"}`, "URL again", 0},
+		{DingTalk, 200, `{"errcode":660026,"errmsg":"sending too many messages per minute"}`, "660026", time.Minute},
+		{DingTalk, 200, `{"errcode":400102,"errmsg":"bot is stopped"}`, "turn it on", 0},
+		{WeCom, 200, `{"errcode":45033,"errmsg":"api concurrent out of limit"}`, "45033", 10 * time.Second},
+		{Feishu, 200, `{"code":11233,"msg":"chat rate limit"}`, "11233", 10 * time.Second},
 		{Feishu, 200, `{"code":"Forbidden"}`, "not Feishu's", 0},
 		{DingTalk, 200, `{}`, "not DingTalk's", 0},
 		{WeCom, 200, `{"errcode":45009,"errmsg":"limit for ` + token + `"}`, "limit for ***", time.Minute},
@@ -281,4 +285,23 @@ func FuzzTextsFit(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestWhichOfABotsRefusalsAreFinal(t *testing.T) {
+	for _, c := range []struct {
+		status, code int
+		final        bool
+	}{
+		{200, 430101, true}, {200, 430102, true}, {200, 430103, true}, {200, 430104, true}, {200, 400013, true},
+		{413, 1, true}, {200, -1, false}, {200, 660026, false}, {200, 310000, false},
+	} {
+		url := serve(t, func(w http.ResponseWriter, _ *http.Request) {
+			w.WriteHeader(c.status)
+			fmt.Fprintf(w, `{"errcode":%d}`, c.code)
+		})
+		err := sendAll(t, Target{Kind: DingTalk, URL: url}, Message{Title: "title"})
+		if f, ok := errors.AsType[*Failure](err); !ok || f.Final != c.final {
+			t.Errorf("%+v gave %#v", c, err)
+		}
+	}
 }

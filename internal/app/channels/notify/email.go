@@ -6,6 +6,10 @@ import (
 	"crypto/tls"
 	"errors"
 	"net"
+	"net/netip"
+	"os"
+	"regexp"
+	"strconv"
 	"strings"
 	"time"
 
@@ -69,12 +73,13 @@ func (b mailbox) send(ctx context.Context, letter *mail.Msg) error {
 	defer hangUp()
 	secure := &tls.Config{ServerName: b.host, RootCAs: b.roots, MinVersion: tls.VersionTLS12}
 	// The library heeds a context only while it dials, and leaves the connection open when a login fails.
-	dial := func(dialing context.Context, network, address string) (net.Conn, error) {
-		conn, err := new(net.Dialer).DialContext(dialing, network, address)
-		if err != nil {
-			return nil, err
-		}
-		context.AfterFunc(ctx, func() { _ = conn.Close() })
+	conn, err := new(net.Dialer).DialContext(ctx, "tcp", net.JoinHostPort(b.host, strconv.Itoa(b.port)))
+	if err != nil {
+		return err
+	}
+	context.AfterFunc(ctx, func() { _ = conn.Close() })
+	computer, _ := os.Hostname() // without one, the address serves
+	dial := func(context.Context, string, string) (net.Conn, error) {
 		if b.scheme == "smtps" {
 			return tls.Client(conn, secure), nil
 		}
@@ -86,6 +91,7 @@ func (b mailbox) send(ctx context.Context, letter *mail.Msg) error {
 	}
 	options := []mail.Option{
 		mail.WithTLSPolicy(policy), mail.WithPort(b.port), mail.WithTLSConfig(secure), mail.WithDialContextFunc(dial),
+		mail.WithHELO(greetingName(computer, conn.LocalAddr().String())),
 		mail.WithTimeout(time.Hour), // ctx ends sooner
 		mail.WithoutRset(),          // it follows the letter, and its failure would pass for the letter's
 	}
@@ -101,8 +107,21 @@ func (b mailbox) send(ctx context.Context, letter *mail.Msg) error {
 	if letter.IsDelivered() {
 		return nil // however the goodbye went
 	}
-	if refused, ok := errors.AsType[*mail.SendError](err); ok {
-		return &Failure{Reason: refused.Error(), Final: refused.ErrorCode() >= 500}
+	return mailFailure(err)
+}
+
+var domainName = regexp.MustCompile(`^([A-Za-z0-9]([A-Za-z0-9-]{0,61}[A-Za-z0-9])?\.)+[A-Za-z]{2,63}$`)
+
+// greetingName is what follows EHLO: a whole domain name, or else this end's address (RFC 5321, 4.1.4).
+// Most computers' names are neither, and servers refuse one such as 小王的电脑.
+func greetingName(computer, localAddress string) string {
+	if domainName.MatchString(computer) {
+		return computer
 	}
-	return err
+	local, _ := netip.ParseAddrPort(localAddress) // that of a TCP connection is always valid
+	address := local.Addr().Unmap().WithZone("")
+	if address.Is6() {
+		return "[IPv6:" + address.String() + "]"
+	}
+	return "[" + address.String() + "]"
 }

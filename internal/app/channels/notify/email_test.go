@@ -101,7 +101,7 @@ func TestMailRefusals(t *testing.T) {
 		url, password, want string
 		final               bool
 	}{
-		{url, "wrong-password", "535", false},
+		{url, "wrong-password", "535", true},
 		{url + ",nobody@example.com", secret, "nobody@example.com", true},
 		{url + "&starttls=on", secret, "STARTTLS", false},
 	} {

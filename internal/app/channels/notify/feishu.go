@@ -9,7 +9,7 @@ import (
 
 var feishu = bot{
 	name:  "Feishu",
-	waits: map[int]time.Duration{11232: 10 * time.Second},
+	waits: map[int]time.Duration{11232: 10 * time.Second, 11233: 10 * time.Second},
 	remedies: map[int]string{
 		19021: "check the channel's secret and this machine's clock",
 		19022: "add this machine's address to the bot's allowed ones",

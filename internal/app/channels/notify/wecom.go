@@ -22,7 +22,7 @@ const (
 
 var weCom = bot{
 	name:     "WeCom",
-	waits:    map[int]time.Duration{45009: time.Minute},
+	waits:    map[int]time.Duration{45009: time.Minute, 45033: 10 * time.Second},
 	remedies: map[int]string{93000: botIsGone},
 }
 
