@@ -11,6 +11,9 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"github.com/feedwright/feedwright/internal/kit/plainjson"
 )
 
@@ -96,8 +99,12 @@ type file struct {
 	Log *Log `json:"log"`
 }
 
-// Parse reads a HAR file.
+// Parse reads a HAR file. Fiddler and Windows' editors begin one with a byte-order mark, which the format allows.
 func Parse(text []byte) (*Log, error) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), text)
+	if err != nil {
+		return nil, err
+	}
 	var f file
 	if err := json.Unmarshal(text, &f); err != nil {
 		return nil, err

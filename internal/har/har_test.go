@@ -8,6 +8,9 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+
 	"github.com/feedwright/feedwright/executor"
 )
 
@@ -140,4 +143,16 @@ func FuzzWhatWasRecordedIsFoundAgain(f *testing.F) {
 			t.Error(err)
 		}
 	})
+}
+
+func TestAByteOrderMarkIsRead(t *testing.T) {
+	for _, saved := range []encoding.Encoding{unicode.UTF8BOM, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), unicode.UTF16(unicode.BigEndian, unicode.UseBOM)} {
+		text, err := saved.NewEncoder().Bytes([]byte(`{"log":{"comment":"灯"}}`))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if log, err := Parse(text); err != nil || log.Comment != "灯" {
+			t.Errorf("%v gave %v, %v", saved, log, err)
+		}
+	}
 }

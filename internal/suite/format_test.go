@@ -11,6 +11,8 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"go.yaml.in/yaml/v3"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
 
 	"github.com/feedwright/feedwright/executor"
 	"github.com/feedwright/feedwright/internal/kit/redact"
@@ -175,4 +177,13 @@ func FuzzParse(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestASuiteMayHaveAByteOrderMark(t *testing.T) {
+	for _, saved := range []encoding.Encoding{unicode.UTF8BOM, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)} {
+		text, err := saved.NewEncoder().String(withCase("input: {id: 灯}"))
+		if s, mistakes := parseText(text); err != nil || len(mistakes) > 0 || len(s.cases) != 1 {
+			t.Errorf("%v gave %v, %v", saved, err, mistakes)
+		}
+	}
 }

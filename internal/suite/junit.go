@@ -4,6 +4,7 @@ import (
 	"encoding/xml"
 	"fmt"
 	"io"
+	"path"
 	"path/filepath"
 	"strings"
 )
@@ -69,7 +70,7 @@ func (r *Report) WriteJUnit(w io.Writer) error {
 }
 
 func (s *junitSuite) add(result Result) {
-	c := junitCase{Name: result.Name, ClassName: s.Name, File: s.Name, Line: result.Line, Time: seconds(result.DurationMs)}
+	c := junitCase{Name: result.Name, ClassName: className(s.Name), File: s.Name, Line: result.Line, Time: seconds(result.DurationMs)}
 	attempt := result.Explanation()
 	var text, output strings.Builder
 	problem := &junitProblem{Message: result.SkipReason}
@@ -98,6 +99,23 @@ func (s *junitSuite) add(result Result) {
 	case Passed:
 	}
 	s.Cases = append(s.Cases, c)
+}
+
+// className writes a suite's path as Java names a class, because Jenkins shows what follows the last dot
+// as the class and the rest as its package.
+func className(file string) string {
+	file = path.Clean(file)
+	name := suiteSuffix.ReplaceAllString(file, "")
+	if name == file || name == "" || strings.HasSuffix(name, "/") {
+		name = strings.TrimSuffix(file, path.Ext(file))
+	}
+	var parts []string
+	for part := range strings.SplitSeq(name, "/") {
+		if part != "" && part != ".." {
+			parts = append(parts, strings.ReplaceAll(part, ".", "_"))
+		}
+	}
+	return strings.Join(parts, ".")
 }
 
 func (r *Report) byFile() (files [][]Result) {
