@@ -69,7 +69,7 @@ func (q Queries) failed(ctx context.Context, err error) error {
 	if err == nil {
 		return nil
 	}
-	err = fmt.Errorf("%s: %w", q.store, err)
+	err = fmt.Errorf("%s: %w", q.store, blamePooler(err))
 	if IsUnwritable(err) {
 		q.store.refusedWrite.Store(&refusedWrite{err, q.store.Now()})
 	}

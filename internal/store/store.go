@@ -44,6 +44,8 @@ type Store struct {
 	keys       keys
 	statements *statements
 	clockAhead func() time.Duration
+	// ownsSessions is set once no pooler was found to share PostgreSQL's sessions among its clients.
+	ownsSessions atomic.Bool
 	// refusedWrite is the latest write that the disk did not take.
 	refusedWrite atomic.Pointer[refusedWrite]
 }
@@ -115,10 +117,11 @@ func (s *Store) openPostgres(address string) (err error) {
 	if s.postgres.ConnectTimeout == 0 {
 		s.postgres.ConnectTimeout = 10 * time.Second
 	}
-	// A process that freezes inside a transaction must not hold the others' rows for ever.
-	// The statements are all short: compiling one would cost twenty times as much as running it.
 	s.writer = stdlib.OpenDB(*s.postgres, stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
-		_, err := conn.Exec(ctx, "SET idle_in_transaction_session_timeout = '20s'; SET jit = off")
+		err := s.startSession(ctx, conn)
+		if err != nil {
+			_ = conn.Close(ctx) // the driver would leave it open
+		}
 		return err
 	}))
 	s.writer.SetMaxOpenConns(10)
@@ -126,6 +129,19 @@ func (s *Store) openPostgres(address string) (err error) {
 	s.writer.SetConnMaxIdleTime(5 * time.Minute)
 	s.reader = s.writer
 	return nil
+}
+
+func (s *Store) startSession(ctx context.Context, conn *pgx.Conn) error {
+	if !s.ownsSessions.Load() {
+		if err := checkOwnSession(ctx, conn); err != nil {
+			return err
+		}
+		s.ownsSessions.Store(true)
+	}
+	// A process that freezes inside a transaction must not hold the others' rows for ever.
+	// The statements are all short: compiling one would cost twenty times as much as running it.
+	_, err := conn.Exec(ctx, "SET idle_in_transaction_session_timeout = '20s'; SET jit = off")
+	return err
 }
 
 // String names the database, without its password.
