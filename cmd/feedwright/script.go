@@ -103,6 +103,7 @@ func newScriptShowCommand(c *cli) *cobra.Command {
 			rows.add("namespace", s.Namespace)
 			rows.add("state", scriptState(s.ScriptSummary))
 			rows.add("from", s.Origin)
+			rows.add("updates from", s.UpdateAddress)
 			rows.addContents(s.Contents, scripts.Changes{})
 			c.stdout.Printf("%s\n", term.Bold(term.Line(s.Name+" "+s.Version)))
 			c.stdout.Table(nil, rows)

@@ -117,6 +117,10 @@ func printReview(p *term.Printer, r *scripts.Review) {
 	var rows factRows
 	rows.add("namespace", r.Namespace)
 	rows.add("from", r.Origin)
+	rows.add("updates from", r.UpdateAddress)
+	if r.EndsUpdates {
+		rows.add("updates", "this version has no address to update from, so the script gets no more updates")
+	}
 	rows.addContents(r.Contents, changes)
 	p.Printf("%s\n", term.Bold(term.Line(heading)))
 	p.Table(nil, rows)

@@ -13,6 +13,8 @@ type Script struct {
 	Code, Pristine Code
 	// Origin is the address or file that it came from, if any.
 	Origin string
+	// UpdateAddress is the address that an earlier version came from, if this one came from none.
+	UpdateAddress string
 	// Sites are those that the user approved.
 	Sites              []string
 	Enabled, Published bool
@@ -21,12 +23,12 @@ type Script struct {
 	InstalledAt, UpdatedAt time.Time
 }
 
-const scriptColumns = `id, namespace, name, version, code, pristine, origin, sites, enabled, published, mcp_profile, mcp_preset, installed_at, updated_at`
+const scriptColumns = `id, namespace, name, version, code, pristine, origin, sites, enabled, published, mcp_profile, mcp_preset, update_address, installed_at, updated_at`
 
 func scriptFields(s *Script) []any {
 	return []any{
 		&s.ID, &s.Namespace, &s.Name, &s.Version, &s.Code, &s.Pristine, &s.Origin, asJSON(&s.Sites),
-		&s.Enabled, &s.Published, &s.MCPProfile, &s.MCPPreset, asTime(&s.InstalledAt), asTime(&s.UpdatedAt),
+		&s.Enabled, &s.Published, &s.MCPProfile, &s.MCPPreset, &s.UpdateAddress, asTime(&s.InstalledAt), asTime(&s.UpdatedAt),
 	}
 }
 
@@ -51,10 +53,10 @@ func (tx *Tx) PutScript(ctx context.Context, s Script) error {
 	if err != nil {
 		return err
 	}
-	_, err = tx.exec(ctx, `INSERT INTO scripts (`+scriptColumns+`) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, {now}, {now})
+	_, err = tx.exec(ctx, `INSERT INTO scripts (`+scriptColumns+`) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, {now}, {now})
 		ON CONFLICT (id) DO UPDATE SET version = $4, code = $5, pristine = $6, origin = $7, sites = $8, enabled = $9, published = $10,
-			mcp_profile = $11, mcp_preset = $12, updated_at = {now}`,
-		s.ID, s.Namespace, s.Name, s.Version, s.Code, s.Pristine, s.Origin, sites, s.Enabled, s.Published, s.MCPProfile, s.MCPPreset)
+			mcp_profile = $11, mcp_preset = $12, update_address = $13, updated_at = {now}`,
+		s.ID, s.Namespace, s.Name, s.Version, s.Code, s.Pristine, s.Origin, sites, s.Enabled, s.Published, s.MCPProfile, s.MCPPreset, s.UpdateAddress)
 	return err
 }
 

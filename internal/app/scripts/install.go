@@ -65,7 +65,7 @@ func (m *Manager) Install(ctx context.Context, r *Review, consent Consent) (*Scr
 		if !r.isEdit {
 			s.Pristine = s.Code
 		}
-		s.Version, s.Origin, s.Sites = r.Version, r.Origin, r.Sites
+		s.Version, s.Origin, s.UpdateAddress, s.Sites = r.Version, r.Origin, r.UpdateAddress, r.Sites
 		if err := tx.PutScript(ctx, s); err != nil {
 			return err
 		}

@@ -22,6 +22,9 @@ type Review struct {
 	Namespace string `json:"namespace"`
 	Version   string `json:"version"`
 	Origin    string `json:"origin,omitempty"`
+	// UpdateAddress is as in [ScriptSummary]. EndsUpdates is set if only the installed version has an address to update from.
+	UpdateAddress string `json:"updateAddress,omitempty"`
+	EndsUpdates   bool   `json:"endsUpdates"`
 	// Draft is the id of the draft that it would install, if any.
 	Draft string `json:"draft,omitempty"`
 	Contents
@@ -163,6 +166,9 @@ func (m *Manager) compare(ctx context.Context, r *Review) (_ *Review, err error)
 		}
 		r.Installed = new(summarizeScript(r.replaces))
 		r.LosesEdits = r.Installed.Edited && !r.isEdit
+		r.UpdateAddress = inheritedAddress(p.Script, r.Origin, r.replaces)
+		r.EndsUpdates = downloadAddress(before.Script, installAddress(r.replaces)) != "" &&
+			downloadAddress(p.Script, cmp.Or(r.UpdateAddress, r.Origin)) == ""
 	}
 	r.ID, r.Name, r.Namespace, r.Version = IDOf(p.Script), p.Name, p.Namespace, p.Version
 	r.Contents, r.Changes = contentsOf(p), changesBetween(before, p, r.replaces.Sites)

@@ -42,10 +42,12 @@ type ScriptSummary struct {
 	// Edited is set while the source differs from what was installed.
 	Edited bool `json:"edited"`
 	// Revision changes with the code. An edit names the one that it began from.
-	Revision    string    `json:"revision"`
-	Origin      string    `json:"origin,omitempty"`
-	InstalledAt time.Time `json:"installedAt"`
-	UpdatedAt   time.Time `json:"updatedAt"`
+	Revision string `json:"revision"`
+	Origin   string `json:"origin,omitempty"`
+	// UpdateAddress is where updates still come from, after a file has replaced the version from there.
+	UpdateAddress string    `json:"updateAddress,omitempty"`
+	InstalledAt   time.Time `json:"installedAt"`
+	UpdatedAt     time.Time `json:"updatedAt"`
 }
 
 // ScriptDetail is an installed script with all that it declares.
@@ -70,7 +72,8 @@ func digest(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(
 func summarizeScript(s store.Script) ScriptSummary {
 	return ScriptSummary{
 		ID: s.ID, Name: s.Name, Namespace: s.Namespace, Version: s.Version, Enabled: s.Enabled, Published: s.Published,
-		Edited: s.Code != s.Pristine, Revision: digest(string(s.Code)), Origin: s.Origin, InstalledAt: s.InstalledAt, UpdatedAt: s.UpdatedAt,
+		Edited: s.Code != s.Pristine, Revision: digest(string(s.Code)), Origin: s.Origin, UpdateAddress: s.UpdateAddress,
+		InstalledAt: s.InstalledAt, UpdatedAt: s.UpdatedAt,
 	}
 }
 

@@ -18,7 +18,7 @@ var (
 )
 
 // ReviewUpdate downloads an installed script's next version: from its @downloadURL, or else
-// its @updateURL, or else the address that it was installed from.
+// its @updateURL, or else the address that it was last installed from.
 func (m *Manager) ReviewUpdate(ctx context.Context, idOrName string) (*Review, error) {
 	installed, err := m.findScript(ctx, idOrName)
 	if err != nil {
@@ -28,10 +28,10 @@ func (m *Manager) ReviewUpdate(ctx context.Context, idOrName string) (*Review, e
 	if err != nil {
 		return nil, err
 	}
-	if p.DownloadURL == "none" || p.UpdateURL == "none" {
+	if updatesAreOff(p.Script) {
 		return nil, fmt.Errorf("%q %w, since its author has turned updates off: install its newer file", installed.Name, ErrNoUpdateAddress)
 	}
-	address := downloadAddress(p.Script, installed.Origin)
+	address := downloadAddress(p.Script, installAddress(installed))
 	if address == "" {
 		return nil, fmt.Errorf("%q %w: give it an @updateURL, or install its newer file", installed.Name, ErrNoUpdateAddress)
 	}
@@ -55,10 +55,30 @@ func (m *Manager) ReviewUpdate(ctx context.Context, idOrName string) (*Review, e
 	if err := checkIdentity(installed, s); err != nil {
 		return nil, fmt.Errorf("%s: %w", origin, err)
 	}
+	if installed.UpdateAddress != "" && script.CompareVersions(s.Version, installed.Version) <= 0 { // the file was ahead of the address
+		return nil, errUpToDate
+	}
 	return m.review(ctx, s, origin, "")
 }
 
+func updatesAreOff(s *script.Script) bool { return s.DownloadURL == "none" || s.UpdateURL == "none" }
+
+// installAddress may also be a file's path, or empty.
+func installAddress(s store.Script) string { return cmp.Or(s.UpdateAddress, s.Origin) }
+
+// inheritedAddress keeps the installed script's address for a version that has none, in its metadata or as its origin.
+func inheritedAddress(s *script.Script, origin string, installed store.Script) string {
+	if updatesAreOff(s) || downloadAddress(s, origin) != "" {
+		return ""
+	}
+	return downloadAddress(s, installAddress(installed))
+}
+
+// downloadAddress is empty for a script that gets no updates.
 func downloadAddress(s *script.Script, origin string) string {
+	if updatesAreOff(s) {
+		return ""
+	}
 	if !strings.HasPrefix(origin, "https://") {
 		origin = ""
 	}

@@ -77,6 +77,9 @@ CREATE TABLE schedule_baselines (
 ALTER TABLE batch_rows ADD COLUMN profile TEXT NOT NULL DEFAULT '';
 CREATE INDEX batch_rows_by_profile ON batch_rows (batch_id, profile, state, number) WHERE profile <> '';
 
+-- Where a script's updates still come from, after a file has replaced the version from that address.
+ALTER TABLE scripts ADD COLUMN update_address TEXT NOT NULL DEFAULT '';
+
 -- Scripts that an AI client has saved. None can run until the user installs it.
 CREATE TABLE drafts (
     id        TEXT PRIMARY KEY, -- from a hash of the source
