@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/feedwright/feedwright/internal/app/publishing"
 	"github.com/feedwright/feedwright/internal/app/scripts/library"
 	"github.com/feedwright/feedwright/internal/task"
 	"github.com/feedwright/feedwright/internal/term"
@@ -100,11 +101,16 @@ func expandPatterns(args []string) []string {
 }
 
 func checkScript(s *script.Script, file string, urls []string) checkEntry {
-	problems := s.Problems
+	problems := slices.Clone(s.Problems)
 	if namesFile(file) { // an installed script has its libraries with it
 		problems = slices.Concat(problems, library.Check(s, filepath.Dir(file)))
-		slices.SortStableFunc(problems, func(a, b script.Problem) int { return a.Line - b.Line })
 	}
+	for _, tool := range s.Tools {
+		for _, note := range publishing.ClientNotes(tool) {
+			problems = append(problems, script.Problem{Severity: script.SeverityWarning, Line: tool.Line, Message: note})
+		}
+	}
+	slices.SortStableFunc(problems, func(a, b script.Problem) int { return a.Line - b.Line })
 	entry := checkEntry{
 		File: file, Name: s.Name, Namespace: s.Namespace, Version: s.Version, Mode: s.Mode, RunAt: s.RunAt,
 		Matches: s.Matches, Includes: s.Includes, Excludes: s.Excludes, Connects: s.Connects,

@@ -2,15 +2,12 @@ package main
 
 import (
 	"bufio"
-	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"log/slog"
 	"net"
 	"net/http"
-	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/pkg/browser"
@@ -65,11 +62,4 @@ func openRunning(ctx context.Context, cfg config.Config, log *slog.Logger) bool 
 	log.Info("Feedwright is already running: opening its console", "url", localURL(cfg.Listen))
 	openConsole(cfg.Listen, token, log)
 	return true
-}
-
-// mcpCommand is what an AI client on this machine runs. A database's address is left out, since it holds a password.
-func mcpCommand(cfg config.Config) ([]string, error) {
-	program, programErr := os.Executable()
-	home, homeErr := filepath.Abs(cfg.Home)
-	return []string{program, "mcp", "serve", "--home", home}, cmp.Or(programErr, homeErr)
 }

@@ -133,6 +133,9 @@ func (c *cli) serveMCP(cmd *cobra.Command, author authorFlags) error {
 	if err != nil {
 		return err
 	}
+	if err := checkFilledIn(w.cfg); err != nil {
+		return err
+	}
 	if term.IsTerminal(cmd.OutOrStdout()) {
 		c.warn("this command is for an AI client to start, and now waits for one on stdin")
 	}
@@ -141,6 +144,11 @@ func (c *cli) serveMCP(cmd *cobra.Command, author authorFlags) error {
 		session, err := author.session(ctx, a)
 		if err != nil {
 			return err
+		}
+		if session == nil { // an author's tools are of use without the published ones
+			if err := checkToolsReadable(ctx, a); err != nil {
+				return err
+			}
 		}
 		standIn := a.Runner.StartStandIn(ctx, settings.Concurrency)
 		server := mcpserver.New(ctx, mcpserver.Config{App: a, Version: settings.Version, Log: settings.Log, StandIn: standIn, Author: session})

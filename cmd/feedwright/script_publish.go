@@ -90,5 +90,8 @@ func (c *cli) printPublication(p publishing.Publication) {
 		for _, reason := range tool.Reasons {
 			line(tool.Name + " is not listed: " + reason)
 		}
+		for _, note := range tool.Notes {
+			line(tool.Name + ": " + note)
+		}
 	}
 }

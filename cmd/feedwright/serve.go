@@ -82,9 +82,10 @@ func (c *cli) serve(cmd *cobra.Command, s server) error {
 	if !address.IP.IsLoopback() {
 		settings.Log.Warn("listening beyond loopback, in plain HTTP: whoever has the token can run scripts with every login, so put a TLS proxy in front")
 	}
-	if s.console.MCPCommand, err = mcpCommand(w.cfg); err != nil {
+	if s.console.MCPCommand, err = mcpCommand(w.cfg, cmd.Flags()); err != nil {
 		return err
 	}
+	s.console.MCPBlanks = mcpBlanks(cmd.Flags())
 	if s.demo {
 		shop, err := demoshop.Start(demoshop.Config{})
 		if err != nil {

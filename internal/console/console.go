@@ -27,6 +27,8 @@ type Config struct {
 	PublicURL string
 	// MCPCommand starts an MCP server on stdio with this service's data.
 	MCPCommand []string
+	// MCPBlanks names the variables that it needs, whose secret values the user must fill in.
+	MCPBlanks []string
 	// Examples, if set, holds scripts to offer for installing.
 	Examples fs.FS
 }

@@ -18,7 +18,7 @@ func (c *Console) showMCP(r *request) error {
 	status, statusErr := c.app.Publishing.Status(r.Context())
 	scripts, scriptsErr := c.scripts(r)
 	offered, choicesErr := c.choices(r)
-	here, hereErr := clientSettings(map[string]any{"command": c.config.MCPCommand[0], "args": c.config.MCPCommand[1:]})
+	here, hereErr := clientSettings(c.stdioServer())
 	remote, remoteErr := clientSettings(map[string]any{
 		"type": "http", "url": c.config.PublicURL + "/mcp", "headers": map[string]string{"Authorization": "Bearer " + vault.MCPToken(c.config.Token)},
 	})
@@ -38,7 +38,23 @@ func (c *Console) showMCP(r *request) error {
 		Scripts []row
 		choices
 		Local, Remote string
-	}{status.Enabled, rows, offered, here, remote})
+		HasBlanks     bool
+	}{status.Enabled, rows, offered, here, remote, len(c.config.MCPBlanks) > 0})
+}
+
+// Blank stands in a client's settings for a value that the console must not show.
+const Blank = "FILL_IN"
+
+func (c *Console) stdioServer() map[string]any {
+	server := map[string]any{"command": c.config.MCPCommand[0], "args": c.config.MCPCommand[1:]}
+	if len(c.config.MCPBlanks) > 0 {
+		variables := map[string]string{}
+		for _, name := range c.config.MCPBlanks {
+			variables[name] = Blank
+		}
+		server["env"] = variables
+	}
+	return server
 }
 
 func clientSettings(server map[string]any) (string, error) {

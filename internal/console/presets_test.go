@@ -67,3 +67,10 @@ func TestTheMCPPageShowsATokenThatOpensNoPage(t *testing.T) {
 	s.get("/mcp-settings").is(ok, vault.MCPToken(token)).lacks(token)
 	s.post("/sign-in", "token", vault.MCPToken(token)).is(401)
 }
+
+func TestTheMCPPageNamesTheVariablesThatAClientNeeds(t *testing.T) {
+	s := setup(t)
+	s.get("/mcp-settings").is(ok).lacks(Blank)
+	s.console.config.MCPBlanks = []string{"FEEDWRIGHT_SECRET_KEY"}
+	s.get("/mcp-settings").is(ok, "FEEDWRIGHT_SECRET_KEY", "Replace each "+Blank)
+}

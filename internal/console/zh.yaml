@@ -154,6 +154,8 @@ Review %s: 审核 %s
 "A library whose code has changed:": 代码有变化的依赖库：
 Version: 版本
 Installed from: 安装来源
+Updates from: 更新来源
+This version has no address to update from, so the script gets no more updates.: 这个版本没有更新网址，脚本以后不会再收到更新。
 Tools: 工具
 No longer asked for: 不再需要
 On these sites the script can do all that you can, with the login of the profile that you give it.: 在这些网站上，脚本能用你指定的浏览器身份，做你本人能做的任何事。
@@ -173,6 +175,7 @@ Save: 保存
 No scripts yet: 还没有脚本
 Install a script, then publish it here.: 先安装脚本，再到这里发布。
 Settings for a client on this machine: 本机客户端的设置
+Replace each FILL_IN with the value that this service was started with. Those values are secret, so this page does not show them. The settings for a client elsewhere need none of them, and work on this machine too.: 请把每个 FILL_IN 替换为启动本服务时使用的值。这些值是机密，本页不会显示。“其他机器上客户端的设置”不需要这些值，在本机也可以使用。
 Settings for a client elsewhere: 其他机器上客户端的设置
 This token opens the published tools and nothing else.: 此令牌只能调用已发布的工具，不能访问其他内容。
 Listed: 已列出

@@ -46,7 +46,7 @@ func answerTry(tried authoring.Tried) (*mcp.CallToolResult, error) {
 		r.Error.Line, r.Error.Stack = tried.Line, clip.Ellipsis(t.Error.Stack, maxStack)
 	}
 	if len(t.Data) > maxTriedData {
-		r.PublicReport, r.DataStart = nil, clip.Ellipsis(string(t.Data), maxTriedData)
+		r.PublicReport, r.DataStart = nil, clipEscaped(string(t.Data), maxTriedData)
 		r.note("The data has %d bytes, and only its start is shown. get_report gives all of it.", len(t.Data))
 	}
 	if err := r.shorten(1); err != nil {

@@ -105,6 +105,9 @@ func (s *Server) receive(next mcp.MethodHandler) mcp.MethodHandler {
 			}
 		}()
 		call, isCall := req.(*mcp.CallToolRequest)
+		if isCall { // the script's own name for a tool works too
+			call.Params.Name = publishing.ListedName(call.Params.Name)
+		}
 		switch {
 		case method == "tools/list", isCall && call.Params.Name != reportToolName:
 			s.refresh(ctx)

@@ -21,8 +21,11 @@ type PublishedTool struct {
 	// InputSchema asks for nothing that the preset fills, and lacks the secrets among that.
 	InputSchema, OutputSchema json.RawMessage
 
+	// ownName is the script's name for the tool. Name differs from it where clients refuse it.
+	ownName                   string
 	scriptID, profile, preset string
 	fills                     fills
+	aliases                   aliases
 	hasFiles                  bool
 }
 
@@ -64,13 +67,15 @@ func listedTools(status MCPStatus) (tools []PublishedTool) {
 			}
 			t := p.program.Tools[i]
 			filled := fillsOf(p.program.Script, t, p.preset.Values, p.preset.Secrets...)
-			schema := offeredSchema(t.InputSchema, filled)
+			flat := flatten(t.InputSchema)
+			schema := withEmptyParts(flat.aliases.apply(offeredSchema(flat.schema, filled)))
 			if t.HasFiles() {
 				schema = withFilesArgument(schema)
 			}
 			tools = append(tools, PublishedTool{
-				Name: t.Name, Title: t.Title, Description: t.Description, InputSchema: schema, OutputSchema: t.OutputSchema,
-				scriptID: p.ID, profile: p.Profile, preset: p.Preset, fills: filled, hasFiles: t.HasFiles(),
+				Name: ListedName(t.Name), ownName: t.Name, Title: t.Title, Description: t.Description + rulesInWords(flat),
+				InputSchema: schema, OutputSchema: t.OutputSchema,
+				scriptID: p.ID, profile: p.Profile, preset: p.Preset, fills: filled, aliases: flat.aliases, hasFiles: t.HasFiles(),
 			})
 		}
 	}
@@ -88,6 +93,9 @@ func (c *Catalog) Call(ctx context.Context, name string, input json.RawMessage) 
 		return nil, refusal.Errorf("the tool %s is no longer published: list the tools again", name)
 	}
 	tool := tools[i]
+	if input, err = tool.aliases.undo(input); err != nil {
+		return nil, err
+	}
 	var uploads runner.Uploads
 	if tool.hasFiles {
 		if input, uploads, err = takeFiles(input); err != nil {
@@ -97,10 +105,11 @@ func (c *Catalog) Call(ctx context.Context, name string, input json.RawMessage) 
 	if err := tool.fills.guard(input); err != nil {
 		return nil, err
 	}
-	return c.manager.runner.Submit(ctx, runner.Submission{
+	report, err := c.manager.runner.Submit(ctx, runner.Submission{
 		Script: tool.scriptID, Source: task.MCP, Uploads: uploads,
-		Params: task.Params{Tool: name, Input: input, Profile: tool.profile, Preset: tool.preset},
+		Params: task.Params{Tool: tool.ownName, Input: input, Profile: tool.profile, Preset: tool.preset},
 	})
+	return report, tool.aliases.explain(err)
 }
 
 // Task returns the summary of a task that MCP started. Any other is as good as not there.

@@ -25,17 +25,6 @@ func withFilesArgument(schema json.RawMessage) json.RawMessage {
 	return json.RawMessage(withMember(root, "properties", properties))
 }
 
-// withMember returns an object, which may be absent, with value as its last member.
-func withMember(object gjson.Result, name, value string) string {
-	var members []string
-	for key, member := range object.ForEach {
-		if key.Str != name {
-			members = append(members, key.Raw+":"+member.Raw)
-		}
-	}
-	return "{" + strings.Join(append(members, `"`+name+`":`+value), ",") + "}"
-}
-
 // takeFiles separates a call's files from its input.
 func takeFiles(arguments json.RawMessage) (json.RawMessage, runner.Uploads, error) {
 	given := "null"

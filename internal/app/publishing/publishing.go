@@ -66,6 +66,8 @@ type ToolListing struct {
 	Listed bool   `json:"listed"`
 	// Reasons are the tool's own, beside those of its script.
 	Reasons task.List[string] `json:"reasons"`
+	// Notes are the tool's [ClientNotes].
+	Notes []string `json:"notes,omitempty"`
 }
 
 // PublishChoice is what a script's MCP calls use. Nil keeps the earlier choice, and "" clears it.
@@ -193,15 +195,15 @@ func (m *Manager) readChoices(ctx context.Context, s *scriptFacts) error {
 
 func (m *Manager) applyRules(ctx context.Context, facts publishingFacts) (MCPStatus, error) {
 	status := MCPStatus{Enabled: facts.enabled}
-	claims := map[string][]store.Script{} // by tool name
+	claims := map[string][]store.Script{} // by listed name
 	for _, s := range facts.scripts {
 		p, err := m.publicationOf(ctx, s, facts.enabled)
 		if err != nil {
 			return status, err
 		}
 		for _, tool := range p.Tools {
-			if others := claims[tool.Name]; isOffered(s.Script) && (len(others) == 0 || others[len(others)-1].ID != s.ID) {
-				claims[tool.Name] = append(others, s.Script)
+			if others := claims[ListedName(tool.Name)]; isOffered(s.Script) && (len(others) == 0 || others[len(others)-1].ID != s.ID) {
+				claims[ListedName(tool.Name)] = append(others, s.Script)
 			}
 		}
 		status.Scripts = append(status.Scripts, p)
@@ -209,7 +211,7 @@ func (m *Manager) applyRules(ctx context.Context, facts publishingFacts) (MCPSta
 	for _, p := range status.Scripts {
 		for i := range p.Tools {
 			tool := &p.Tools[i]
-			tool.Reasons = append(tool.Reasons, conflicts(p.ID, claims[tool.Name])...)
+			tool.Reasons = append(tool.Reasons, conflicts(p.ID, claims[ListedName(tool.Name)])...)
 			tool.Listed = len(p.Reasons)+len(tool.Reasons) == 0
 		}
 	}
@@ -254,7 +256,7 @@ func (m *Manager) publicationOf(ctx context.Context, s scriptFacts, mcpEnabled b
 		p.Reasons = append(p.Reasons, Reason{Kind: NoTool})
 	}
 	for _, tool := range p.program.Tools {
-		p.Tools = append(p.Tools, ToolListing{Name: tool.Name, Reasons: toolProblems(tool)})
+		p.Tools = append(p.Tools, ToolListing{Name: tool.Name, Reasons: toolProblems(tool), Notes: ClientNotes(tool)})
 	}
 	return p, nil
 }

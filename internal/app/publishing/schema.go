@@ -2,7 +2,6 @@ package publishing
 
 import (
 	"encoding/json"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -85,16 +84,7 @@ func (f fills) guardBelow(path string, object gjson.Result) error {
 // offeredSchema is a tool's inputSchema for a client. Input is still checked against the original.
 func offeredSchema(schema json.RawMessage, filled fills) json.RawMessage {
 	t := tailor{root: gjson.ParseBytes(schema), room: 4 * len(schema)}
-	offered := t.schema(t.root, filled)
-	if strings.Contains(string(schema), `"$ref"`) && !strings.Contains(offered, `"$ref"`) {
-		offered = editObject(gjson.Parse(offered), func(key string, value gjson.Result) string {
-			if key == "$defs" || key == "definitions" { // no longer used, and they name the secrets
-				return ""
-			}
-			return value.Raw
-		})
-	}
-	return json.RawMessage(offered)
+	return json.RawMessage(withoutUnusedDefinitions(t.schema(t.root, filled), string(schema)))
 }
 
 type tailor struct {
@@ -153,15 +143,7 @@ func (t *tailor) property(node gjson.Result, f fill) string {
 // withoutReference moves a copy of what $ref names into allOf: other fields may share the original.
 func (t *tailor) withoutReference(node gjson.Result) gjson.Result {
 	members := node.Map()
-	pointer, local := strings.CutPrefix(members["$ref"].Str, "#/")
-	pointer, err := url.PathUnescape(pointer)
-	if !local || err != nil {
-		return node
-	}
-	target := t.root
-	for step := range strings.SplitSeq(pointer, "/") {
-		target = target.Get(gjson.Escape(strings.NewReplacer("~1", "/", "~0", "~").Replace(step)))
-	}
+	target := resolve(t.root, members["$ref"].Str)
 	if t.room -= len(target.Raw); t.room < 0 || !target.IsObject() {
 		return node
 	}
@@ -176,32 +158,4 @@ func (t *tailor) withoutReference(node gjson.Result) gjson.Result {
 		}
 	}
 	return gjson.Parse("{" + strings.Join(kept, ",") + "}")
-}
-
-// editObject keeps the members in their order, but for those that edit makes "". Any other value stays as it is.
-func editObject(object gjson.Result, edit func(key string, value gjson.Result) string) string {
-	if !object.IsObject() {
-		return object.Raw
-	}
-	var members []string
-	for key, value := range object.ForEach {
-		if edited := edit(key.Str, value); edited != "" {
-			members = append(members, key.Raw+":"+edited)
-		}
-	}
-	return "{" + strings.Join(members, ",") + "}"
-}
-
-// editArray is editObject for an array.
-func editArray(array gjson.Result, edit func(gjson.Result) string) string {
-	if !array.IsArray() {
-		return array.Raw
-	}
-	var items []string
-	for _, item := range array.Array() {
-		if edited := edit(item); edited != "" {
-			items = append(items, edited)
-		}
-	}
-	return "[" + strings.Join(items, ",") + "]"
 }

@@ -2,7 +2,11 @@ package publishing
 
 import (
 	"encoding/json"
+	"regexp"
+	"strings"
 	"testing"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/feedwright/feedwright/script"
 )
@@ -82,6 +86,88 @@ func FuzzOfferedSchema(f *testing.F) {
 		}
 		if got := offeredSchema(s.Tools[0].InputSchema, fillsOf(s, s.Tools[0], json.RawMessage(preset))); !json.Valid(got) {
 			t.Errorf("not JSON: %s", got)
+		}
+	})
+}
+
+var flattenings = []struct{ name, schema, want, rules string }{{
+	name:   "what clients accept",
+	schema: `{"properties":{"a.b":{"anyOf":[{"properties":{"数量":{}}}]}},"if":{"required":["a.b"]},"then":{"required":["c"]}}`,
+	want:   `{"properties":{"a.b":{"anyOf":[{"properties":{"数量":{}}}]}},"if":{"required":["a.b"]},"then":{"required":["c"]}}`,
+}, {
+	name:   "parts that all hold",
+	schema: `{"$ref":"#/$defs/x","$defs":{"x":{"properties":{"b":true,"no":false},"required":["b"]}},"properties":{"a":{"type":"integer"}},"allOf":[{"properties":{"a":{"minimum":1}},"required":["a","b"],"not":{"required":["c"]}}]}`,
+	want:   `{"properties":{"a":{"type":"integer","allOf":[{"minimum":1}]},"b":{}},"required":["b","a"]}`, rules: `{"not":{"required":["c"]}}`,
+}, {
+	name:   "alternatives",
+	schema: `{"$defs":{"x":{"properties":{"k":{"const":2},"b":{}}}},"oneOf":[{"properties":{"k":{"const":1}},"required":["k"]},{"$ref":"#/$defs/x"}]}`,
+	want:   `{"properties":{"k":{"anyOf":[{"const":1},{"const":2}]},"b":{}}}`,
+	rules:  `{"oneOf":[{"properties":{"k":{"const":1}},"required":["k"]},{"properties":{"k":{"const":2},"b":{}}}]}`,
+}, {
+	name:   "names, and a rule that has them",
+	schema: `{"properties":{"ids[]":{"description":"Which."}},"required":["ids[]"],"dependentRequired":{"ids[]":["b"]}}`,
+	want:   `{"properties":{"param_ids_HASH":{"description":"ids[]: Which."}},"required":["param_ids_HASH"]}`, rules: `{"dependentRequired":{"ids[]":["b"]}}`,
+}, {
+	name:   "a reference to what has moved",
+	schema: `{"properties":{"起":{"type":"string"},"to":{"$ref":"#/properties/起"}}}`,
+	want:   `{"properties":{"param_HASH":{"type":"string","description":"起"},"to":{"$ref":"#/$defs/part_HASH"}},"$defs":{"part_HASH":{"type":"string"}}}`,
+}, {
+	name:   "a schema that contains itself",
+	schema: `{"allOf":[{"properties":{"next":{"$ref":"#"}}}]}`,
+	want:   `{"properties":{"next":{"$ref":"#/$defs/part_HASH"}},"$defs":{"part_HASH":{"allOf":[{"properties":{"next":{"$ref":"#/$defs/part_HASH"}}}]}}}`,
+}, {
+	name: "no parameters", schema: `{"type":"object"}`, want: `{"type":"object","properties":{}}`,
+}, {
+	name:   "an inner array of anything",
+	schema: `{"properties":{"rows":{"items":{"type":["array"]},"default":[{"type":"array"}]}}}`,
+	want:   `{"properties":{"rows":{"items":{"type":["array"],"items":{}},"default":[{"type":"array"}]}}}`,
+}}
+
+func TestTheFormForClients(t *testing.T) {
+	t.Parallel()
+	for _, c := range flattenings {
+		flat := flatten(json.RawMessage(c.schema))
+		got := regexp.MustCompile(`_[0-9a-f]{8}`).ReplaceAllString(string(withEmptyParts(flat.aliases.apply(flat.schema))), "_HASH")
+		if rules := strings.Join(flat.rules, " "); got != c.want || rules != c.rules {
+			t.Errorf("%s:\n got %s and %s\nwant %s and %s", c.name, got, rules, c.want, c.rules)
+		}
+	}
+}
+
+func TestAnAliasTakesNoOtherParametersName(t *testing.T) {
+	t.Parallel()
+	usual := aliasesFor([]string{"数量"})[0].listed
+	if got := aliasesFor([]string{"价格", "数量"})[1].listed; got != usual {
+		t.Errorf("another parameter changed %s to %s", usual, got)
+	}
+	if got := aliasesFor([]string{"数量", usual}); len(got) != 1 || got[0].listed == usual {
+		t.Errorf("got %v", got)
+	}
+}
+
+func FuzzTheFormForClients(f *testing.F) {
+	for _, c := range flattenings {
+		f.Add(c.schema)
+	}
+	f.Fuzz(func(t *testing.T, schema string) {
+		s, err := toolWith(schema)
+		if err != nil || len(s.Tools) == 0 || !gjson.ParseBytes(s.Tools[0].InputSchema).IsObject() {
+			return
+		}
+		flat := flatten(s.Tools[0].InputSchema)
+		got := withEmptyParts(flat.aliases.apply(flat.schema))
+		if _, err := toolWith(string(got)); err != nil {
+			t.Fatalf("%s is no schema: %v", got, err)
+		}
+		for name := range gjson.GetBytes(got, "properties").Map() {
+			if !acceptedParameter.MatchString(name) {
+				t.Errorf("%s has the parameter %q", got, name)
+			}
+		}
+		for _, keyword := range append([]string{"allOf"}, refusedAtTop...) {
+			if gjson.GetBytes(got, keyword).Exists() {
+				t.Errorf("%s has %s", got, keyword)
+			}
 		}
 	})
 }

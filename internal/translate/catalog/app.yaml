@@ -113,6 +113,14 @@ messages:
     '它使用的{1t!}{2}已被删除，或无法用当前密钥解密：请在发布时另选一个'
   'its name conflicts with a tool of %q (%s): rename one, or unpublish one of the scripts':
     '与脚本{1}（{2}）的工具重名：请给其中一个改名，或取消发布其中一个脚本'
+  'the tool is listed as %s, since AI clients refuse a name of more than %d characters: shorten it to choose the name yourself':
+    'AI 客户端不接受超过{2}个字符的名称，因此这个工具以{1}的名称列出：如需自己命名，请缩短名称'
+  'some AI clients refuse a tool whose name has more than %d characters: shorten it':
+    '部分 AI 客户端不接受名称超过{1}个字符的工具：请缩短名称'
+  'the parameter %s is listed as %s, since AI clients take only 1 to 64 ASCII letters, digits, _, . and -; the handler gets its own name':
+    'AI 客户端只接受由 1 到 64 个英文字母、数字、_、. 和 - 组成的参数名，因此参数{1}以{2}的名称列出；脚本收到的仍是原来的名称'
+  'AI clients cannot take %s at the top of this inputSchema, so the model reads that rule in the description; each call is still checked against it':
+    'AI 客户端不接受这个 inputSchema 顶层的{1}，因此这条规则改为写在工具说明中；每次调用仍会按它校验'
   'MCP is off':
     'MCP 未开启'
   'the script is not published':
@@ -177,6 +185,9 @@ terms:
   '(none)': '（无）'
 
 unchanged:
+  - '%s is %s'
+  - '%s is given twice, since %s is the same parameter: leave one out'
+  - 'The arguments, together with the user''s saved values, must also satisfy this JSON Schema: %s%s'
   - 'Feedwright test'
   - 'The channel %q works.'
   - '%s (Leave it out to use the user''s saved value.)'

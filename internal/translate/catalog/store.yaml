@@ -21,6 +21,8 @@ messages:
     '当前系统账户没有数据目录'
   'cannot use the data folder: %v':
     '无法使用数据文件夹：{1m}'
+  'its address is that of a connection pooler in transaction or statement mode, and Feedwright needs whole sessions: give PostgreSQL''s own address, or set pool_mode = session for this database in PgBouncer':
+    '这个地址是事务模式或语句模式的连接池，而 Feedwright 需要完整的会话：请改用 PostgreSQL 本身的地址，或在 PgBouncer 中为这个数据库设置 pool_mode = session'
   'the database must be a postgres:// URL; leave it out to use SQLite in the data folder':
     '数据库必须是 postgres:// 网址；不填则使用数据文件夹中的 SQLite'
   'the database''s address must look like postgres://USER:PASSWORD@HOST:5432/NAME; percent-encode @ : / # in the password':
