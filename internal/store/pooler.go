@@ -21,24 +21,26 @@ func checkOwnSession(ctx context.Context, conn *pgx.Conn) error {
 	if err != nil || own == conn.PgConn().PID() { // a pooler announces a process id that it made up
 		return err
 	}
-	for range 3 { // a pooler may use its servers in turn
+	// A full pool of sessions makes a second client wait, which shows nothing.
+	brief, cancel := context.WithTimeout(ctx, 2*time.Second)
+	defer cancel()
+	second, err := pgx.ConnectConfig(brief, conn.Config())
+	if err == nil {
+		defer second.Close(brief)
+	}
+	// In session mode each client keeps a process to itself. In a busy pool that can seem so by chance, but not for long.
+	for range 8 {
+		if second != nil {
+			if process, err := serverProcess(brief, second); err == nil && process == own {
+				return errSharedSessions
+			}
+		}
 		switch again, err := serverProcess(ctx, conn); {
 		case err != nil:
 			return err
 		case again != own:
 			return errSharedSessions
 		}
-	}
-	// Or it gives every client the server that was used last. A full pool of sessions makes a second client wait.
-	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
-	defer cancel()
-	other, err := pgx.ConnectConfig(ctx, conn.Config())
-	if err != nil {
-		return nil //nolint:nilerr // the first connection works, and nothing shows that it is shared
-	}
-	defer other.Close(ctx)
-	if process, err := serverProcess(ctx, other); err == nil && process == own {
-		return errSharedSessions
 	}
 	return nil
 }

@@ -70,6 +70,7 @@ func TestAPoolerThatSharesSessionsIsRefused(t *testing.T) {
 	}{
 		"session mode":                 {func(client, _ int32) int32 { return client }, pastTheCheck},
 		"the last used server":         {func(_, _ int32) int32 { return 1 }, "pool_mode = session"},
+		"a pool that seems steady":     {func(client, query int32) int32 { return client + query/8 }, "pool_mode = session"},
 		"two servers that take turns":  {func(_, query int32) int32 { return 1 + query%2 }, "pool_mode = session"},
 		"many servers that take turns": {func(_, query int32) int32 { return query }, "pool_mode = session"},
 	} {
