@@ -50,7 +50,7 @@ func flatten(schema json.RawMessage) flatSchema {
 	if len(f.required) > 0 {
 		flat = withMember(gjson.Parse(flat), "required", "["+strings.Join(f.required, ",")+"]")
 	}
-	f.schema = json.RawMessage(withoutUnusedDefinitions(keepReferences(root, flat), string(schema)))
+	f.schema = json.RawMessage(withoutUnusedDefinitions(f.keepReferences(flat), string(schema)))
 	return f.flatSchema
 }
 
@@ -63,6 +63,8 @@ type flattener struct {
 	// parts are the schemas below the root that hold for every call.
 	parts []gjson.Result
 	seen  map[visit]bool
+	// read is how many bytes the following of references has cost.
+	read int
 }
 
 // parameter has the schemas that always hold for it, and those that alternatives give it.
@@ -111,7 +113,7 @@ func (f *flattener) collect(node gjson.Result, always bool) {
 			p.required, f.required = true, append(f.required, name.Raw)
 		}
 	}
-	f.collect(resolve(f.root, members["$ref"].Str), always)
+	f.collect(f.follow(members["$ref"].Str), always)
 	for _, part := range members["allOf"].Array() {
 		f.collect(part, always)
 	}
@@ -128,7 +130,7 @@ func (f *flattener) takeRules(node gjson.Result, keywords []string) {
 		f.ruleKeywords = append(f.ruleKeywords, keyword)
 		return editArray(value, func(alternative gjson.Result) string { // its definition may not be listed
 			if members := alternative.Map(); len(members) == 1 {
-				return cmp.Or(resolve(f.root, members["$ref"].Str).Raw, alternative.Raw)
+				return cmp.Or(f.follow(members["$ref"].Str).Raw, alternative.Raw)
 			}
 			return alternative.Raw
 		})

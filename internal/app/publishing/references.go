@@ -24,8 +24,18 @@ func resolve(root gjson.Result, reference string) gjson.Result {
 	return root
 }
 
+// follow is [resolve] within a limit, since each lookup may read the whole schema and a script can have very many.
+func (f *flattener) follow(reference string) gjson.Result {
+	const maxRead = 64 << 20
+	if reference == "" || f.read > maxRead {
+		return gjson.Result{}
+	}
+	f.read += len(f.root.Raw)
+	return resolve(f.root, reference)
+}
+
 // keepReferences copies into $defs what edited refers to in the original, whose top level has changed.
-func keepReferences(original gjson.Result, edited string) string {
+func (f *flattener) keepReferences(edited string) string {
 	names := map[string]string{} // by the target's text
 	var targets []string
 	redirect := func(node gjson.Result) string {
@@ -33,7 +43,7 @@ func keepReferences(original gjson.Result, edited string) string {
 		if strings.HasPrefix(reference, "#/$defs/") || strings.HasPrefix(reference, "#/definitions/") {
 			return node.Raw
 		}
-		target := resolve(original, reference)
+		target := f.follow(reference)
 		if !target.Exists() {
 			return node.Raw
 		}

@@ -171,3 +171,11 @@ func FuzzTheFormForClients(f *testing.F) {
 		}
 	})
 }
+
+func TestManyReferencesToALargePartAreNotAllCopied(t *testing.T) {
+	t.Parallel()
+	schema := `{"$defs":{"x":{"title":"` + strings.Repeat("x", 500_000) + `"}},"anyOf":[` + strings.Repeat(`{"$ref":"#/$defs/x"},`, 1000) + `{}]}`
+	if size := len(flatten(json.RawMessage(schema)).rules[0]); size > 200*len(schema) {
+		t.Errorf("the rule has %d bytes", size)
+	}
+}
