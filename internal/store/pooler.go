@@ -29,8 +29,8 @@ func checkOwnSession(ctx context.Context, conn *pgx.Conn) error {
 		defer second.Close(brief)
 	}
 	// In session mode each client keeps a process to itself. In a busy pool that can seem so by chance, but not for long.
-	for range 8 {
-		if second != nil {
+	for round := range 12 {
+		if second != nil && round%3 != 0 { // not each time, or two servers that take turns would seem so too
 			if process, err := serverProcess(brief, second); err == nil && process == own {
 				return errSharedSessions
 			}
