@@ -36,14 +36,14 @@ func ListedName(name string) string {
 	if len(name) <= maxName {
 		return name
 	}
-	return withHash(name, name, safeName)
+	return withHash(name, name)
 }
 
 // withHash makes a name that stays the same when the script's other names change.
-func withHash(start, original string, size int) string {
+func withHash(start, original string) string {
 	sum := sha256.Sum256([]byte(original))
 	end := fmt.Sprintf("_%x", sum[:4])
-	return clip.Prefix(start, size-len(end)) + end
+	return clip.Prefix(start, safeName-len(end)) + end
 }
 
 // alias is the name under which a parameter is listed, where clients refuse its own.
@@ -61,9 +61,9 @@ func aliasesFor(names []string) (found aliases) {
 			continue
 		}
 		start := strings.TrimSuffix("param_"+strings.Trim(notAlphanumeric.ReplaceAllString(name, "_"), "_"), "_")
-		listed := withHash(start, name, safeName)
+		listed := withHash(start, name)
 		for taken[listed] {
-			listed = withHash(start, listed, safeName)
+			listed = withHash(start, listed)
 		}
 		taken[listed] = true
 		found = append(found, alias{name, listed})

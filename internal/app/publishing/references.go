@@ -49,13 +49,13 @@ func (f *flattener) keepReferences(edited string) string {
 		}
 		copied := withoutMembers(target, "$schema", "$id", "$defs", "definitions")
 		if names[copied] == "" {
-			names[copied], targets = withHash("part", copied, safeName), append(targets, copied)
+			names[copied], targets = withHash("part", copied), append(targets, copied)
 		}
 		return withMember(node, "$ref", fmt.Sprintf(`"#/$defs/%s"`, names[copied]))
 	}
 	root := gjson.Parse(editSchemas(gjson.Parse(edited), redirect))
 	var definitions []string
-	for i := 0; i < len(targets); i++ { // a copy may add more
+	for i := 0; i < len(targets); i++ { //nolint:intrange // a copy may add more
 		definitions = append(definitions, `"`+names[targets[i]]+`":`+editSchemas(gjson.Parse(targets[i]), redirect))
 	}
 	if len(definitions) == 0 {
