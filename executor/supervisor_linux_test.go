@@ -175,8 +175,9 @@ func TestALoopDoesNotStopItsNeighbours(t *testing.T) {
 func TestABrowserThatWillNotStartIsQuoted(t *testing.T) {
 	t.Parallel()
 	for commands, words := range map[string]string{
-		"echo 'No usable sandbox!' >&2; exit 1": "No usable sandbox!\nChrome's sandbox needs",
-		"sleep 60":                              "does not answer",
+		"echo 'No usable sandbox!' >&2; exit 1":                        "No usable sandbox!\nChrome's sandbox needs",
+		"echo 'Failed to receive hello message from zygote'; exit 133": "seccomp=unconfined",
+		"sleep 60": "does not answer",
 	} {
 		_, err := newExecutor(t, executor.Config{Browser: program(t, commands), StartTimeout: time.Second}).Start(t.Context())
 		wantFailure(t, err, script.CodeBrowserUnavailable, words)

@@ -133,6 +133,9 @@ func remedy(output string) string {
 		return "A window needs a working display: turn the setting headed off, or provide one, such as Xvfb."
 	case says("remote debugging is disallowed"):
 		return "A policy of this machine (RemoteDebuggingAllowed) forbids automation: ask its administrator, or name another one in the setting browser."
+	case says("zygote"): // all that Chrome names when a container forbids its sandbox to chroot
+		return "Chrome's sandbox needs system calls that a container may forbid: start the container with seccomp=unconfined. " +
+			"Otherwise the setting no-sandbox turns it off: then open only sites that you trust."
 	default:
 		return "Check that this program is Chrome, Chromium or Edge and starts by hand, or name another in the setting browser."
 	}

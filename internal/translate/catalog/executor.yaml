@@ -209,6 +209,8 @@ messages:
     '无法启动{1}：{2m}'
   'Chrome''s sandbox needs unprivileged user namespaces, or Debian''s chromium-sandbox package. Where neither can be had, the setting no-sandbox turns it off: then open only sites that you trust.':
     'Chrome 的沙箱需要非特权用户命名空间，或 Debian 的 chromium-sandbox 软件包。两者都无法满足时，可用 no-sandbox 设置 关闭沙箱，此后请只打开你信任的网站。'
+  'Chrome''s sandbox needs system calls that a container may forbid: start the container with seccomp=unconfined. Otherwise the setting no-sandbox turns it off: then open only sites that you trust.':
+    'Chrome 的沙箱需要的系统调用可能被容器禁止：请用 seccomp=unconfined 启动容器。否则可用 no-sandbox 设置关闭沙箱，此后请只打开你信任的网站。'
   'Install the library that it names, or a browser from your distribution''s packages.':
     '请安装上面提到的库，或改用系统软件源中的浏览器。'
   'A window needs a working display: turn the setting headed off, or provide one, such as Xvfb.':
