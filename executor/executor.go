@@ -81,6 +81,17 @@ func (e *Executor) Start(ctx context.Context) (info BrowserInfo, err error) {
 	return info, err
 }
 
+// Check is like [Executor.Start], but does not keep a browser that it had to start.
+func (e *Executor) Check(ctx context.Context) error {
+	ctx, leave := e.enter(ctx)
+	defer leave()
+	return e.supervisor.check(ctx)
+}
+
+// LastStart describes the browser that was last started or reached, or says why the last
+// attempt failed. Before the first attempt, both results are zero.
+func (e *Executor) LastStart() (BrowserInfo, error) { return e.supervisor.lastStart() }
+
 // Run runs one task. The result is never nil: a failed task has logs and evidence too.
 // The error is a [*script.Error], or wraps [context.Canceled] if ctx was cancelled or the executor closed.
 func (e *Executor) Run(ctx context.Context, call *script.Call, options Options) (*Result, error) {

@@ -23,6 +23,9 @@ type supervisor struct {
 	idle     *time.Timer
 	// routeWarning is the last that was told. Only the start under way touches it.
 	routeWarning string
+	// lastInfo and lastErr say how the last start went.
+	lastInfo BrowserInfo
+	lastErr  error
 }
 
 // browserUse counts the use of one browser.
@@ -96,10 +99,30 @@ func (s *supervisor) start(ctx context.Context, l *launch, proxies sysproxy.Sett
 	s.starting = nil
 	if err == nil {
 		s.current = &browserUse{browser: b, users: 1, served: 1}
+		s.lastInfo, s.lastErr = b.info, nil
 	} else if ctx.Err() == nil { // one caller's time-out is no failure of the others
 		l.err = err
+		s.lastInfo, s.lastErr = BrowserInfo{}, err
 	}
 	return s.current
+}
+
+func (s *supervisor) lastStart() (BrowserInfo, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.lastInfo, s.lastErr
+}
+
+// check starts a browser if none runs, and does not keep one that nobody else has asked for.
+func (s *supervisor) check(ctx context.Context) error {
+	return s.withBrowser(ctx, func(b *browser) error {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		if t := s.current; t != nil && t.browser == b && t.served == 1 {
+			s.retire()
+		}
+		return nil
+	})
 }
 
 func (s *supervisor) endUse(t *browserUse) {

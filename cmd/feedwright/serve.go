@@ -12,7 +12,6 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -98,11 +97,6 @@ func (c *cli) serve(cmd *cobra.Command, s server) error {
 		if s.token, err = apiToken(w.cfg, settings.Log); err != nil {
 			return err
 		}
-		if settings.Concurrency > 0 {
-			var stop func()
-			s.settings.Browser, stop = c.tryBrowserMeanwhile(ctx, w, settings.Log)
-			defer stop()
-		}
 		return s.run(ctx, a)
 	})
 }
@@ -154,23 +148,6 @@ func (s server) run(ctx context.Context, a *app.App) error {
 		_ = web.Close() // cuts off those who are left
 	}
 	return err
-}
-
-// tryBrowserMeanwhile tells of a missing browser early, without holding up the start.
-func (c *cli) tryBrowserMeanwhile(ctx context.Context, w wiring, log *slog.Logger) (found func() string, stop func()) {
-	var known atomic.Pointer[string]
-	known.Store(new(""))
-	ctx, cancel := context.WithCancel(ctx)
-	var trying sync.WaitGroup
-	trying.Go(func() {
-		if product, err := c.tryBrowser(ctx, w.executor); err == nil {
-			known.Store(&product)
-			log.Info("the browser works", "browser", product)
-		} else if ctx.Err() == nil {
-			log.Error("tasks will fail until there is a browser", "error", failureOf(err).Message)
-		}
-	})
-	return func() string { return *known.Load() }, func() { cancel(); trying.Wait() }
 }
 
 // apiToken logs where the token is, and never what it is.

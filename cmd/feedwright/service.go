@@ -1,13 +1,11 @@
 package main
 
 import (
-	"context"
 	"log/slog"
 
 	"github.com/spf13/cobra"
 
 	"github.com/feedwright/feedwright/config"
-	"github.com/feedwright/feedwright/executor"
 	"github.com/feedwright/feedwright/internal/app"
 	"github.com/feedwright/feedwright/internal/kit/refusal"
 )
@@ -36,18 +34,7 @@ func (c *cli) serviceWiring(cmd *cobra.Command) (wiring, app.ServiceConfig, erro
 	w := wiring{cfg: cfg, executor: c.executorConfig(cfg), onTrouble: func(err error) { log.Error(err.Error()) }}
 	w.executor.OnNotice = func(notice string) { log.Warn(notice) }
 	return w, app.ServiceConfig{
-		Kind: cmd.Name(), Version: currentBuild().Version, Log: log,
+		Kind: cmd.Name(), Version: currentBuild().Version, Log: log, WatchBrowser: true,
 		Concurrency: cfg.Concurrency, SiteLimit: cfg.SiteConcurrency, Drain: cfg.Drain,
 	}, err
-}
-
-// tryBrowser starts the browser and ends it again, so that an idle service keeps none.
-func (c *cli) tryBrowser(ctx context.Context, settings executor.Config) (product string, err error) {
-	settings.OnNotice = nil
-	err = c.withExecutor(settings, func(ex *executor.Executor) error {
-		info, err := ex.Start(ctx)
-		product = info.Product
-		return err
-	})
-	return product, err
 }

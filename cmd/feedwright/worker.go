@@ -25,17 +25,13 @@ browser says so, takes no task, and exits with status 3.`,
 			if settings.Concurrency == 0 {
 				return refusal.New("a worker with concurrency 0 would run nothing: set 1 or more")
 			}
-			browser, err := c.tryBrowser(ctx, w.executor)
-			if err != nil {
-				return err
-			}
-			settings.Browser, settings.LeaveWithoutBrowser = func() string { return browser }, true
+			settings.LeaveWithoutBrowser = true
 			return c.wire(ctx, w, func(a *app.App) error {
 				service, err := app.StartService(ctx, a, settings)
 				if err != nil {
 					return err
 				}
-				settings.Log.Info("working", "concurrency", settings.Concurrency, "browser", browser)
+				settings.Log.Info("working", "concurrency", settings.Concurrency)
 				return service.Wait()
 			})
 		},

@@ -72,13 +72,14 @@ var (
 	workerRunning = prometheus.NewDesc("feedwright_worker_tasks_running", "Tasks that a worker runs.", workerLabels, nil)
 	workerSlots   = prometheus.NewDesc("feedwright_worker_concurrency", "Tasks that a worker may run at once.", workerLabels, nil)
 	workerSeen    = prometheus.NewDesc("feedwright_worker_last_heartbeat_timestamp_seconds", "A worker's last heartbeat.", workerLabels, nil)
+	workerBrowser = prometheus.NewDesc("feedwright_worker_browser_up", "Whether a live worker's browser started at the last attempt.", workerLabels, nil)
 )
 
 // sharedState reads from the database, at each scrape, what all processes have in common.
 type sharedState struct{ app *app.App }
 
 func (sharedState) Describe(out chan<- *prometheus.Desc) {
-	for _, desc := range []*prometheus.Desc{databaseUp, tasksQueued, tasksRunning, workersAlive, workerRunning, workerSlots, workerSeen} {
+	for _, desc := range []*prometheus.Desc{databaseUp, tasksQueued, tasksRunning, workersAlive, workerRunning, workerSlots, workerSeen, workerBrowser} {
 		out <- desc
 	}
 }
@@ -111,6 +112,11 @@ func (s sharedState) Collect(out chan<- prometheus.Metric) {
 		gauge(workerRunning, int64(w.Running), w.ID, w.Kind, w.Host)
 		gauge(workerSlots, int64(w.Concurrency), w.ID, w.Kind, w.Host)
 		gauge(workerSeen, w.SeenAt.Unix(), w.ID, w.Kind, w.Host)
+		if w.Alive && w.BrowserError != "" {
+			gauge(workerBrowser, 0, w.ID, w.Kind, w.Host)
+		} else if w.Alive && w.Browser != "" {
+			gauge(workerBrowser, 1, w.ID, w.Kind, w.Host)
+		}
 	}
 	gauge(workersAlive, alive)
 }

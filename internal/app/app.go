@@ -40,13 +40,14 @@ type App struct {
 	Publishing *publishing.Manager
 	Authoring  *authoring.Manager
 
-	store *store.Store
+	store    *store.Store
+	executor *executor.Executor
 }
 
 // New returns an App, which must be closed.
 func New(config Config) *App {
 	s, history := config.Store, cmp.Or(config.History, config.Store)
-	a := &App{store: s, Scripts: scripts.New(s, history, config.Download), Logins: logins.New(s, config.Executor)}
+	a := &App{store: s, executor: config.Executor, Scripts: scripts.New(s, history, config.Download), Logins: logins.New(s, config.Executor)}
 	a.Presets = presets.New(s, a.Scripts)
 	a.Runner = runner.New(runner.Config{Store: s, History: history, Executor: config.Executor, Scripts: a.Scripts, Logins: a.Logins, Settings: config.Settings})
 	a.Batches = runner.NewBatches(a.Runner)

@@ -30,16 +30,17 @@ const (
 
 // ServiceConfig configures a [Service].
 type ServiceConfig struct {
-	// Kind, Version and Browser describe this process in the list of workers. Browser may be nil.
+	// Kind and Version describe this process in the list of workers.
 	Kind, Version string
-	Browser       func() string
+	// WatchBrowser makes the service try its browser, and report whether it starts.
+	WatchBrowser bool
 	// Concurrency is how many tasks run at once in this process, and SiteLimit how many of one
 	// site and profile do in all processes together.
 	Concurrency, SiteLimit int
 	// Drain is how long running tasks get to finish when the service stops.
 	Drain time.Duration
-	// LeaveWithoutBrowser makes the service stop when it cannot start a browser, and leave the
-	// task to another. Otherwise the task fails.
+	// LeaveWithoutBrowser makes the service refuse to start without a browser. If it loses
+	// that later, it stops and leaves the task to another. Otherwise the task fails.
 	LeaveWithoutBrowser bool
 	Log                 *slog.Logger
 	// OnEnd, if set, is told of each task that this process has run.
@@ -59,6 +60,7 @@ type Service struct {
 	err  error
 	// unwritable is what the last beat found.
 	unwritable bool
+	browser    browserWatch
 
 	// contactSince is when the database last came within reach, and tickedAt when it last was, in Unix milliseconds.
 	contactSince, tickedAt atomic.Int64
@@ -69,6 +71,11 @@ type Service struct {
 func StartService(ctx context.Context, a *App, config ServiceConfig) (*Service, error) {
 	if _, err := a.store.Vault(ctx); err != nil {
 		return nil, err
+	}
+	if config.LeaveWithoutBrowser {
+		if err := a.executor.Check(ctx); err != nil {
+			return nil, err
+		}
 	}
 	s := &Service{app: a, config: config, done: make(chan struct{})}
 	var err error
@@ -107,6 +114,12 @@ func (s *Service) run(ctx context.Context, drained func()) {
 	chores.Go(func() { repeat.Every(ctx, tickInterval, s.tendSchedules) })
 	chores.Go(func() { repeat.Every(ctx, time.Minute, s.app.Runner.PruneIfDue) })
 	chores.Go(func() { repeat.Every(detached, runner.RenewInterval, s.beat) })
+	if s.config.WatchBrowser {
+		chores.Go(func() {
+			s.watchBrowser(ctx)
+			repeat.Every(ctx, tickInterval, s.watchBrowser)
+		})
+	}
 	if s.config.Concurrency > 0 { // a process that runs no tasks may have no browser
 		chores.Go(func() { repeat.Every(ctx, loginCheckInterval, s.checkLogins) })
 	}
@@ -148,6 +161,9 @@ func (s *Service) Ready() error {
 	if s.app.store.Unwritable() != nil { // the log has the cause; anyone may ask this
 		return errors.New("the database cannot be written to: its disk may be full")
 	}
+	if s.describe().FailsTasks() {
+		return errors.New("the browser does not start, so tasks fail: the log says why")
+	}
 	return nil
 }
 
@@ -164,15 +180,17 @@ func (s *Service) beat(ctx context.Context) {
 func (s *Service) heartbeat(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, store.Lease/3)
 	defer cancel()
+	return s.app.store.SaveWorker(ctx, s.describe())
+}
+
+// describe returns this process's entry in the list of workers.
+func (s *Service) describe() store.Worker {
 	host, _ := os.Hostname()
-	var browser string
-	if s.config.Browser != nil {
-		browser = s.config.Browser()
+	browser := s.browserState()
+	return store.Worker{
+		ID: s.id, Kind: s.config.Kind, Host: host, PID: os.Getpid(), Version: s.config.Version,
+		Browser: browser.product, BrowserError: browser.failure, Concurrency: s.config.Concurrency, Alive: true,
 	}
-	return s.app.store.SaveWorker(ctx, store.Worker{
-		ID: s.id, Kind: s.config.Kind, Host: host, PID: os.Getpid(),
-		Version: s.config.Version, Browser: browser, Concurrency: s.config.Concurrency,
-	})
 }
 
 // tick does whatever has become due, or was left by a process that is no service.

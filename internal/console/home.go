@@ -40,7 +40,8 @@ func (p *homePage) NoWorker() bool {
 }
 
 func (p *homePage) NeedsPerson() bool {
-	return len(p.Pauses)+len(p.StoppedBatches)+len(p.BrokenSchedules)+len(p.FailingChannels) > 0 || p.NoWorker()
+	return len(p.Pauses)+len(p.StoppedBatches)+len(p.BrokenSchedules)+len(p.FailingChannels) > 0 || p.NoWorker() ||
+		slices.ContainsFunc(p.Workers, store.Worker.FailsTasks)
 }
 
 func (c *Console) showHome(r *request) error {

@@ -123,6 +123,9 @@ Workers: 工作进程
 No browser found yet: 尚未找到浏览器
 Runs no tasks itself: 本身不运行任务
 Online: 在线
+No browser: 没有浏览器
+"Its browser does not start, so it cannot open a live login.": 它的浏览器无法启动，因此不能进行在线登录。
+"The browser on %s does not start, so tasks fail there.": "%s 上的浏览器无法启动，那里的任务会失败。"
 Silent since: 最后联系于
 No worker has reported yet.: 还没有工作进程上报。
 Needs you: 需要你处理

@@ -89,3 +89,6 @@ CREATE TABLE drafts (
     saved_at  BIGINT NOT NULL,
     source    BYTEA NOT NULL
 );
+
+-- Why a process's browser did not start at the last attempt.
+ALTER TABLE workers ADD COLUMN browser_error TEXT NOT NULL DEFAULT '';

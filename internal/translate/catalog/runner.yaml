@@ -87,6 +87,8 @@ messages:
     '脚本已运行完成，但文件未能保存：{1m}。这些文件仍保存在任务{2}的历史记录中'
   'the task had been given up as worker_lost, and a verdict is never changed':
     '任务此前已因工作进程失联（worker_lost）被判为失败，结果不会再更改'
+  'the browser does not start, so tasks fail: the log says why':
+    '浏览器无法启动，任务会失败：原因见日志'
   'the database does not answer':
     '数据库没有响应'
   'the queue is full: try again when some tasks have run, or raise the setting queue-limit':
