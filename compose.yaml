@@ -3,6 +3,10 @@ name: feedwright
 
 x-feedwright: &feedwright
   build: .
+  # The server has a browser too, for live logins.
+  extends:
+    file: compose.sandbox.yaml
+    service: sandbox-${CHROME_SANDBOX:?set it to on or off in .env; compose.sandbox.yaml explains the choice}
   restart: unless-stopped
   depends_on:
     database:
@@ -44,9 +48,6 @@ services:
 
   worker:
     <<: *feedwright
-    extends:
-      file: compose.sandbox.yaml
-      service: sandbox-${CHROME_SANDBOX:?set it to on or off in .env; compose.sandbox.yaml explains the choice}
     command: [worker]
     environment:
       <<: *settings
