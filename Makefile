@@ -1,4 +1,4 @@
-.PHONY: build browser demo test test-old-browser accessibility oracle lint cross-compile generate release
+.PHONY: build browser demo test test-old-browser accessibility oracle containers lint cross-compile generate release
 
 build:
 	go build -o bin/ ./cmd/feedwright
@@ -30,6 +30,10 @@ accessibility: browser node_modules
 # Runs the same code under Playwright and Feedwright, on pages of real component libraries.
 oracle: browser node_modules
 	node --test-reporter=spec test/oracle/oracle.test.mjs
+
+# Builds the image, and runs it alone and from compose.yaml. For example: make containers FLAGS='-engine podman -local-bases'
+containers:
+	go run ./test/containers $(FLAGS)
 
 lint: node_modules
 	go vet ./...
