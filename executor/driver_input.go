@@ -263,7 +263,11 @@ func (c pageCall) wheel() (any, error) {
 	var at point
 	c.update(c.page, func(p *pageState) { at = p.pointer })
 	defer c.noteInput(topOf(c.page), "")()
-	return nil, devtools.Do(c.ctx, c.page.session, wheel, wheelParams{"mouseWheel", at.X, at.Y, args.DeltaX, args.DeltaY})
+	err := devtools.Do(c.ctx, c.page.session, wheel, wheelParams{"mouseWheel", at.X, at.Y, args.DeltaX, args.DeltaY})
+	if err == nil {
+		c.drawFrame() // a page learns of a scroll with its next frame, which a busy machine may never draw unasked
+	}
+	return nil, err
 }
 
 // focusedFrame returns the frame to which keys would go, if it and all around it are within the scope.

@@ -2,6 +2,7 @@ package executor
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -59,6 +60,13 @@ func (c pageCall) capture(area *page.Viewport) ([]byte, error) {
 	}
 	shot, err := devtools.Call(c.ctx, c.page.session, page.CaptureScreenshot, params)
 	return shot.Data, err
+}
+
+// drawFrame makes the page draw once, by taking a picture that nobody wants. A page that cannot is left as it is.
+func (c pageCall) drawFrame() {
+	ctx, cancel := context.WithTimeout(c.ctx, responsive)
+	defer cancel()
+	_, _ = devtools.Call(ctx, c.page.session, page.CaptureScreenshot, page.CaptureScreenshotParams{Format: "jpeg", Quality: new(int64(1)), OptimizeForSpeed: new(true)})
 }
 
 func (c pageCall) screenshot() (any, error) {
