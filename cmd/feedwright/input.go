@@ -34,9 +34,9 @@ func (f *inputFlags) addTo(cmd *cobra.Command, load scriptLoader) {
 	flags := cmd.Flags()
 	flags.StringVar(&f.tool, "tool", "", "run the tool with this `NAME`, if the script has several")
 	flags.StringArrayVarP(&f.fields, "set", "i", nil, "set one input field, as `FIELD=VALUE`; repeat for more")
-	flags.StringVar(&f.input, "input", "", "give the input as `JSON`, @FILE, or - for stdin; -i wins over it")
+	flags.StringVar(&f.input, "input", "", "give the input as `JSON`, \"@FILE\", or - for stdin; -i wins over it")
 	flags.StringVar(&f.preset, "preset", "", "give the script the preset with this `NAME` as its variables; it also fills the input")
-	flags.StringVar(&f.variables, "variables", "", "give the script's variables as `JSON`, @FILE, or - for stdin")
+	flags.StringVar(&f.variables, "variables", "", "give the script's variables as `JSON`, \"@FILE\", or - for stdin")
 	cmd.MarkFlagsMutuallyExclusive("preset", "variables")
 	addProfileFlag(cmd, &f.profile)
 	flags.StringVar(&f.url, "url", "", "open this `URL` in place of the script's entry URL")
@@ -53,7 +53,7 @@ func addProfileFlag(cmd *cobra.Command, profile *string) {
 // read returns the params that the flags set, but for -i, which needs the script.
 func (f *inputFlags) read(ctx context.Context, c *cli) (params task.Params, err error) {
 	if f.input == "-" && f.variables == "-" {
-		return params, refusal.New("--input and --variables cannot both read stdin: give one as @FILE")
+		return params, refusal.New(`--input and --variables cannot both read stdin: give one as "@FILE"`)
 	}
 	if err := checkRepeatedFields(f.fields); err != nil {
 		return params, fmt.Errorf("-i: %w", err)
@@ -88,6 +88,7 @@ func (f *inputFlags) assign(s *script.Script, input json.RawMessage) (json.RawMe
 }
 
 // readJSON reads an argument that is literal JSON, @FILE, or - for stdin.
+// Advice must show @FILE in quotes, since PowerShell takes a bare @ for its own.
 func (c *cli) readJSON(ctx context.Context, argument string) (json.RawMessage, error) {
 	var text []byte
 	var err error
@@ -113,9 +114,9 @@ func (c *cli) readJSON(ctx context.Context, argument string) (json.RawMessage, e
 	case isFile:
 		return nil, fmt.Errorf("%s: %w", file, err)
 	case strings.HasSuffix(strings.ToLower(argument), ".json"):
-		return nil, refusal.Errorf("to read a file, write @%s", argument)
+		return nil, refusal.Errorf("to read a file, write %s", shellWord("@"+argument))
 	case strings.Contains(argument, ":") && !strings.Contains(argument, `"`):
-		return nil, refusal.Errorf("%w; if the shell removed the double quotes, as Windows shells do, use @FILE or -i FIELD=VALUE", err)
+		return nil, refusal.Errorf(`%w; if the shell removed the double quotes, as Windows shells do, use "@FILE" or -i FIELD=VALUE`, err)
 	default:
 		return nil, err
 	}

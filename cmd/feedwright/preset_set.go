@@ -35,7 +35,7 @@ reaches into an object. A new value is a string, unless --template gives it anot
 --template with no KEY=VALUE asks for each value, and keeps secrets out of the shell's history.`,
 		Example: `  feedwright preset set shop1 shopId=007 table.name=Orders
   feedwright preset set shop1 --template "Product lookup"
-  feedwright preset set shop1 --values @shop1.json`,
+  feedwright preset set shop1 --values "@shop1.json"`,
 		Args:              takes(1, -1),
 		ValidArgsFunction: completePresets,
 		RunE: c.withApp(func(ctx context.Context, a *app.App, args []string) error {
@@ -48,7 +48,7 @@ reaches into an object. A new value is a string, unless --template gives it anot
 	}
 	s.load = c.anyScript(cmd)
 	flags := cmd.Flags()
-	flags.StringVar(&s.values, "values", "", "replace all values with this `JSON`, @FILE, or - for stdin; a secret left as *** stays")
+	flags.StringVar(&s.values, "values", "", "replace all values with this `JSON`, \"@FILE\", or - for stdin; a secret left as *** stays")
 	flags.StringArrayVar(&s.unset, "unset", nil, "remove this `KEY`; repeat for more")
 	flags.StringArrayVar(&s.secret, "secret", nil, "mark this `KEY` as a secret, for good; repeat for more")
 	flags.StringVar(&s.template, "template", "", "use the template of this `SCRIPT` or, if it has none, its tool's fields")

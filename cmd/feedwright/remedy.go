@@ -20,7 +20,7 @@ var remedyOfSetting = map[string]string{
 	"secret-key": "see FEEDWRIGHT_SECRET_KEY",
 	"trace":      "see 'feedwright task retry ID --trace'",
 	"unset":      "'feedwright preset show NAME' lists its keys",
-	"values":     "see 'feedwright preset set NAME --values @FILE'",
+	"values":     `see 'feedwright preset set NAME --values "@FILE"'`,
 }
 
 // commandOfKind holds the command that lists each kind of thing that may not be found.

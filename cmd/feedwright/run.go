@@ -24,7 +24,7 @@ func newRunCommand(c *cli) *cobra.Command {
 SCRIPT is a file, or an installed script's id or name.
 'feedwright run SCRIPT --help' lists that script's own fields.`,
 		Example: `  feedwright run product.user.js -i productId=A1
-  feedwright run search.user.js --input @query.json --json
+  feedwright run search.user.js --input "@query.json" --json
   feedwright run my.user.js --headed --watch`,
 		Args:              takes(1, 1),
 		ValidArgsFunction: completeAnyScript,

@@ -97,7 +97,7 @@ func TestRunRefusesBeforeItNeedsABrowser(t *testing.T) {
 		"limit of 1 MiB":                  {file, "--input", "@" + w.write("big.json", "{}"+strings.Repeat(" ", script.MaxInputSize))},
 		"line 2, column 8":                {file, "--input", "@" + w.write("bad.json", "{\n\"id\": 1“}")},
 		"not UTF-8":                       {file, "--input", "@" + w.write("gbk.json", "{\"id\":\"\xb5\xc6\"}")},
-		"write @in.json":                  {file, "--input", "in.json"},
+		"write '@in.json'":                {file, "--input", "in.json"},
 		"shell removed the double quotes": {file, "--input", "{id:A1}"},
 		"cannot both read stdin":          {file, "--input", "-", "--variables", "-"},
 		"is a file, not a folder":         {file, "-i", "id=1", "--out", file},

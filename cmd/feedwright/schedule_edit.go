@@ -44,7 +44,7 @@ With FILE, a sheet as for 'feedwright batch', each run is a batch. The schedule 
 RULE is five cron fields (minute, hour, day, month, weekday); or @hourly, @daily, @weekly,
 @monthly or @yearly; or an interval, such as "@every 90s". Put it in double quotes.`,
 		Example: `  feedwright schedule add "Product lookup" --cron "30 9 * * mon-fri" --preset shop -i productId=A1
-  feedwright schedule add "Product lookup" products.xlsx --cron @daily --only-changes --attach xlsx
+  feedwright schedule add "Product lookup" products.xlsx --cron "@daily" --only-changes --attach xlsx
   feedwright schedule add "Stock" --cron "@every 10m" --name stock
   feedwright schedule add "Prices" --at "2030-11-11 00:00" --timezone Asia/Shanghai`,
 		Args:              takes(1, 2),
