@@ -69,7 +69,7 @@ linters:
     #   internal/app
     #   internal/app/{authoring,publishing,schedules,channels}
     #   internal/app/runner
-    #   internal/app/{presets,logins}
+    #   internal/app/{presets,logins,sessions}
     #   internal/app/scripts
     #   internal/queue
     #   internal/store
@@ -124,34 +124,35 @@ linters:
           deny:
             - {pkg: github.com/feedwright/feedwright/internal/app/presets$, desc: *layer}
             - {pkg: github.com/feedwright/feedwright/internal/app/logins$, desc: *layer}
+            - {pkg: github.com/feedwright/feedwright/internal/app/sessions$, desc: *layer}
         scripts:
-          files: ["$all", "!$test", "!**/{cmd,bench,test,api,console,mcpserver,suite,web,authoring,publishing,schedules,channels,runner,presets,logins}/**", "!**/internal/app/*.go"]
+          files: ["$all", "!$test", "!**/{cmd,bench,test,api,console,mcpserver,suite,web,authoring,publishing,schedules,channels,runner,presets,logins,sessions}/**", "!**/internal/app/*.go"]
           deny:
             - {pkg: github.com/feedwright/feedwright/internal/app/scripts$, desc: *layer}
         queue:
-          files: ["$all", "!$test", "!**/{cmd,bench,test,api,console,mcpserver,suite,web,authoring,publishing,schedules,channels,runner,presets,logins,internal/app/scripts}/**", "!**/internal/app/*.go"]
+          files: ["$all", "!$test", "!**/{cmd,bench,test,api,console,mcpserver,suite,web,authoring,publishing,schedules,channels,runner,presets,logins,sessions,internal/app/scripts}/**", "!**/internal/app/*.go"]
           deny:
             - {pkg: github.com/feedwright/feedwright/internal/queue$, desc: *layer}
         store:
-          files: ["$all", "!$test", "!**/{cmd,bench,test,api,console,mcpserver,suite,web,authoring,publishing,schedules,channels,runner,presets,logins,internal/app/scripts,queue}/**", "!**/internal/app/*.go", "!**/storetest/**"]
+          files: ["$all", "!$test", "!**/{cmd,bench,test,api,console,mcpserver,suite,web,authoring,publishing,schedules,channels,runner,presets,logins,sessions,internal/app/scripts,queue}/**", "!**/internal/app/*.go", "!**/storetest/**"]
           deny:
             - {pkg: github.com/feedwright/feedwright/internal/store$, desc: *layer}
         task:
-          files: ["$all", "!$test", "!**/{cmd,bench,test,api,console,mcpserver,suite,web,authoring,publishing,schedules,channels,runner,presets,logins,internal/app/scripts,queue,store}/**", "!**/internal/app/*.go"]
+          files: ["$all", "!$test", "!**/{cmd,bench,test,api,console,mcpserver,suite,web,authoring,publishing,schedules,channels,runner,presets,logins,sessions,internal/app/scripts,queue,store}/**", "!**/internal/app/*.go"]
           deny:
             - {pkg: github.com/feedwright/feedwright/internal/task$, desc: *layer}
             - {pkg: github.com/feedwright/feedwright/internal/har$, desc: *layer}
             - {pkg: github.com/feedwright/feedwright/internal/sheet$, desc: *layer}
         executor:
-          files: ["$all", "!$test", "!**/{cmd,bench,test,api,console,mcpserver,suite,web,authoring,publishing,schedules,channels,runner,presets,logins,internal/app/scripts,queue,store,task,har,sheet}/**", "!**/internal/app/*.go"]
+          files: ["$all", "!$test", "!**/{cmd,bench,test,api,console,mcpserver,suite,web,authoring,publishing,schedules,channels,runner,presets,logins,sessions,internal/app/scripts,queue,store,task,har,sheet}/**", "!**/internal/app/*.go"]
           deny:
             - {pkg: github.com/feedwright/feedwright/executor$, desc: *layer}
         script:
-          files: ["$all", "!$test", "!**/{cmd,bench,test,api,console,mcpserver,suite,web,authoring,publishing,schedules,channels,runner,presets,logins,internal/app/scripts,queue,store,task,har,sheet,executor}/**", "!**/internal/app/*.go"]
+          files: ["$all", "!$test", "!**/{cmd,bench,test,api,console,mcpserver,suite,web,authoring,publishing,schedules,channels,runner,presets,logins,sessions,internal/app/scripts,queue,store,task,har,sheet,executor}/**", "!**/internal/app/*.go"]
           deny:
             - {pkg: github.com/feedwright/feedwright/script$, desc: *layer}
         profiles:
-          files: ["$all", "!$test", "!**/{cmd,bench,test,api,console,mcpserver,suite,web,authoring,publishing,schedules,channels,runner,presets,logins,internal/app/scripts,queue,store,task,har,sheet,executor,script}/**", "!**/internal/app/*.go"]
+          files: ["$all", "!$test", "!**/{cmd,bench,test,api,console,mcpserver,suite,web,authoring,publishing,schedules,channels,runner,presets,logins,sessions,internal/app/scripts,queue,store,task,har,sheet,executor,script}/**", "!**/internal/app/*.go"]
           deny:
             - {pkg: github.com/feedwright/feedwright/profiles$, desc: *layer}
             - {pkg: github.com/feedwright/feedwright/inject$, desc: *layer}
@@ -175,4 +176,5 @@ issues:
   max-same-issues: 0
 
 run:
+  build-tags: [wine]
   allow-parallel-runners: true

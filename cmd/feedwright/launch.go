@@ -16,11 +16,11 @@ import (
 	"github.com/feedwright/feedwright/internal/console"
 )
 
-// doubleClicked serves for someone who never opens a terminal. Its window closes with the process, so an error waits to be read.
-func doubleClicked(ctx context.Context, keyboard io.Reader, window io.Writer, flags ...string) int {
-	fmt.Fprint(window, "Feedwright runs for as long as this window is open. Its console opens in your browser.\n",
-		"此窗口开着，Feedwright 就在运行。控制台将在浏览器中打开。\n\n")
-	status := execute(ctx, append([]string{"serve", "--open"}, flags...), keyboard, window, window)
+// serveInWindow serves for someone who never opens a terminal. Its window closes with the process, so an error waits to be read.
+func serveInWindow(ctx context.Context, keyboard io.Reader, window io.Writer, flags ...string) int {
+	fmt.Fprint(window, "Feedwright runs for as long as this window is open. Each double click on the program opens its console in your browser.\n",
+		"此窗口开着，Feedwright 就在运行。每次双击程序，都会在浏览器中打开控制台。\n\n")
+	status := execute(ctx, append([]string{"serve"}, flags...), keyboard, window, window)
 	if status != int(exitOK) && ctx.Err() == nil {
 		fmt.Fprint(window, "\nPress Enter to close. 按回车键关闭。")
 		_, _ = bufio.NewReader(keyboard).ReadString('\n')

@@ -19,7 +19,7 @@ func TestADoubleClickOpensTheConsoleSignedIn(t *testing.T) {
 	}
 	t.Setenv("PATH", w.dir+":"+os.Getenv("PATH"))
 	click := func(ctx context.Context, window *output, listen string) int {
-		return doubleClicked(ctx, strings.NewReader("\n"), window, "--home", w.path("home"), "--listen", listen, "--concurrency", "0", "--demo")
+		return serveInWindow(ctx, strings.NewReader("\n"), window, "--open", "--home", w.path("home"), "--listen", listen, "--concurrency", "0", "--demo")
 	}
 	running, closeWindow := context.WithCancel(t.Context())
 	var first, second, third output

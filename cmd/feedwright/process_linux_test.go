@@ -24,6 +24,11 @@ type process struct {
 
 func (w *workspace) spawn(env []string, args ...string) *process {
 	w.t.Helper()
+	return w.spawnWith(func(cmd *exec.Cmd) { cmd.Env = append(cmd.Env, env...) }, args...)
+}
+
+func (w *workspace) spawnWith(adjust func(*exec.Cmd), args ...string) *process {
+	w.t.Helper()
 	temp, err := os.MkdirTemp("/tmp", "fw") // t.TempDir is too long for Chrome's socket
 	if err != nil {
 		w.t.Fatal(err)
@@ -35,8 +40,9 @@ func (w *workspace) spawn(env []string, args ...string) *process {
 	c := &command{t: w.t, done: make(chan struct{})}
 	cmd := exec.CommandContext(w.t.Context(), self, args...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = w.dir, &c.stdout, &c.stderr
-	cmd.Env = append(append(os.Environ(), asProgram+"=1", "TMPDIR="+temp, "FEEDWRIGHT_HOME="+w.path("home")), env...)
+	cmd.Env = append(os.Environ(), asProgram+"=1", "TMPDIR="+temp, "FEEDWRIGHT_HOME="+w.path("home"))
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	adjust(cmd)
 	if err := cmd.Start(); err != nil {
 		w.t.Fatal(err)
 	}

@@ -6,7 +6,6 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -19,16 +18,19 @@ import (
 type cli struct {
 	stdin          io.Reader
 	stdout, stderr *term.Printer
+	streams        streams
 	json           bool
 }
 
 // execute runs one command line and returns its exit status.
 func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	c := &cli{stdin: stdin, stdout: term.NewPrinter(stdout), stderr: term.NewPrinter(stderr)}
+	out := newStreams(stdout, stderr)
+	defer out.flushLog(ctx)
+	c := &cli{stdin: stdin, stdout: term.NewPrinter(out.results), stderr: term.NewPrinter(out.log), streams: out}
 	root := newRootCommand(c)
 	root.SetArgs(append([]string{}, args...)) // given nil, cobra reads os.Args
 	root.SetOut(stdout)
-	root.SetErr(stderr)
+	root.SetErr(out.log)
 
 	parsed := false
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
@@ -48,7 +50,7 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 		})
 	}
 	status := c.conclude(err)
-	if err := c.stdout.Err(); err != nil && !errors.Is(err, syscall.EPIPE) {
+	if err := out.flushResults(ctx); err != nil {
 		c.stderr.Printf("%s the output is incomplete: %s\n", term.Red("error:"), err)
 		status = max(status, exitMachine)
 	}
@@ -81,6 +83,7 @@ before any task ran; 3 the machine or Feedwright is at fault; 130 interrupted.`,
 		newRunCommand(c), newBatchCommand(c), newCheckCommand(c), newTestCommand(c), newInspectCommand(c), newNewCommand(c), newGuideCommand(c), newDemoCommand(c),
 		newScriptCommand(c), newPresetCommand(c),
 		newProfileCommand(c), newTaskCommand(c), newScheduleCommand(c), newNotifyCommand(c), newServeCommand(c), newWorkerCommand(c),
+		newAutostartCommand(c),
 		newMCPCommand(c),
 		newDoctorCommand(c), newVersionCommand(c), newCompletionCommand(),
 	)

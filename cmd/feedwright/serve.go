@@ -85,6 +85,9 @@ func (c *cli) serve(cmd *cobra.Command, s server) error {
 		return err
 	}
 	s.console.MCPBlanks = mcpBlanks(cmd.Flags())
+	if s.console.Autostart, err = autostartEntry(w.cfg); err != nil {
+		return err
+	}
 	if s.demo {
 		shop, err := demoshop.Start(demoshop.Config{})
 		if err != nil {
@@ -113,6 +116,9 @@ func (s server) mux(rest *api.API, tools *mcpserver.Server, pages *console.Conso
 // run answers until the service has drained.
 func (s server) run(ctx context.Context, a *app.App) error {
 	if err := a.Channels.SetPublicURL(ctx, s.publicURL); err != nil {
+		return err
+	}
+	if err := a.Sessions.EndThoseOfOtherTokens(ctx, s.token); err != nil {
 		return err
 	}
 	ctx, stop := context.WithCancelCause(ctx)

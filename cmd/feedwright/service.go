@@ -1,7 +1,9 @@
 package main
 
 import (
+	"io"
 	"log/slog"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -17,11 +19,20 @@ func addServiceFlags(cmd *cobra.Command) {
 }
 
 // logger writes to stderr: lines of key=value, or with --json, of JSON.
-func (c *cli) logger(cmd *cobra.Command) *slog.Logger {
-	if c.json {
-		return slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), nil))
+func (c *cli) logger() *slog.Logger {
+	asJSON := c.json
+	loggerTo := func(w io.Writer) *slog.Logger {
+		if asJSON {
+			return slog.New(slog.NewJSONHandler(w, nil))
+		}
+		return slog.New(slog.NewTextHandler(w, nil))
 	}
-	return slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
+	c.streams.log.SetLossNotice(func(lines int) string {
+		var notice strings.Builder
+		loggerTo(&notice).Warn(lostLinesMessage, "lines", lines)
+		return notice.String()
+	})
+	return loggerTo(c.streams.log)
 }
 
 // serviceWiring reads what serve and worker share.
@@ -30,11 +41,11 @@ func (c *cli) serviceWiring(cmd *cobra.Command) (wiring, app.ServiceConfig, erro
 	if err == nil && (cfg.SiteConcurrency == 0 || cfg.Concurrency > 1000) {
 		err = refusal.New("site-concurrency must be at least 1, and concurrency at most 1000")
 	}
-	log := c.logger(cmd)
+	log := c.logger()
 	w := wiring{cfg: cfg, executor: c.executorConfig(cfg), onTrouble: func(err error) { log.Error(err.Error()) }}
 	w.executor.OnNotice = func(notice string) { log.Warn(notice) }
 	return w, app.ServiceConfig{
 		Kind: cmd.Name(), Version: currentBuild().Version, Log: log, WatchBrowser: true,
-		Concurrency: cfg.Concurrency, SiteLimit: cfg.SiteConcurrency, Drain: cfg.Drain,
+		Concurrency: cfg.Concurrency, SiteLimit: cfg.SiteConcurrency, Drain: cfg.Drain, CutDrain: outOfTime(cmd.Context()),
 	}, err
 }

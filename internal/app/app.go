@@ -15,6 +15,7 @@ import (
 	"github.com/feedwright/feedwright/internal/app/schedules"
 	"github.com/feedwright/feedwright/internal/app/scripts"
 	"github.com/feedwright/feedwright/internal/app/scripts/download"
+	"github.com/feedwright/feedwright/internal/app/sessions"
 	"github.com/feedwright/feedwright/internal/store"
 )
 
@@ -39,6 +40,7 @@ type App struct {
 	Channels   *channels.Manager
 	Publishing *publishing.Manager
 	Authoring  *authoring.Manager
+	Sessions   *sessions.Manager
 
 	store    *store.Store
 	executor *executor.Executor
@@ -55,6 +57,7 @@ func New(config Config) *App {
 	a.Channels = channels.New(s, a.Scripts, a.Runner, a.Batches)
 	a.Publishing = publishing.New(s, a.Scripts, a.Runner)
 	a.Authoring = authoring.New(a.Scripts, a.Runner)
+	a.Sessions = sessions.New(s)
 	return a
 }
 

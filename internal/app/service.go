@@ -39,6 +39,8 @@ type ServiceConfig struct {
 	Concurrency, SiteLimit int
 	// Drain is how long running tasks get to finish when the service stops.
 	Drain time.Duration
+	// CutDrain, if it is closed, ends that time early.
+	CutDrain <-chan struct{}
 	// LeaveWithoutBrowser makes the service refuse to start without a browser. If it loses
 	// that later, it stops and leaves the task to another. Otherwise the task fails.
 	LeaveWithoutBrowser bool
@@ -79,7 +81,10 @@ func StartService(ctx context.Context, a *App, config ServiceConfig) (*Service, 
 	}
 	s := &Service{app: a, config: config, done: make(chan struct{})}
 	var err error
-	s.queue, err = queue.Open(ctx, a.store, s, queue.Config{Concurrency: config.Concurrency, Drain: config.Drain, Log: slog.New(queueLog{config.Log.Handler(), s})})
+	s.queue, err = queue.Open(ctx, a.store, s, queue.Config{
+		Concurrency: config.Concurrency, Drain: config.Drain, CutDrain: config.CutDrain,
+		Log: slog.New(queueLog{config.Log.Handler(), s}),
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -11,6 +11,7 @@ import (
 	"net/http"
 
 	"github.com/feedwright/feedwright/internal/app"
+	"github.com/feedwright/feedwright/internal/kit/autostart"
 	"github.com/feedwright/feedwright/internal/sheet"
 	"github.com/feedwright/feedwright/script"
 )
@@ -29,6 +30,8 @@ type Config struct {
 	MCPCommand []string
 	// MCPBlanks names the variables that it needs, whose secret values the user must fill in.
 	MCPBlanks []string
+	// Autostart, if set, is the entry that starts this service at login.
+	Autostart autostart.Entry
 	// Examples, if set, holds scripts to offer for installing.
 	Examples fs.FS
 }
@@ -37,7 +40,7 @@ type Config struct {
 type Console struct {
 	config   Config
 	app      *app.App
-	sessions *sessions
+	sessions *sessionList
 	gate     *gate
 	origins  *http.CrossOriginProtection
 	stop     context.CancelFunc
@@ -48,14 +51,14 @@ type Console struct {
 func New(config Config) *Console {
 	life, stop := context.WithCancel(context.Background())
 	c := &Console{
-		config: config, app: config.App, stop: stop, sessions: &sessions{life: life}, gate: newGate(config.Token),
+		config: config, app: config.App, stop: stop, sessions: &sessionList{life: life, app: config.App, token: config.Token}, gate: newGate(config.Token),
 		origins: http.NewCrossOriginProtection(), live: liveViews{idleTimeout: idleTimeout},
 	}
 	_ = c.origins.AddTrustedOrigin(config.PublicURL) // for a proxy that changes Host; an address with a path is none
 	return c
 }
 
-// Close ends every session, and waits until the live logins are saved.
+// Close ends the live logins, and waits until they are saved.
 func (c *Console) Close() {
 	c.stop()
 	c.live.close()
@@ -137,6 +140,7 @@ func (c *Console) routes() map[string]handler {
 		"POST /schedules/{id}/resume":    c.changeSchedule(c.app.Schedules.Resume),
 		"POST /schedules/{id}/remove":    c.changeSchedule(c.app.Schedules.Remove),
 		"POST /schedules/{id}/run":       c.runSchedule,
+		"POST /autostart":                c.setAutostart,
 
 		"GET /presets":         c.listPresets,
 		"GET /presets/edit":    c.showPreset,

@@ -24,6 +24,7 @@ import (
 	"github.com/feedwright/feedwright/internal/app/scripts"
 	"github.com/feedwright/feedwright/internal/app/scripts/download"
 	"github.com/feedwright/feedwright/internal/demoshop"
+	"github.com/feedwright/feedwright/internal/kit/autostart"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/store/storetest"
 	"github.com/feedwright/feedwright/internal/task"
@@ -41,6 +42,7 @@ const (
 type service struct {
 	t        *testing.T
 	app      *app.App
+	store    *store.Store
 	executor *executor.Executor
 	console  *Console
 	shop     *demoshop.Server
@@ -58,7 +60,8 @@ func setup(t *testing.T) *service {
 	s.executor, err = executor.New(executor.Config{HostMap: map[string]string{demoshop.Host: s.shop.Addr}})
 	s.check(err)
 	t.Cleanup(func() { _ = s.executor.Close() })
-	s.app = app.New(app.Config{Store: storetest.Open(t, store.Config{Home: t.TempDir()}), Executor: s.executor, Download: download.Client{Insecure: true}})
+	s.store = storetest.Open(t, store.Config{Home: t.TempDir()})
+	s.app = app.New(app.Config{Store: s.store, Executor: s.executor, Download: download.Client{Insecure: true}})
 	t.Cleanup(s.app.Close)
 
 	mux, server := http.NewServeMux(), httptest.NewUnstartedServer(nil)
@@ -67,7 +70,8 @@ func setup(t *testing.T) *service {
 	t.Cleanup(server.Close)
 	s.url = server.URL
 	s.check(s.app.Channels.SetPublicURL(t.Context(), s.url))
-	s.console = New(Config{App: s.app, Token: token, Version: "v1.0.0", PublicURL: s.url, MCPCommand: []string{"feedwright", "mcp", "serve"}, Examples: examples.FS})
+	atLogin := autostart.LaunchAgent{Folder: t.TempDir(), Program: autostart.Program{Label: "test", Command: []string{"feedwright", "serve"}}}
+	s.console = New(Config{App: s.app, Autostart: atLogin, Token: token, Version: "v1.0.0", PublicURL: s.url, MCPCommand: []string{"feedwright", "mcp", "serve"}, Examples: examples.FS})
 	s.console.Mount(mux)
 	t.Cleanup(s.console.Close)
 

@@ -87,13 +87,15 @@ func (c *Console) schedules(r *request) ([]schedules.Schedule, error) {
 func (c *Console) listSchedules(r *request) error {
 	all, schedulesErr := c.schedules(r)
 	scripts, scriptsErr := c.scripts(r)
-	if err := cmp.Or(schedulesErr, scriptsErr); err != nil {
+	atLogin, autostartErr := c.autostartState()
+	if err := cmp.Or(schedulesErr, scriptsErr, autostartErr); err != nil {
 		return err
 	}
 	return r.render("schedules", r.t("Schedules"), struct {
 		Schedules []schedules.Schedule
 		Starter   starter
-	}{all, starter{scripts, "schedule", r.t("New schedule")}})
+		Autostart string
+	}{all, starter{scripts, "schedule", r.t("New schedule")}, string(atLogin)})
 }
 
 // starter is a menu of the scripts, each leading to the run form in one mode.

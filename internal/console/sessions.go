@@ -8,19 +8,22 @@ import (
 	"sync"
 	"time"
 
+	"github.com/feedwright/feedwright/internal/app"
 	"github.com/feedwright/feedwright/internal/app/scripts"
+	"github.com/feedwright/feedwright/internal/app/sessions"
+	"github.com/feedwright/feedwright/internal/web"
 )
 
 const (
-	sessionLifetime = 7 * 24 * time.Hour
-	maxSessions     = 200
-	maxNotices      = 20
-	maxReviews      = 4
+	maxNotices = 20
+	maxReviews = 4
 )
 
-// sessions live in this process, so that signing out, or a restart with a new token, really ends them.
-type sessions struct {
-	life context.Context
+// sessionList holds this process's part of each session. The database says whether a session goes on.
+type sessionList struct {
+	life  context.Context
+	app   *app.App
+	token string
 
 	mu  sync.Mutex
 	all []*session // the newest is last
@@ -30,6 +33,8 @@ type sessions struct {
 type session struct {
 	// key is a hash, so that the time a search takes tells nothing of a cookie.
 	key [sha256.Size]byte
+	// unstored marks a session that the database could not take, and that ends with this process.
+	unstored bool
 	// life ends with the session, and ends its live logins.
 	life context.Context
 	end  context.CancelFunc
@@ -45,30 +50,72 @@ type notice struct {
 	Warning bool
 }
 
-// begin returns the cookie's value that finds a new session.
-func (s *sessions) begin() (secret string) {
+// begin returns the cookie's value that finds a new session. A full disk must not lock out the person who comes to see to it.
+func (s *sessionList) begin(ctx context.Context) (secret string) {
 	secret = rand.Text()
-	begun := &session{key: sha256.Sum256([]byte(secret))}
-	begun.life, begun.end = context.WithTimeout(s.life, sessionLifetime)
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.all = append(s.all, begun); len(s.all) > maxSessions {
-		s.all[0].end()
+	if err := s.app.Sessions.Begin(ctx, s.token, secret); err != nil {
+		web.Failure(ctx, err) // logs it
+		s.open(secret, sessions.Lifetime, true)
 	}
-	s.all = slices.DeleteFunc(s.all, func(old *session) bool { return old.life.Err() != nil })
 	return secret
 }
 
-func (s *sessions) find(secret string) (*session, bool) {
-	key := sha256.Sum256([]byte(secret))
+// open returns this process's part of a session, which it makes if there is none.
+func (s *sessionList) open(secret string, timeLeft time.Duration, unstored bool) *session {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, found := range s.all {
-		if found.key == key && found.life.Err() == nil {
-			return found, true
+	if known := s.knownLocked(secret); known != nil {
+		return known
+	}
+	opened := &session{key: sha256.Sum256([]byte(secret)), unstored: unstored}
+	opened.life, opened.end = context.WithTimeout(s.life, timeLeft)
+	if s.all = append(s.all, opened); len(s.all) > sessions.Max {
+		s.all[0].end()
+	}
+	s.all = slices.DeleteFunc(s.all, func(old *session) bool { return old.life.Err() != nil })
+	return opened
+}
+
+func (s *sessionList) knownLocked(secret string) *session {
+	key := sha256.Sum256([]byte(secret))
+	for _, known := range s.all {
+		if known.key == key && known.life.Err() == nil {
+			return known
 		}
 	}
-	return nil, false
+	return nil
+}
+
+func (s *sessionList) find(ctx context.Context, secret string) (_ *session, found bool, _ error) {
+	if secret == "" {
+		return nil, false, nil
+	}
+	s.mu.Lock()
+	known := s.knownLocked(secret)
+	s.mu.Unlock()
+	if known != nil && known.unstored {
+		return known, true, nil
+	}
+	timeLeft, err := s.app.Sessions.TimeLeft(ctx, s.token, secret)
+	switch {
+	case err != nil:
+		return known, false, err // whoever was signed in may read the cause
+	case timeLeft > 0:
+		return s.open(secret, timeLeft, false), true, nil
+	case known != nil:
+		known.end() // it was ended on another server
+	}
+	return nil, false, nil
+}
+
+func (s *sessionList) end(ctx context.Context, ended *session, secret string) error {
+	if !ended.unstored {
+		if err := s.app.Sessions.End(ctx, s.token, secret); err != nil {
+			return err
+		}
+	}
+	ended.end()
+	return nil
 }
 
 func (s *session) tell(n notice) {

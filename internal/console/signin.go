@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/feedwright/feedwright/internal/app/sessions"
 	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/kit/vault"
 )
@@ -20,6 +21,8 @@ const signInSize = 16 << 10
 func (r *request) cookieName() string {
 	return fmt.Sprintf("feedwright_%.4x", sha256.Sum256([]byte(r.Host)))
 }
+
+func (r *request) sessionSecret() string { return cookieValue(r.Request, r.cookieName()) }
 
 func (r *request) setCookie(name, value string, lifetime time.Duration) {
 	http.SetCookie(r.w, &http.Cookie{
@@ -40,7 +43,10 @@ func cookieValue(r *http.Request, name string) string {
 func (c *Console) signedIn(handle handler) handler {
 	return func(r *request) error {
 		var found bool
-		r.session, found = c.sessions.find(cookieValue(r.Request, r.cookieName()))
+		var err error
+		if r.session, found, err = c.sessions.find(r.Context(), r.sessionSecret()); err != nil {
+			return err
+		}
 		token, bears := strings.CutPrefix(r.Header.Get("Authorization"), "Bearer ")
 		switch {
 		case found:
@@ -85,19 +91,21 @@ func (c *Console) signInByLink(r *request) error {
 	if r.Method == http.MethodGet && c.gate.useLink(r.PathValue("code"), time.Now()) { // a HEAD is a link checker's
 		return c.beginSession(r, "/")
 	}
-	if _, found := c.sessions.find(cookieValue(r.Request, r.cookieName())); found {
+	if _, found, _ := c.sessions.find(r.Context(), r.sessionSecret()); found {
 		return r.goTo("/")
 	}
 	return r.write(http.StatusUnauthorized, "sign-in", r.t("Sign in"), signInPage{Problem: r.t("This link has been used or has expired. Sign in with the token.")})
 }
 
 func (c *Console) beginSession(r *request, next string) error {
-	r.setCookie(r.cookieName(), c.sessions.begin(), sessionLifetime)
+	r.setCookie(r.cookieName(), c.sessions.begin(r.Context()), sessions.Lifetime)
 	return r.goTo(local(next))
 }
 
 func (c *Console) signOut(r *request) error {
-	r.session.end()
+	if err := c.sessions.end(r.Context(), r.session, r.sessionSecret()); err != nil {
+		return err
+	}
 	r.setCookie(r.cookieName(), "", -time.Second)
 	return r.goTo("/sign-in")
 }

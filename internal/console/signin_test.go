@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/feedwright/feedwright/internal/store/storetest"
 )
 
 // stranger has no session, and follows no redirect.
@@ -52,6 +54,20 @@ func TestSigningInAndOut(t *testing.T) {
 
 	stolen := s.cookie().String()
 	expect(t, "the policy", s.get("/").is(http.StatusOK, "Sign out").header.Get("Content-Security-Policy"), policy)
+	s.post("/sign-out").is(http.StatusOK, `type="password"`)
+	s.ask(s.stranger(), http.MethodGet, "/", nil, "Cookie", stolen).is(http.StatusSeeOther)
+}
+
+func TestSigningInWorksOnAFullDisk(t *testing.T) {
+	s := setup(t)
+	storetest.FillDisk(t, s.store)
+	for range 100 { // the first ones fit in the table's last page
+		s.get(SignInPath(token)).is(http.StatusOK, "Sign out")
+	}
+	session, _, err := s.console.sessions.find(t.Context(), s.cookie().Value)
+	s.check(err)
+	expect(t, "the last session is only in memory", session.unstored, true)
+	stolen := s.cookie().String()
 	s.post("/sign-out").is(http.StatusOK, `type="password"`)
 	s.ask(s.stranger(), http.MethodGet, "/", nil, "Cookie", stolen).is(http.StatusSeeOther)
 }

@@ -474,6 +474,10 @@ New record: 新增
 Record gone: 已消失
 No schedules yet: 还没有定时任务
 Have a script run every day, every week, or by any rule.: 让脚本每天、每周或按任意规则自动运行。
+Schedules run only while Feedwright does: Feedwright 运行时，定时任务才会执行
+Start Feedwright when I log in: 登录电脑时自动启动
+It starts when you log in to the computer that runs it, with the settings in the data folder's feedwright.yaml.: 登录运行 Feedwright 的那台电脑时，它会自动启动，并使用数据目录中 feedwright.yaml 里的设置。
+Another copy of Feedwright, or another data folder, is set to start. The switch puts this one in its place.: 目前自动启动的是另一份 Feedwright 或另一个数据目录。打开开关即可改为当前这一份。
 
 # templates/scripts.html
 Install one from its address, from a .user.js file, or by pasting it.: 可以通过网址、.user.js 文件或粘贴源代码来安装。

@@ -36,7 +36,9 @@ type Config struct {
 	Concurrency int
 	// Drain is how long running jobs get to finish once the queue is stopping.
 	Drain time.Duration
-	Log   *slog.Logger
+	// CutDrain, if it is closed, cancels the running jobs before that time is over.
+	CutDrain <-chan struct{}
+	Log      *slog.Logger
 }
 
 const (
@@ -62,6 +64,7 @@ type Queue struct {
 	listener *pgxpool.Pool
 	store    *store.Store
 	jobs     Jobs
+	cutDrain <-chan struct{}
 	// working counts the jobs that run in this process.
 	working atomic.Int64
 
@@ -72,7 +75,7 @@ type Queue struct {
 
 // Open makes the queue's tables if it must. The queue takes no job until it is started.
 func Open(ctx context.Context, s *store.Store, jobs Jobs, config Config) (*Queue, error) {
-	q := &Queue{store: s, jobs: jobs}
+	q := &Queue{store: s, jobs: jobs, cutDrain: config.CutDrain}
 	if err := q.connect(ctx, config); err != nil {
 		q.Close()
 		return nil, &store.Fault{Err: fmt.Errorf("cannot open the queue in %s: %w", s, err)}
@@ -142,6 +145,15 @@ func (q *Queue) riverConfig(config Config) *river.Config {
 func (q *Queue) work(ctx context.Context, do func(context.Context, string) error, id string) error {
 	q.working.Add(1)
 	defer q.working.Add(-1)
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	go func() {
+		select {
+		case <-q.cutDrain:
+			cancel()
+		case <-ctx.Done():
+		}
+	}()
 	return do(ctx, id)
 }
 

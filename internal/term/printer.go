@@ -10,6 +10,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/feedwright/feedwright/internal/kit/plainjson"
+	"github.com/feedwright/feedwright/internal/kit/spool"
 )
 
 // Printer writes to one stream. Whatever it is given to print is made [Safe] first.
@@ -41,6 +42,9 @@ func NewPrinter(w io.Writer) *Printer {
 }
 
 func terminal(stream any) (*os.File, bool) {
+	if spooled, ok := stream.(*spool.Writer); ok {
+		stream = spooled.Unwrap()
+	}
 	f, ok := stream.(*os.File)
 	return f, ok && term.IsTerminal(int(f.Fd()))
 }

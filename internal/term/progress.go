@@ -4,6 +4,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/feedwright/feedwright/internal/kit/spool"
 )
 
 const (
@@ -20,6 +22,9 @@ func (p *Printer) Progress(current, total float64, notes ...string) {
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	if spooled, ok := p.w.(*spool.Writer); ok && spooled.Busy() {
+		return // a paused terminal needs no bars, and may not answer a question about its width
+	}
 	p.bar = truncate(strings.Join(append([]string{progressBar(current, total)}, notes...), "  "), p.columns()-1)
 	// A script may report each of a million rows; the terminal must not slow it down.
 	if time.Since(p.drawnAt) >= redrawInterval || current == total {

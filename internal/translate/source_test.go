@@ -20,7 +20,7 @@ import (
 // speakers are the folders whose messages can reach the console.
 var speakers = []string{
 	"executor", "inject", "profiles", "script",
-	"internal/app", "internal/queue", "internal/sheet", "internal/store", "internal/task", "internal/kit/names", "internal/kit/vault",
+	"internal/app", "internal/queue", "internal/sheet", "internal/store", "internal/task", "internal/kit/autostart", "internal/kit/names", "internal/kit/vault",
 }
 
 var (

@@ -92,3 +92,10 @@ CREATE TABLE drafts (
 
 -- Why a process's browser did not start at the last attempt.
 ALTER TABLE workers ADD COLUMN browser_error TEXT NOT NULL DEFAULT '';
+
+-- Who has signed in to the console.
+CREATE TABLE console_sessions (
+    secret_hash TEXT PRIMARY KEY, -- of the cookie, keyed with the token
+    token_mark  TEXT NOT NULL,
+    expires_at  BIGINT NOT NULL
+);
