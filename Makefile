@@ -1,4 +1,4 @@
-.PHONY: build browser demo test test-old-browser accessibility oracle containers lint cross-compile generate release
+.PHONY: build browser demo test test-old-browser accessibility oracle wine containers lint cross-compile generate release
 
 build:
 	go build -o bin/ ./cmd/feedwright
@@ -34,6 +34,10 @@ oracle: browser node_modules
 # Builds the image, and runs it alone and from compose.yaml. For example: make containers FLAGS='-engine podman -local-bases'
 containers:
 	go run ./test/containers $(FLAGS)
+
+# Runs the Windows program under Wine. It needs Debian's wine, wine64, gcc-mingw-w64-x86-64-win32 and chromium.
+wine:
+	go test -tags wine -count 1 -timeout 20m ./test/wine
 
 lint: node_modules
 	go vet ./...

@@ -1,0 +1,7 @@
+// Go's runtime gets its random numbers from this DLL, which Wine 8 lacks.
+#include <windows.h>
+#include <ntsecapi.h>
+
+__declspec(dllexport) BOOL WINAPI ProcessPrng(PBYTE data, SIZE_T size) {
+	return RtlGenRandom(data, (ULONG)size);
+}
