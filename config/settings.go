@@ -44,7 +44,7 @@ func Settings() []Setting {
 		field:       func(c *Config) any { return &c.SecretKey },
 	}, {
 		Key: "keep-for", Flag: "keep-for", Default: "90d",
-		Description: "keep ended tasks in the history for this much `TIME`",
+		Description: "keep ended tasks in the history for this `TIME`",
 		field:       func(c *Config) any { return &c.KeepFor },
 	}, {
 		Key: "keep-size", Flag: "keep-size", Default: "5GiB",
@@ -80,11 +80,11 @@ func Settings() []Setting {
 		field:       func(c *Config) any { return &c.Block },
 	}, {
 		Key: "timeout", Flag: "timeout", Default: "5m",
-		Description: "give the whole task this much `TIME`",
+		Description: "limit the whole task to this `TIME`",
 		field:       func(c *Config) any { return &c.Timeout },
 	}, {
 		Key: "load-timeout", Flag: "load-timeout", Default: "30s",
-		Description: "give the entry page this much `TIME` to load",
+		Description: "limit the loading of the entry page to this `TIME`",
 		field:       func(c *Config) any { return &c.LoadTimeout },
 	}, {
 		Key: "out", Flag: "out",
@@ -104,7 +104,7 @@ func Settings() []Setting {
 		field:       func(c *Config) any { return &c.PublicURL },
 	}, {
 		Key:         "token",
-		Description: "ask for this token over HTTP (default: made on first use, as api.token in the data folder)",
+		Description: "require this token for the API and the console (default: made on first use, as api.token in the data folder)",
 		field:       func(c *Config) any { return &c.Token },
 	}, {
 		Key: "concurrency", Flag: "concurrency", Default: "4",
@@ -120,7 +120,7 @@ func Settings() []Setting {
 		field:       func(c *Config) any { return &c.QueueLimit },
 	}, {
 		Key: "drain", Flag: "drain", Default: "5m",
-		Description: "on SIGTERM or Ctrl-C, give running tasks this much `TIME` to finish",
+		Description: "on SIGTERM or Ctrl-C, wait up to this `TIME` for running tasks",
 		field:       func(c *Config) any { return &c.Drain },
 	}}
 }

@@ -17,10 +17,10 @@ import (
 
 func newAutostartCommand(c *cli) *cobra.Command {
 	return group("autostart", "Start the service when you log in, on Windows and macOS",
-		`Schedules fire only while the service runs. This has the system run 'feedwright serve' for this data
+		`Schedules run only while the service runs. This makes the system run 'feedwright serve' for this data
 folder each time you log in. That service reads its settings from feedwright.yaml in the data folder.`,
-		newAutostartVerb(c, "enable", "Start it at each login, from the next one on", autostart.Entry.Enable),
-		newAutostartVerb(c, "disable", "No longer start it at login; one that runs goes on", autostart.Entry.Disable),
+		newAutostartVerb(c, "enable", "Start it each time you log in", autostart.Entry.Enable),
+		newAutostartVerb(c, "disable", "Do not start it at login; a running service is not stopped", autostart.Entry.Disable),
 		newAutostartVerb(c, "status", "Show whether it starts at login", func(autostart.Entry) error { return nil }))
 }
 

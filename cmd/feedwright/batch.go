@@ -42,7 +42,7 @@ A column whose heading is a field's name or title gives that field; other column
 the export. With --field, FILE is a plain list with one value a line.
 With --from in place of FILE, the rows are the records of the list that an earlier task returned.
 
-All rows are checked before any runs. However the batch is interrupted, no finished row is lost,
+All rows are checked before any row runs. If the batch is interrupted, no finished row is lost,
 and --resume runs only the rows that never began.`,
 		Example: `  feedwright batch product.user.js products.xlsx --export results.xlsx
   feedwright batch product.user.js ids.txt --field productId --delay 2s
@@ -68,16 +68,16 @@ and --resume runs only the rows that never began.`,
 	flags.StringVar(&b.file.Field, "field", "", "read FILE as a list of values for the field with this `NAME`")
 	config.AddFlags(flags, "encoding")
 	flags.StringVar(&b.file.Sheet, "sheet", "", "read the workbook's sheet with this `NAME` (default: the only one that has a header and rows)")
-	flags.StringVar((*string)(&b.file.HiddenRows), "hidden-rows", "", "`skip|run` the rows that a workbook hides (default: refuse the file)")
+	flags.StringVar((*string)(&b.file.HiddenRows), "hidden-rows", "", "`skip|run` a workbook's hidden rows (default: refuse the file)")
 	flags.StringVar(&b.file.ProfileColumn, "profile-column", "", "run each row with the profile that it names in the column with this `NAME`; none if no column does")
 	flags.StringVar(&b.file.From.TaskID, "from", "", "run a row for each record of the list that the task with this `ID` returned")
 	flags.StringVar(&b.file.From.Path, "from-list", "", "with --from, take the list with this `NAME` (default: the only one)")
 	flags.StringVar(&b.file.From.Key, "from-key", "", "with --from, fill --field from each record's key with this `NAME`")
 	flags.StringVar(&b.export, "export", "", "write the rows with their results to this `FILE`: .xlsx, .csv or .jsonl")
 	flags.IntVar(&b.pace.Concurrency, "concurrency", 1, "run `N` rows at once")
-	flags.DurationVar(&b.delay, "delay", 0, "wait this much `TIME` between rows, and up to a quarter more")
+	flags.DurationVar(&b.delay, "delay", 0, "wait this `TIME` between rows, plus a random 0 to 25%")
 	flags.BoolVar(&b.dryRun, "dry-run", false, "check the file and show its first rows' input, and run nothing")
-	flags.StringVar(&b.resume, "resume", "", "go on with the batch that has this `ID`")
+	flags.StringVar(&b.resume, "resume", "", "continue the batch that has this `ID`")
 	flags.BoolVar(&b.retryFailed, "retry-failed", false, "with --resume, also run again the rows that failed")
 	flags.BoolVar(&b.retryCancelled, "retry-cancelled", false, "with --resume, also run again the rows that were cancelled")
 	b.load = c.anyScript(cmd)

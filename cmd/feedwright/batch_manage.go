@@ -40,7 +40,7 @@ func newBatchListCommand(c *cli) *cobra.Command {
 func newBatchStopCommand(c *cli) *cobra.Command {
 	return &cobra.Command{
 		Use:   "stop BATCH_ID",
-		Short: "Start no more of a batch's rows, in whichever process it runs",
+		Short: "Stop a batch from starting more rows",
 		Args:  takes(1, 1),
 		RunE: c.withApp(func(ctx context.Context, a *app.App, args []string) error {
 			batch, err := a.Batches.Stop(ctx, args[0])

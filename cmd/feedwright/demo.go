@@ -64,7 +64,7 @@ or your own script's file for http://` + demoshop.Host + `/.
 	}
 	cmd.Flags().BoolVar(&serve, "serve", false, "keep the shop open until Ctrl-C, for your own scripts")
 	cmd.Flags().StringVar(&shopConfig.Listen, "listen", "", "open the shop at this `ADDRESS:PORT` (default: a free port on 127.0.0.1)")
-	cmd.Flags().IntVar(&shopConfig.RobotCheckAfter, "robot-check-after", 0, "raise the shop's robot check after `N` product pages")
+	cmd.Flags().IntVar(&shopConfig.RobotCheckAfter, "robot-check-after", 0, "show the shop's robot check after `N` product pages")
 	r.addFlagsTo(cmd)
 	return cmd
 }

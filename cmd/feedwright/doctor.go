@@ -28,7 +28,7 @@ func newDoctorCommand(c *cli) *cobra.Command {
 		Use:   "doctor",
 		Short: "Check that this machine can run scripts",
 		Long: `Check the data folder, start the browser and run a small script in it. No site is
-contacted. Each problem comes with its remedy, and an error makes the exit status 3.`,
+contacted. It says how to fix each problem. The exit status is 3 if there is an error.`,
 		Args:              takes(0, 0),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, _ []string) error {

@@ -55,7 +55,7 @@ func checkExport(file string) error {
 	return nil
 }
 
-const exportLanguageUsage = "word the headings, statuses and errors for people who read this `LANGUAGE`: en or zh-CN"
+const exportLanguageUsage = "write the headings, statuses and errors in this `LANGUAGE`: en or zh-CN"
 
 // exportJob is the export of one task or batch to a file.
 type exportJob struct {

@@ -10,8 +10,8 @@ func newGuideCommand(c *cli) *cobra.Command {
 	return &cobra.Command{
 		Use:   "guide",
 		Short: "Print a guide to hand to an AI that writes a script",
-		Long: `Print all that an AI assistant needs to know to write a script, as Markdown.
-Fill in the request at its end, and give the assistant the whole of it.`,
+		Long: `Print everything that an AI assistant needs to know to write a script, as Markdown.
+Fill in the request at its end, and give the assistant the whole text.`,
 		Example:           "  feedwright guide > guide.md",
 		Args:              takes(0, 0),
 		ValidArgsFunction: cobra.NoFileCompletions,

@@ -34,7 +34,7 @@ func (f *inputFlags) addTo(cmd *cobra.Command, load scriptLoader) {
 	flags := cmd.Flags()
 	flags.StringVar(&f.tool, "tool", "", "run the tool with this `NAME`, if the script has several")
 	flags.StringArrayVarP(&f.fields, "set", "i", nil, "set one input field, as `FIELD=VALUE`; repeat for more")
-	flags.StringVar(&f.input, "input", "", "give the input as `JSON`, \"@FILE\", or - for stdin; -i wins over it")
+	flags.StringVar(&f.input, "input", "", "give the input as `JSON`, \"@FILE\", or - for stdin; -i overrides it")
 	flags.StringVar(&f.preset, "preset", "", "give the script the preset with this `NAME` as its variables; it also fills the input")
 	flags.StringVar(&f.variables, "variables", "", "give the script's variables as `JSON`, \"@FILE\", or - for stdin")
 	cmd.MarkFlagsMutuallyExclusive("preset", "variables")

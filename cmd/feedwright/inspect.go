@@ -17,7 +17,7 @@ func newInspectCommand(c *cli) *cobra.Command {
 	var profile string
 	cmd := &cobra.Command{
 		Use:   "inspect URL",
-		Short: "Show what a script's author needs to know of a page",
+		Short: "Show a page's controls, lists and requests, for writing a script",
 		Long: `Open a page, wait until it has settled, and show its controls with their
 selectors, its lists, and its own JSON requests. Nothing is clicked, and secrets
 are masked. The output is short enough to give to an AI.`,

@@ -21,8 +21,8 @@ func newMCPCommand(c *cli) *cobra.Command {
 	return group("mcp", "Offer scripts to AI clients",
 		"A tool is listed while MCP is on, and its script is enabled and published with 'feedwright script publish'.\n"+
 			"Clients connect to /mcp of 'feedwright serve', or start 'feedwright mcp serve' themselves.",
-		newMCPStatusCommand(c, "enable", "Turn the global switch on", new(true)),
-		newMCPStatusCommand(c, "disable", "Turn the global switch off", new(false)),
+		newMCPStatusCommand(c, "enable", "Turn MCP on", new(true)),
+		newMCPStatusCommand(c, "disable", "Turn MCP off", new(false)),
 		newMCPStatusCommand(c, "status", "Show which tools are listed, and why others are not", nil),
 		newMCPTokenCommand(c), newMCPServeCommand(c))
 }
@@ -30,7 +30,7 @@ func newMCPCommand(c *cli) *cobra.Command {
 func newMCPTokenCommand(c *cli) *cobra.Command {
 	return &cobra.Command{
 		Use:   "token",
-		Short: "Print the token that opens /mcp and nothing else",
+		Short: "Print the token that gives access only to /mcp",
 		Args:  takes(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			cfg, err := config.Load(cmd.Flags())
@@ -88,10 +88,10 @@ func newMCPServeCommand(c *cli) *cobra.Command {
 		Use:   "serve",
 		Short: "Serve one client on stdin and stdout",
 		Long: `Serve the AI client that starts this command. Its tasks run in 'feedwright serve' or a worker
-if one is there, and otherwise in this process, which cancels what is left of them when stdin closes.
+if one is running. Otherwise they run in this process, and are cancelled when stdin closes.
 
 With --author, the client can also inspect pages, try scripts and save them as drafts for your review.
-It can then do all that the profile's login can, on the sites that you name.`,
+It can then do everything that the profile's login allows, on the sites that you name.`,
 		Example: `  feedwright mcp serve
   feedwright mcp serve --author --site "https://shop.example/*" --profile shop`,
 		Args: takes(0, 0),

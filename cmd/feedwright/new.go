@@ -37,7 +37,7 @@ func newNewCommand(c *cli) *cobra.Command {
 
 A page script runs in the site's own page. An offscreen script opens no page: it
 makes requests and parses the replies. A driver script runs outside the page, and
-clicks and types its way through several pages; only Feedwright can run it.
+can click and type on several pages. Only Feedwright can run it.
 
 With --collect, the page at --url is opened, and the script is one that gathers
 its list from all of its pages. It is run once, to show the first rows.`,

@@ -16,7 +16,7 @@ import (
 
 func newNotifyCommand(c *cli) *cobra.Command {
 	return group("notify", "Send results to chats, mailboxes and webhooks",
-		"A channel hears of each task and batch that the service runs, except MCP's tasks.\n'run' and 'batch' tell the channels when given --notify.",
+		"A channel gets a message for each task and batch that the service runs, except MCP's tasks.\n'run' and 'batch' send one only with --notify.",
 		newNotifyAddCommand(c), newNotifyTestCommand(c), newNotifyListCommand(c), newNotifyLogCommand(c), newNotifyRemoveCommand(c))
 }
 
@@ -50,8 +50,8 @@ func newNotifyAddCommand(c *cli) *cobra.Command {
 	flags.StringVar(&request.URL, "url", "", "send to this `URL`")
 	flags.StringVar(&request.Secret, "secret", "", "sign messages with this `SECRET`; for email, the password")
 	reader.addTo(cmd, "write the messages in this `LANGUAGE`: en or zh-CN (default: yours)")
-	flags.BoolVar(&request.OnlyFailures, "only-failures", false, "hear only of what went wrong")
-	flags.StringArrayVar(&request.Scripts, "script", nil, "hear only of this installed `SCRIPT`; repeat it for more")
+	flags.BoolVar(&request.OnlyFailures, "only-failures", false, "notify only about failures")
+	flags.StringArrayVar(&request.Scripts, "script", nil, "notify only about this installed `SCRIPT`; repeat it for more")
 	completeFlag(cmd, "kind", cobra.FixedCompletions([]string{"webhook", "feishu", "dingtalk", "wecom", "slack", "email"}, cobra.ShellCompDirectiveNoFileComp))
 	completeFlag(cmd, "script", func(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
 		return completeInstalled(cmd, nil, typed)
@@ -107,7 +107,7 @@ func newNotifyListCommand(c *cli) *cobra.Command {
 func newNotifyRemoveCommand(c *cli) *cobra.Command {
 	return &cobra.Command{
 		Use:               "remove NAME",
-		Short:             "Remove a channel, and what it has yet to be sent",
+		Short:             "Remove a channel and its unsent messages",
 		Args:              takes(1, 1),
 		ValidArgsFunction: completeChannelArgument,
 		RunE: c.withApp(func(ctx context.Context, a *app.App, args []string) error {

@@ -18,9 +18,9 @@ import (
 )
 
 func newPresetCommand(c *cli) *cobra.Command {
-	return group("preset", "Keep values that you would otherwise type again and again",
+	return group("preset", "Save values that you use often",
 		`A preset is a named JSON object, stored encrypted. 'feedwright run SCRIPT --preset NAME' gives
-the script the whole of it as its variables, and fills the input fields of the same names.`,
+the script the whole preset as its variables, and fills the input fields of the same names.`,
 		newPresetSetCommand(c), newPresetListCommand(c), newPresetShowCommand(c), newPresetRemoveCommand(c),
 		newPresetExportCommand(c), newPresetImportCommand(c))
 }
@@ -122,7 +122,7 @@ func newPresetExportCommand(c *cli) *cobra.Command {
 	var to exportTarget
 	cmd := &cobra.Command{
 		Use:               "export [NAME]...",
-		Short:             "Print or save some presets, or all, with their secrets in the clear",
+		Short:             "Print or save some presets, or all, with their secrets unencrypted",
 		Example:           "  feedwright preset export --out presets.json",
 		ValidArgsFunction: completePresets,
 		RunE: c.withApp(func(ctx context.Context, a *app.App, names []string) error {

@@ -30,7 +30,7 @@ func newPresetSetCommand(c *cli) *cobra.Command {
 		Use:   "set NAME [KEY=VALUE]...",
 		Short: "Create a preset, or change it",
 		Long: `Create a preset, or change it. KEY=VALUE changes one value and keeps the others; a.b=VALUE
-reaches into an object. A new value is a string, unless --template gives it another type.
+sets a value inside an object. A new value is a string, unless --template gives it another type.
 
 --template with no KEY=VALUE asks for each value, and keeps secrets out of the shell's history.`,
 		Example: `  feedwright preset set shop1 shopId=007 table.name=Orders
@@ -50,7 +50,7 @@ reaches into an object. A new value is a string, unless --template gives it anot
 	flags := cmd.Flags()
 	flags.StringVar(&s.values, "values", "", "replace all values with this `JSON`, \"@FILE\", or - for stdin; a secret left as *** stays")
 	flags.StringArrayVar(&s.unset, "unset", nil, "remove this `KEY`; repeat for more")
-	flags.StringArrayVar(&s.secret, "secret", nil, "mark this `KEY` as a secret, for good; repeat for more")
+	flags.StringArrayVar(&s.secret, "secret", nil, "mark this `KEY` as a secret permanently; repeat for more")
 	flags.StringVar(&s.template, "template", "", "use the template of this `SCRIPT` or, if it has none, its tool's fields")
 	flags.StringVar(&s.form, "form", "", "choose among the script's forms by `NUMBER` or title")
 	completeFlag(cmd, "template", completeAnyScript)

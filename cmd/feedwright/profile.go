@@ -17,7 +17,7 @@ import (
 
 func newProfileCommand(c *cli) *cobra.Command {
 	return group("profile", "Keep logins and browser settings",
-		"A profile stands in for your own logged-in browser: cookies, storage and settings.\nA task uses one with --profile NAME.",
+		"A profile holds a browser's login (cookies and storage) and its settings.\nA task uses one with --profile NAME.",
 		newProfileSetCommand(c), newProfileLoginCommand(c), newProfileImportCommand(c), newProfileExportCommand(c),
 		newProfileListCommand(c), newProfileShowCommand(c), newProfileCheckCommand(c), newProfileResumeCommand(c), newProfileRemoveCommand(c))
 }
@@ -41,7 +41,7 @@ func newProfileSetCommand(c *cli) *cobra.Command {
 	flags.String("viewport", "", "give pages this `SIZE`, such as 1280x720")
 	flags.String("proxy", "", "connect through this `URL`: http://[USER:PASSWORD@]HOST:PORT or socks5://HOST:PORT")
 	flags.String("check", "", "check the login at this `URL`, a page that only a logged-in visitor sees")
-	flags.BoolVar(&stealth, "stealth", false, "hide the commonest signs of automation from pages")
+	flags.BoolVar(&stealth, "stealth", false, "hide the most common signs of automation from pages")
 	given := func(name string) *string {
 		if !flags.Changed(name) {
 			return nil

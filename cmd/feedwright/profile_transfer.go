@@ -71,7 +71,7 @@ func newProfileExportCommand(c *cli) *cobra.Command {
 	var domain string
 	cmd := &cobra.Command{
 		Use:   "export NAME",
-		Short: "Print or save a profile's login, with its values in the clear",
+		Short: "Print or save a profile's login, with its values unencrypted",
 		Example: `  feedwright profile export shop --out shop.json
   feedwright profile export shop --out cookies.txt
   feedwright profile export shop --format header --domain www.shop.example`,

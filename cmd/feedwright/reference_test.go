@@ -111,14 +111,14 @@ func describeFlag(f *pflag.Flag) (name, usage string) {
 func settingsReference(root *cobra.Command) string {
 	var page strings.Builder
 	page.WriteString("# Settings\n\n" +
-		"A setting comes from the first of: its flag, its variable, the settings file, its default. The setting `keep-for`, say, is\n" +
+		"A flag overrides a variable, and a variable overrides the settings file. For example, the setting `keep-for` is\n" +
 		"the flag `--keep-for`, the variable `FEEDWRIGHT_KEEP_FOR`, and a key in the file:\n\n" +
 		"```yaml\nkeep-for: 30d\nblock: [image, font]\nhost-map:\n  shop.example: 10.0.0.5:8080\nbrowser: 'C:\\Tools\\chrome.exe'   # a Windows path goes in single quotes\n```\n\n" +
 		"The file is the one that `--config` or `FEEDWRIGHT_CONFIG` names. If none is named, `" + config.FileName + "` in\n" +
-		"[the data folder](history.md#where-it-is) is read, and then that in the working folder, which wins for each setting and each\n" +
-		"mapped host that it has. An unknown key is an error. In a variable, commas separate a list. A secret has no flag, since a\n" +
+		"[the data folder](history.md#where-it-is) is read first. A file of that name in the working folder then overrides single settings and\n" +
+		"mapped hosts. An unknown key is an error. In a variable, commas separate a list. A secret has no flag, because a\n" +
 		"process list would show it.\n\n" +
-		"The working folder may be somebody else's, so a file that is only found there may set just these. For any other setting,\n" +
+		"The working folder may belong to someone else, so its file may contain only these settings. To use others,\n" +
 		"name the file with `--config`.\n\n" + workingFolderSettings() + "\n" +
 		"| setting, variable | default | effect | a flag of |\n| --- | --- | --- | --- |\n")
 	for _, s := range config.Settings() {

@@ -13,14 +13,14 @@ import (
 
 func newScheduleCommand(c *cli) *cobra.Command {
 	return group("schedule", "Run installed scripts at set times",
-		"A schedule queues a task whenever its rule says so, while 'feedwright serve' runs.\nSCHEDULE is a schedule's id or name.",
+		"A schedule queues a task at the times of its rule, while 'feedwright serve' runs.\nSCHEDULE is a schedule's id or name.",
 		newScheduleAddCommand(c),
 		newScheduleSetCommand(c),
 		&cobra.Command{Use: "list", Short: "List schedules", Args: takes(0, 0), RunE: c.withApp(c.listSchedules)},
 		c.onSchedule("show", "Show a schedule and its next runs", c.showSchedule),
 		c.onSchedule("runs", "List a schedule's latest runs, and what changed in each", c.listScheduleRuns),
-		c.onSchedule("pause", "Stop a schedule from firing", c.pauseSchedule),
-		c.onSchedule("resume", "Let a paused schedule fire from now on", c.resumeSchedule),
+		c.onSchedule("pause", "Pause a schedule", c.pauseSchedule),
+		c.onSchedule("resume", "Resume a paused schedule; missed runs are skipped", c.resumeSchedule),
 		c.onSchedule("run", "Queue a schedule's task now", c.runSchedule),
 		c.onSchedule("remove", "Remove a schedule, and keep its tasks", c.removeSchedule),
 	)

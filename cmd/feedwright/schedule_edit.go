@@ -100,22 +100,22 @@ func thenFile(first cobra.CompletionFunc) cobra.CompletionFunc {
 func (e *scheduleEditor) addFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	e.flags, flags.SortFlags = flags, false
-	flags.StringVar(&e.typed.Cron, "cron", "", "run whenever this `RULE` says so")
+	flags.StringVar(&e.typed.Cron, "cron", "", "run at the times of this `RULE`")
 	flags.StringVar(&e.typed.At, "at", "", "run once, at this `TIME`, such as \"2030-01-31 09:00\"")
 	flags.StringVar(&e.typed.Timezone, "timezone", "", "read the times in this `ZONE`, such as Asia/Shanghai (default: this machine's)")
 	flags.StringVar(&e.typed.Name, "name", "", "give the schedule a `NAME`, to use in place of its id")
 	flags.StringVar((*string)(&e.typed.Attach), "attach", "", "add the results to each notification, as `xlsx|csv`")
-	flags.BoolVar(&e.typed.OnlyChanges, "only-changes", false, "notify only of the first run, of failures and of changed data")
+	flags.BoolVar(&e.typed.OnlyChanges, "only-changes", false, "notify only about the first run, failures and changed data")
 	flags.StringVar(&e.typed.Key, "key", "", "pair the records of a list by this `FIELD`")
 	flags.StringArrayVar(&e.typed.Ignore, "ignore", nil, "do not count changes of this `FIELD`; repeat for more")
 	e.input.addTo(cmd, e.anyScript(cmd))
 	flags.StringVar(&e.sheet.Field, "field", "", "read FILE as a list of values for the field with this `NAME`")
 	config.AddFlags(flags, "encoding")
 	flags.StringVar(&e.sheet.Sheet, "sheet", "", "read the workbook's sheet with this `NAME` (default: the only one that has a header and rows)")
-	flags.StringVar((*string)(&e.sheet.HiddenRows), "hidden-rows", "", "`skip|run` the rows that a workbook hides (default: refuse the file)")
+	flags.StringVar((*string)(&e.sheet.HiddenRows), "hidden-rows", "", "`skip|run` a workbook's hidden rows (default: refuse the file)")
 	flags.StringVar(&e.sheet.ProfileColumn, "profile-column", "", "run each row with the profile that it names in the column with this `NAME`; none if no column does")
 	flags.IntVar(&e.sheet.Concurrency, "concurrency", 1, "run `N` rows at once")
-	flags.DurationVar(&e.sheet.Delay, "delay", 0, "wait this much `TIME` between rows, and up to a quarter more")
+	flags.DurationVar(&e.sheet.Delay, "delay", 0, "wait this `TIME` between rows, plus a random 0 to 25%")
 }
 
 func setIfTyped[T any](flags *pflag.FlagSet, name string, into *T, value T) {

@@ -21,7 +21,7 @@ type installer struct {
 }
 
 func (in *installer) addApprovalFlagsTo(cmd *cobra.Command) {
-	cmd.Flags().BoolVarP(&in.yes, "yes", "y", false, "approve the script's sites, libraries and world without being asked")
+	cmd.Flags().BoolVarP(&in.yes, "yes", "y", false, "approve the script's sites, libraries and main-world access without being asked")
 	config.AddFlags(cmd.Flags(), "insecure", "host-map")
 }
 

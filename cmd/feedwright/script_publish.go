@@ -14,7 +14,7 @@ func newScriptPublishCommand(c *cli) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "publish SCRIPT",
 		Short: "Offer a script's tools to AI clients, over MCP",
-		Long: `Turn a script's MCP switch on, and show which of its tools are listed, and why others are not.
+		Long: `Publish a script over MCP, and show which of its tools are listed, and why others are not.
 Every call uses the profile and preset chosen here. They are remembered; an empty name clears one.`,
 		Example:           `  feedwright script publish "Product lookup" --profile shop --preset team-table`,
 		Args:              takes(1, 1),

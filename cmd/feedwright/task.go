@@ -132,7 +132,7 @@ func saveAttachments(ctx context.Context, a *app.App, report *task.Report, dir s
 func newTaskCancelCommand(c *cli) *cobra.Command {
 	return &cobra.Command{
 		Use:   "cancel ID",
-		Short: "End a queued or running task, in whichever process it runs",
+		Short: "Cancel a queued or running task",
 		Args:  takes(1, 1),
 		RunE: c.withApp(func(ctx context.Context, a *app.App, args []string) error {
 			report, err := a.Runner.Cancel(ctx, args[0])
@@ -155,8 +155,8 @@ func newTaskRetryCommand(c *cli) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "retry ID",
 		Short: "Run an ended task again, as a new task",
-		Long: `Run an ended task again, here and now, with the same input and profile. An installed script
-and a preset are used as they are now; a script from a file, as it was then.
+		Long: `Run an ended task again in this process, with the same input and profile. It uses the current
+installed script and preset. For a script from a file, it uses the stored copy.
 The task of a batch's row counts as that row's next attempt.`,
 		Args: takes(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -34,7 +34,7 @@ func (f *taskFlags) addTo(cmd *cobra.Command) {
 	flags.BoolVar(&f.strict, "strict", false, "fail a task that ends with warnings")
 	flags.BoolVar(&f.trace, "trace", false, "keep the traffic (HAR) and the page's console as evidence")
 	flags.BoolVar(&f.noHistory, "no-history", false, "store nothing of the task")
-	flags.BoolVar(&f.notify, "notify", false, "tell the channels of 'feedwright notify' when it ends")
+	flags.BoolVar(&f.notify, "notify", false, "send a notification when it ends; see 'feedwright notify'")
 	cmd.MarkFlagsMutuallyExclusive("notify", "no-history") // a notification is sent from the history
 	addBrowserFlags(cmd)
 }

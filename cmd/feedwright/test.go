@@ -47,7 +47,7 @@ SUITE is a *.test.yaml file, or a folder to search for them:
       run: await expect(page.getByRole('heading')).toHaveText('Desk lamp');
 
 Exit status: 1 a case failed; 2 a suite has a mistake, and nothing ran;
-3 the machine is at fault.`,
+3 a problem with this machine, such as a browser that does not start.`,
 		Example: `  feedwright test checks --junit junit.xml --html report.html
   feedwright test product.test.yaml --record
   feedwright test product.test.yaml --replay --filter price`,
@@ -64,7 +64,7 @@ Exit status: 1 a case failed; 2 a suite has a mistake, and nothing ran;
 	flags.SortFlags = false
 	flags.StringVar(&t.options.Filter, "filter", "", "run only the cases with this `TEXT` in their name")
 	flags.StringVar(&t.junit, "junit", "", "write a JUnit XML report to `FILE`")
-	flags.StringVar(&t.html, "html", "", "write a report for people to `FILE`")
+	flags.StringVar(&t.html, "html", "", "write an HTML report to `FILE`")
 	flags.BoolVar(&t.record, "record", false, "save each case's traffic beside its suite")
 	flags.BoolVar(&t.replay, "replay", false, "answer from the recordings, with no network")
 	flags.BoolVar(&t.options.UpdateSnapshots, "update-snapshots", false, "save what toHaveScreenshot sees as the expected pictures")
