@@ -22,6 +22,8 @@ type lab struct {
 	shop           *demoshop.Server
 	flowShops      []*demoshop.Server
 	scratch        string
+	// site is the address that the contenders read products from, and script is what a batch runs there.
+	site, script string
 }
 
 func (l *lab) open(ctx context.Context) (err error) {
@@ -38,8 +40,13 @@ func (l *lab) open(ctx context.Context) (err error) {
 	if l.shop, err = demoshop.Start(demoshop.Config{}); err != nil {
 		return err
 	}
+	l.site, l.script = l.shop.Addr, "examples/product.user.js"
+	return l.useBrowser(ctx, l.browser)
+}
 
-	ex, err := executor.New(executor.Config{Browser: l.browser})
+// useBrowser takes the named browser, or for no name the one that Feedwright finds.
+func (l *lab) useBrowser(ctx context.Context, name string) error {
+	ex, err := executor.New(executor.Config{Browser: name})
 	if err != nil {
 		return err
 	}
@@ -80,7 +87,7 @@ func (l *lab) feedwright(ctx context.Context, command, scriptFile string, args .
 }
 
 func (l *lab) browserFlags() []string {
-	return []string{"--browser", l.browser, "--host-map", demoshop.Host + "=" + l.shop.Addr}
+	return []string{"--browser", l.browser, "--host-map", demoshop.Host + "=" + l.site}
 }
 
 func (l *lab) command(ctx context.Context, args ...string) *exec.Cmd {
@@ -98,7 +105,7 @@ func (l *lab) command(ctx context.Context, args ...string) *exec.Cmd {
 func (l *lab) peer(library string, flags ...string) contender {
 	return contender{library, func(ctx context.Context, ids []string, deliver func(product)) error {
 		cmd := interruptible(ctx, "node", "bench/peers/"+strings.ToLower(library)+".mjs",
-			"--browser", l.browser, "--host", demoshop.Host, "--address", l.shop.Addr)
+			"--browser", l.browser, "--host", demoshop.Host, "--address", l.site)
 		cmd.Args = slices.Concat(cmd.Args, flags, ids)
 		return readReports(cmd, deliver)
 	}}

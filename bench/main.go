@@ -22,6 +22,7 @@ var benchmarks = map[string]struct {
 	"start":       {"time from starting a process to its first result, and idle memory", benchmarkStart},
 	"offscreen":   {"tasks a second: an offscreen script against a new tab for each task", benchmarkOffscreen},
 	"throughput":  {"tasks a second, CPU and memory: a batch against each peer and the floor", benchmarkThroughput},
+	"heavy":       {"the same on a single-page app with 1.2 MB of script", benchmarkHeavy},
 	"concurrency": {"a batch on a site that answers in 300 ms, one and four rows at a time", benchmarkConcurrency},
 	"growth":      {"time, memory and leaks of 500 and 5,000 rows, with pop-ups and failures", benchmarkGrowth},
 	"qa":          {"30 checks of a page, and 12 flows over six: feedwright test against Playwright Test", benchmarkQA},
@@ -36,6 +37,7 @@ var benchmarks = map[string]struct {
 type options struct {
 	rounds, tasks int
 	browser       string
+	fullBrowser   string
 }
 
 func main() {
@@ -43,6 +45,7 @@ func main() {
 	flag.IntVar(&o.rounds, "rounds", 7, "measured runs of each contender")
 	flag.IntVar(&o.tasks, "tasks", 100, "timed tasks in a run that measures a rate")
 	flag.StringVar(&o.browser, "browser", "", "the browser's program (default: the one that Feedwright finds)")
+	flag.StringVar(&o.fullBrowser, "full-browser", "chromium", "the second browser of throughput and heavy")
 	flag.Usage = usage
 	flag.Parse()
 

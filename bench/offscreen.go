@@ -42,7 +42,7 @@ func (l *lab) readInProcess(ctx context.Context, source []byte, ids []string, de
 	if err != nil {
 		return err
 	}
-	ex, err := executor.New(executor.Config{Browser: l.browser, HostMap: map[string]string{demoshop.Host: l.shop.Addr}})
+	ex, err := executor.New(executor.Config{Browser: l.browser, HostMap: map[string]string{demoshop.Host: l.site}})
 	if err != nil {
 		return err
 	}

@@ -45,7 +45,7 @@ const { sessionId } = await call('Target.attachToTarget', { targetId, flatten: t
 await call('Page.enable', {}, sessionId);
 for (const url of urls) {
   await Promise.all([next('Page.loadEventFired'), call('Page.navigate', { url }, sessionId)]);
-  report((await call('Runtime.evaluate', { expression: `(${readProduct})()`, returnByValue: true }, sessionId)).result.value);
+  report((await call('Runtime.evaluate', { expression: `(${readProduct})()`, returnByValue: true, awaitPromise: true }, sessionId)).result.value);
 }
 call('Browser.close', {});
 await once(browser, 'exit');

@@ -1,5 +1,5 @@
 // What the peers have in common: their command line, what they read, and how they report it.
-/* global document -- readProduct runs in the page */
+/* global document, MutationObserver -- readProduct runs in the page */
 import { parseArgs } from 'node:util';
 
 const { values, positionals } = parseArgs({
@@ -16,9 +16,16 @@ export const urls = positionals.map((id) => `http://${values.host}/product/${id}
 /** As in Feedwright, Chrome's sandbox is on for everyone but root. */
 export const sandbox = process.getuid?.() !== 0;
 
-export function readProduct() {
-  const product = document.querySelector('#product');
-  if (!product) throw new Error('The page shows no product.');
+/** The heavy page draws its product after it has loaded. */
+export async function readProduct() {
+  /** @type {Element} */
+  const product = document.querySelector('#product') ?? await new Promise((found, fail) => {
+    setTimeout(() => fail(new Error('The page shows no product.')), 30_000);
+    new MutationObserver(() => {
+      const drawn = document.querySelector('#product');
+      if (drawn) found(drawn);
+    }).observe(document, { childList: true, subtree: true });
+  });
   return {
     id: product.getAttribute('data-id'),
     title: product.querySelector('h1')?.textContent,
@@ -28,7 +35,7 @@ export function readProduct() {
   };
 }
 
-/** @param {ReturnType<typeof readProduct>} data */
+/** @param {Awaited<ReturnType<typeof readProduct>>} data */
 export function report(data) {
   console.log(JSON.stringify({ data }));
 }
