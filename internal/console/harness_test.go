@@ -85,7 +85,7 @@ func setup(t *testing.T) *service {
 func (s *service) work() {
 	ctx, stop := context.WithCancel(s.t.Context())
 	running, err := app.StartService(ctx, s.app, app.ServiceConfig{
-		Kind: "serve", Concurrency: 2, SiteLimit: 2, Drain: time.Second, Log: slog.New(slog.DiscardHandler), Browser: func() string { return "Chromium" },
+		Kind: "serve", Concurrency: 2, SiteLimit: 2, Drain: time.Second, Log: slog.New(slog.DiscardHandler),
 	})
 	s.check(err)
 	s.t.Cleanup(func() {
