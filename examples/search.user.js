@@ -2,7 +2,7 @@
 // @name         Demo shop: search
 // @name:zh-CN   演示商店：搜索
 // @namespace    feedwright.examples
-// @version      1.0.0
+// @version      1.0.1
 // @description  Collects the pages of a search into a CSV file
 // @description:zh-CN 把多页搜索结果汇总成一个 CSV 文件
 // @match        http://shop.feedwright.test/*
@@ -11,6 +11,9 @@
 // @sellerfeeds-execution-mode page
 // @sellerfeeds-entry-url http://shop.feedwright.test/search?q={input.keyword}
 // @sellerfeeds-tool {"name":"demo_shop_search","title":"Search the shop","description":"Lists the products that match a keyword, with prices in yuan. Changes nothing.","inputSchema":{"type":"object","properties":{"keyword":{"type":"string","title":"Keyword","description":"What to search for, such as lamp or 台灯.","minLength":1},"maxPages":{"type":"integer","title":"Pages","description":"How many pages of results to read at most.","minimum":1,"maximum":50,"default":10}},"required":["keyword"],"additionalProperties":false},"outputSchema":{"type":"object","properties":{"total":{"type":"integer"},"complete":{"type":"boolean"},"products":{"type":"array","items":{"type":"object"}}},"required":["total","complete","products"]}}
+// @labels:zh-CN {"Search the shop":"搜索商品","Lists the products that match a keyword, with prices in yuan. Changes nothing.":"列出符合关键词的商品，价格以元为单位。不会修改任何数据。"}
+// @labels:zh-CN {"Keyword":"关键词","What to search for, such as lamp or 台灯.":"要搜索的内容，例如“台灯”或“lamp”。"}
+// @labels:zh-CN {"Pages":"页数","How many pages of results to read at most.":"最多读取多少页搜索结果。"}
 // ==/UserScript==
 
 /** @typedef {{id: string | null, title: string | null, price: number | null}} Product */

@@ -20,6 +20,7 @@ import (
 // than it was shown. So a switch to JSON loses nothing, and what a preset gives stays the preset's.
 type form struct {
 	fields []script.Field
+	labels labels
 	// Typed is what the person has given, and Offered a preset's masked values.
 	Typed, Offered json.RawMessage
 	AsJSON         bool
@@ -36,7 +37,7 @@ type form struct {
 func (f *form) Controls() []*control { return f.root().Children }
 
 func (f *form) root() *control {
-	root := &control{Field: script.Field{Fields: f.fields}, Kind: groupKind, ID: "field", Key: "input", markable: f.Markable, shifted: f.shifted}
+	root := &control{Field: script.Field{Fields: f.fields}, Kind: groupKind, ID: "field", Key: "input", markable: f.Markable, shifted: f.shifted, labels: f.labels}
 	root.addMembers(layers{typed: gjson.ParseBytes(f.Typed), preset: gjson.ParseBytes(f.Offered)})
 	return root
 }
@@ -82,6 +83,7 @@ type control struct {
 	Children []*control
 
 	markable, shifted bool
+	labels            labels
 	path              []step
 	value             gjson.Result
 	// whole, if set, is a list or an object around this one that must be typed in as a whole before a part can change.
@@ -101,8 +103,9 @@ func (c *control) add(f script.Field, at step, l layers) {
 	child := &control{
 		Field: f, ID: fmt.Sprintf("%s-%d", c.ID, len(c.Children)), Key: c.Key + "/" + url.QueryEscape(at.String()),
 		Path: strings.TrimPrefix(c.Path+"."+at.String(), "."), path: append(slices.Clip(c.path), at), whole: c.whole, markable: c.markable,
-		shifted: c.shifted,
+		shifted: c.shifted, labels: c.labels,
 	}
+	child.Title, child.Description = c.labels.Of(f.Title), c.labels.Of(f.Description)
 	c.Children = append(c.Children, child)
 	if !l.implied.Exists() {
 		l.implied = gjson.ParseBytes(f.Default)

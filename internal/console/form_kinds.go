@@ -138,7 +138,7 @@ func (c *control) Options() (options []option) {
 		if label == "" {
 			label = value.Raw
 		}
-		options = append(options, option{value.Raw, label, slices.Contains(chosen, value.Raw)})
+		options = append(options, option{value.Raw, c.labels.Of(label), slices.Contains(chosen, value.Raw)})
 	}
 	return options
 }

@@ -23,8 +23,8 @@ func readObject(text string) (json.RawMessage, error) {
 }
 
 // readForm reads what the template "form" posted. fieldsOf is given the object as it was shown.
-func readForm(l *language, posted url.Values, fieldsOf func(shown json.RawMessage) []script.Field) (_ *form, err error) {
-	f := &form{AsJSON: posted.Has("json"), shifted: posted.Has("remove")}
+func readForm(l *language, texts labels, posted url.Values, fieldsOf func(shown json.RawMessage) []script.Field) (_ *form, err error) {
+	f := &form{labels: texts, AsJSON: posted.Has("json"), shifted: posted.Has("remove")}
 	if f.Offered, err = readObject(posted.Get("offered")); err != nil {
 		return nil, err
 	}

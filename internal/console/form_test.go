@@ -44,7 +44,7 @@ func submit(f *form, changes ...string) (*form, error) {
 	for i := 0; i < len(changes); i += 2 {
 		posted.Set(changes[i], changes[i+1])
 	}
-	return readForm(english(), posted, func(json.RawMessage) []script.Field { return f.fields })
+	return readForm(english(), nil, posted, func(json.RawMessage) []script.Field { return f.fields })
 }
 
 func TestAFormChangesOnlyWhatWasChanged(t *testing.T) {

@@ -41,6 +41,7 @@ func (c *Console) listPresets(r *request) error {
 type presetPage struct {
 	Name, Query string
 	Template    *script.Template
+	Labels      labels
 	Form        *form
 	// Later, if set, is where the offer of a template at install goes on.
 	Later string
@@ -76,7 +77,7 @@ func (c *Console) presetPage(r *request) (*presetPage, error) {
 			id := scripts.TemplateID(s.Parsed, template)
 			asked := s.ID == query.Get("script") && strconv.Itoa(i) == query.Get("template")
 			if asked || p.Template == nil && id == p.Stored.Template {
-				p.Template, p.templateID = template, id
+				p.Template, p.templateID, p.Labels = template, id, s.Labels
 			}
 			if asked && query.Has("offer") {
 				p.Later = templateOffer(s.ScriptDetail, i+1)
@@ -106,7 +107,7 @@ func (c *Console) showPreset(r *request) error {
 	if p.Name != "" {
 		values = p.Stored.Values
 	}
-	p.Form = &form{fields: p.fields(values), Typed: values, Address: "/presets/values" + p.Query, Markable: true}
+	p.Form = &form{fields: p.fields(values), labels: p.Labels, Typed: values, Address: "/presets/values" + p.Query, Markable: true}
 	return r.render("preset", cmp.Or(p.Name, r.t("New preset")), p)
 }
 
@@ -128,7 +129,7 @@ func (c *Console) readPreset(r *request) (*presetPage, *form, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	f, err := readForm(r.language, r.PostForm, p.fields)
+	f, err := readForm(r.language, p.Labels, r.PostForm, p.fields)
 	return p, f, err
 }
 

@@ -75,7 +75,7 @@ func (c *Console) showRun(r *request) (err error) {
 	} else if len(latest) > 0 {
 		p.Profile = cmp.Or(p.Profile, latest[0].Profile)
 	}
-	p.Form = &form{fields: p.Tool.Fields(), Typed: json.RawMessage("{}"), AsJSON: p.Tool.InputSchema == nil}
+	p.Form = &form{fields: p.Tool.Fields(), labels: p.Script.Labels, Typed: json.RawMessage("{}"), AsJSON: p.Tool.InputSchema == nil}
 	if err := c.fillSchedule(r, &p); err != nil {
 		return err
 	}
@@ -97,11 +97,11 @@ func (c *Console) offerPreset(r *request, f *form, tool *script.Tool) error {
 }
 
 func (c *Console) readInput(r *request) (*form, *script.Tool, error) {
-	_, tool, err := c.tool(r)
+	s, tool, err := c.tool(r)
 	if err != nil {
 		return nil, nil, err
 	}
-	f, err := readForm(r.language, r.PostForm, func(json.RawMessage) []script.Field { return tool.Fields() })
+	f, err := readForm(r.language, s.Labels, r.PostForm, func(json.RawMessage) []script.Field { return tool.Fields() })
 	return f, tool, err
 }
 

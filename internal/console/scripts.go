@@ -12,6 +12,7 @@ import (
 type shownScript struct {
 	*scripts.ScriptDetail
 	Title, About string
+	Labels       labels
 }
 
 func (c *Console) script(r *request, id string) (shownScript, error) {
@@ -20,7 +21,7 @@ func (c *Console) script(r *request, id string) (shownScript, error) {
 		return shownScript{}, err
 	}
 	title, about := detail.Parsed.Localized(r.tag)
-	return shownScript{detail, title, about}, nil
+	return shownScript{detail, title, about, labelsOf(detail.Source, r.tag)}, nil
 }
 
 // scripts lists every script. One that cannot be read has only its summary, so that it can still be removed.
@@ -29,7 +30,7 @@ func (c *Console) scripts(r *request) (all []shownScript, _ error) {
 	for _, summary := range summaries {
 		shown, err := c.script(r, summary.ID)
 		if err != nil {
-			shown = shownScript{&scripts.ScriptDetail{ScriptSummary: summary}, summary.Name, r.explain(err.Error())}
+			shown = shownScript{&scripts.ScriptDetail{ScriptSummary: summary}, summary.Name, r.explain(err.Error()), nil}
 		}
 		all = append(all, shown)
 	}
