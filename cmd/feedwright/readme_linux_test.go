@@ -55,6 +55,7 @@ func TestReadmeCommandsWork(t *testing.T) {
 	for file, part := range map[string]string{"my.user.js": "https://example.com/", "results.xlsx": "xl/workbook.xml", "junit.xml": "reads the price"} {
 		expect(t, "whether "+file+" has "+part, strings.Contains(w.read(w.path(file)), part), true)
 	}
+	w.run(exitOK, "demo").stdout.has(t, codeBlocks(readme, "text")[0])
 	w.run(exitOK, "task", "list").stdout.has(t, "Found Desk lamp", "Found 陶瓷茶杯")
 	w.run(exitOK, "schedule", "list").stdout.has(t, "Product title", "0 9 * * *")
 }

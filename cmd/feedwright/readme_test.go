@@ -33,14 +33,23 @@ func shellLines(t *testing.T, page string) (lines [][]string) {
 	return lines
 }
 
-// So running one README's commands runs the other's.
-func TestReadmesHaveTheSameCode(t *testing.T) {
+// So checking an English page's commands checks those of its translation.
+func TestChinesePagesHaveTheSameCode(t *testing.T) {
 	t.Parallel()
-	english, chinese := readPage(t, "../../README.md"), readPage(t, "../../README.zh-CN.md")
-	if a, b := shellLines(t, english), shellLines(t, chinese); !slices.EqualFunc(a, b, slices.Equal) {
-		t.Errorf("the commands differ:\n%q\n%q", a, b)
+	const suffix = ".zh-CN.md"
+	pages, _ := filepath.Glob("../../docs/*" + suffix)
+	if len(pages) == 0 {
+		t.Error("found no Chinese page in the manual")
 	}
-	expect(t, "the Chinese README's script", strings.Join(codeBlocks(chinese, "js"), ""), strings.Join(codeBlocks(english, "js"), ""))
+	for _, page := range append(pages, "../../README"+suffix) {
+		english, chinese := readPage(t, strings.TrimSuffix(page, suffix)+".md"), readPage(t, page)
+		if a, b := shellLines(t, english), shellLines(t, chinese); !slices.EqualFunc(a, b, slices.Equal) {
+			t.Errorf("the commands of %s differ:\n%q\n%q", page, a, b)
+		}
+		for _, language := range []string{"js", "yaml", "text"} {
+			expect(t, "the "+language+" of "+page, strings.Join(codeBlocks(chinese, language), ""), strings.Join(codeBlocks(english, language), ""))
+		}
+	}
 }
 
 func TestTheManualsCommandsParse(t *testing.T) {

@@ -27,7 +27,7 @@ func (r *request) sessionSecret() string { return cookieValue(r.Request, r.cooki
 func (r *request) setCookie(name, value string, lifetime time.Duration) {
 	http.SetCookie(r.w, &http.Cookie{
 		Name: name, Value: value, Path: "/", MaxAge: int(lifetime.Seconds()), HttpOnly: true,
-		SameSite: http.SameSiteLaxMode, // a link in a chat must arrive signed in; no GET changes anything
+		SameSite: http.SameSiteLaxMode, // a link in a chat must arrive signed in; no link but the sign-in link changes anything
 		Secure:   r.console.config.PublicURL == "https://"+r.Host || r.Header.Get("X-Forwarded-Proto") == "https",
 	})
 }
