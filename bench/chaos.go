@@ -7,164 +7,179 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
-	"net/http"
 	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/feedwright/feedwright/test/cluster"
 )
 
 var seed = flag.Uint64("seed", 1, "decides which faults chaos causes, and when")
 
-// storm breaks a cluster while it works.
+// hangLimit is how long anything may stand still. The longest lawful wait is a lease of 30 s, with outages around it.
+const hangLimit = 3 * time.Minute
+
+// storm breaks a cluster while it works. The history keeps its default limits, which
+// 100,000 small tasks are far from: a task that was pruned would count as lost.
 type storm struct {
 	testbed
-	random  *rand.Rand
-	workers [3]*cluster.Process
-	faults  map[string]int
-	seen    census
+	tasks  int
+	start  time.Time
+	random *rand.Rand
+	server *cluster.Process
+	// steady is the worker that is never killed, so that its memory can show a leak.
+	steady *cluster.Process
+	seen   *census
+	trend  trend
+
+	// mu guards the rest.
+	mu      sync.Mutex
+	workers [2]*cluster.Process
+	// databases has each process that PostgreSQL has had, for its log.
+	databases []*cluster.Process
+	record
 }
 
 func benchmarkChaos(ctx context.Context, l *lab) error {
 	if runtime.GOOS != "linux" {
 		return errors.New("chaos finds browsers and leftover processes in /proc, and so needs Linux")
 	}
-	tasks := 20 * l.tasks
-	ctx, cancel := context.WithTimeout(ctx, 5*time.Minute+time.Duration(tasks)*time.Second/2)
-	defer cancel()
-	s := &storm{random: rand.New(rand.NewPCG(*seed, 0)), faults: map[string]int{}, seen: census{}}
-	err := l.withCluster(ctx, func(c testbed) error {
-		s.testbed = c
-		defer s.seen.take()
-		return s.run(ctx, tasks)
-	})
+	logs, err := os.MkdirTemp("", "feedwright-chaos-")
 	if err != nil {
 		return err
 	}
-	ctx, cancel = context.WithTimeout(ctx, 10*time.Second)
-	defer cancel()
-	if cluster.Until(ctx, func() bool { return len(s.seen.living()) == 0 }) != nil {
-		return fmt.Errorf("processes are left over: %v", s.seen.living())
+	s := &storm{tasks: 20 * l.tasks, random: rand.New(rand.NewPCG(*seed, 0)), seen: newCensus(), record: newRecord()}
+	err = l.withCluster(ctx, func(c testbed) error {
+		s.testbed, s.server, s.databases = c, c.Processes()[0], []*cluster.Process{c.database.Process}
+		defer s.seen.take()
+		return errors.Join(s.run(ctx), s.saveLogs(logs))
+	})
+	if err != nil {
+		s.violate("the run", "%v", err)
 	}
-	fmt.Printf("Of %d processes seen, none is left over.\n", len(s.seen))
+	ending, cancel := context.WithTimeout(context.WithoutCancel(ctx), 10*time.Second)
+	defer cancel()
+	_ = cluster.Until(ending, func() bool { return len(s.seen.living()) == 0 })
+	for _, process := range s.seen.living() {
+		s.violate("left over", "%s", process)
+	}
+	if len(s.violations) > 0 {
+		return s.reportViolations(logs)
+	}
+	fmt.Println("No task was lost, hung or started twice. Every success did its work, and a fault explains every failure.")
+	fmt.Println("No verdict changed. Each schedule's time was handled once, and every notification had exactly the site's changes.")
+	fmt.Printf("Of %d processes seen, none is left over.\n", len(s.seen.processes))
+	return os.RemoveAll(logs)
+}
+
+func (s *storm) run(ctx context.Context) error {
+	if err := s.prepare(ctx); err != nil {
+		return err
+	}
+	s.start = time.Now()
+	working, abort := context.WithCancelCause(ctx)
+	defer abort(nil)
+	raging, calm := context.WithCancel(working)
+	var troubles, jobs sync.WaitGroup
+	troubles.Go(func() {
+		if err := s.rage(working, raging.Done()); err != nil {
+			abort(err)
+		}
+	})
+	troubles.Go(func() {
+		if err := s.observe(raging); err != nil {
+			abort(err)
+		}
+	})
+	s.submitRounds(working, &jobs)
+	calm() // later faults would hit an idle cluster, and later samples would flatter it
+	troubles.Wait()
+	jobs.Wait()
+	elapsed := time.Since(s.start).Seconds()
+	fmt.Printf("\nSeed %d: %d tasks on three workers ended in %.0f s, %.1f a second. Killed: %s.\n\n", *seed, s.tasks, elapsed, float64(s.tasks)/elapsed, s.faultTally())
+	s.trend.print()
+	s.trend.judge(s.violations)
+	if err := context.Cause(working); err != nil {
+		return err
+	}
+	if err := s.readHistory(ctx); err != nil {
+		return err
+	}
+	s.judge()
+	s.printVerdicts()
 	return nil
 }
 
-func (s *storm) run(ctx context.Context, tasks int) error {
+func (s *storm) prepare(ctx context.Context) (err error) {
+	for _, script := range []cluster.Script{cluster.PageProbe, cluster.DriverProbe, cluster.Watch} {
+		if err := s.Install(ctx, script); err != nil {
+			return err
+		}
+	}
+	if err := s.WriteFile("cookies.txt", "127.0.0.1\tFALSE\t/\tFALSE\t0\tsession\t1\n"); err != nil {
+		return err
+	}
+	if _, err := s.Run(ctx, "profile", "import", profile, "cookies.txt"); err != nil {
+		return err
+	}
+	if s.steady, err = s.Worker(ctx, slots); err != nil {
+		return err
+	}
 	if err := s.replaceWorkers(); err != nil {
 		return err
 	}
-	start, done := time.Now(), make(chan struct{})
-	var reports []cluster.Report
-	both, running := errgroup.WithContext(ctx)
-	both.Go(func() (err error) {
-		defer close(done)
-		reports, err = s.runTasks(running, tasks, 200*time.Millisecond)
-		return err
-	})
-	both.Go(func() error { return s.rage(running, done, tasks) })
-	if err := both.Wait(); err != nil {
-		return err
-	}
-	fmt.Printf("Seed %d: %d tasks on three workers ended in %.0f s. Killed: %s.\n", *seed, tasks, time.Since(start).Seconds(), tally(s.faults))
-	return s.judge(ctx, reports)
+	return s.addSchedules(ctx)
 }
 
-// rage deals faults from a shuffled deck, so that a short run has each kind too.
-func (s *storm) rage(ctx context.Context, done <-chan struct{}, tasks int) error {
-	var deck []func(context.Context) error
-	for {
-		select {
-		case <-done:
-			return nil
-		case <-time.After(time.Duration(2000+s.random.IntN(6000)) * time.Millisecond):
-		}
-		if len(deck) == 0 {
-			deck = append(deck, s.killWorker, s.killBrowser, s.killDatabase)
-			s.random.Shuffle(len(deck), func(i, j int) { deck[i], deck[j] = deck[j], deck[i] })
-		}
-		// Faults after the last start would hit an idle cluster.
-		if len(s.Site.Visits().Begun) < tasks {
-			s.seen.take()
-			if err := deck[0](ctx); err != nil {
-				return err
-			}
-			deck = deck[1:]
-		}
-		if err := s.replaceWorkers(); err != nil {
-			return err
-		}
+// violate notes a broken promise, and lets the run go on.
+func (s *storm) violate(kind, format string, args ...any) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.violations.add(kind, format, args...); len(s.violations[kind]) == 1 {
+		fmt.Printf("Violation, %s: %s\n", kind, s.violations[kind][0])
 	}
 }
 
-// replaceWorkers does what a container's restart policy would. A worker also ends by itself, if a fault meets its start.
-func (s *storm) replaceWorkers() (err error) {
-	for i, worker := range s.workers {
-		if err == nil && (worker == nil || worker.Exited()) {
-			s.workers[i], err = s.Start("worker", fmt.Sprint("FEEDWRIGHT_CONCURRENCY=", slots))
-		}
-	}
-	return err
+// violations has the broken promises, by their kind.
+type violations map[string][]string
+
+func (v violations) add(kind, format string, args ...any) {
+	v[kind] = append(v[kind], fmt.Sprintf(format, args...))
 }
 
-func (s *storm) killWorker(context.Context) error {
-	s.faults["workers"]++
-	_, err := s.workers[s.random.IntN(len(s.workers))].Stop(os.Kill)
-	return err
-}
-
-// killBrowser kills only the main process, and leaves its children for the worker to clear away.
-func (s *storm) killBrowser(context.Context) error {
-	for _, p := range slices.Backward(descendants(s.workers[s.random.IntN(len(s.workers))].Pid)) {
-		if line := commandLine(p.pid); strings.Contains(line, "--remote-debugging-pipe") && !strings.Contains(line, "--type=") {
-			if browser, err := os.FindProcess(p.pid); err == nil && browser.Kill() == nil {
-				s.faults["browsers"]++
-			}
-			break
+func (s *storm) reportViolations(logs string) error {
+	const shown = 5
+	var all strings.Builder
+	for _, kind := range slices.Sorted(maps.Keys(s.violations)) {
+		found := s.violations[kind]
+		fmt.Printf("\n%s (%d):\n  %s\n", kind, len(found), strings.Join(found[:min(len(found), shown)], "\n  "))
+		for _, violation := range found {
+			fmt.Fprintf(&all, "%s: %s\n", kind, violation)
 		}
 	}
-	return nil
+	return errors.Join(fmt.Errorf("the run failed: %s has all violations, the faults and the logs", logs),
+		os.WriteFile(filepath.Join(logs, "violations.txt"), []byte(all.String()), 0o600))
 }
 
-func (s *storm) killDatabase(ctx context.Context) error {
-	s.faults["databases"]++
-	if err := s.database.Crash(); err != nil {
-		return err
+func (s *storm) saveLogs(dir string) (err error) {
+	save := func(name, text string) {
+		err = errors.Join(err, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
 	}
-	time.Sleep(time.Duration(s.random.IntN(3000)) * time.Millisecond)
-	return s.database.Start(ctx)
-}
-
-// judge compares the reports with what the site saw.
-func (s *storm) judge(ctx context.Context, reports []cluster.Report) (err error) {
-	visits, verdicts := s.Site.Visits(), map[string]int{}
-	for i, report := range reports {
-		var again cluster.Report
-		if err := s.Call(ctx, http.MethodGet, "/api/v1/tasks/"+report.TaskID, nil, &again); err != nil {
-			return err
-		}
-		name, verdict := fmt.Sprint(i), report.Verdict()
-		verdicts[verdict]++
-		switch {
-		case visits.Begun[name] > 1:
-			err = errors.Join(err, fmt.Errorf("the handler of task %s started %d times", name, visits.Begun[name]))
-		case again != report:
-			err = errors.Join(err, fmt.Errorf("the report of task %s changed from %v to %v", name, report, again))
-		case verdict == "succeeded" && (report.Data != name || visits.Ended[name] != 1):
-			err = errors.Join(err, fmt.Errorf("task %s succeeded without doing its work", name))
-		case !slices.Contains([]string{"succeeded", "worker_lost", "crashed"}, verdict):
-			err = errors.Join(err, fmt.Errorf("task %s ended as %s, which no fault explains", name, verdict))
-		}
+	for i, p := range s.Processes() {
+		save(fmt.Sprintf("feedwright-%03d-%d.log", i, p.Pid), p.Log())
 	}
-	fmt.Printf("Verdicts: %s.\n", tally(verdicts))
-	if err == nil {
-		fmt.Println("No handler started twice, no verdict changed, and every success did its work.")
+	for i, p := range s.databases {
+		save(fmt.Sprintf("postgres-%03d.log", i), p.Log())
 	}
+	var faults strings.Builder
+	for _, f := range s.faults {
+		fmt.Fprintln(&faults, f.from.UTC().Format(time.RFC3339Nano), f.to.Sub(f.from), f.kind, f.pid)
+	}
+	save("faults.txt", faults.String())
 	return err
 }
 
@@ -176,24 +191,12 @@ func tally(counts map[string]int) string {
 	return strings.Join(parts, ", ")
 }
 
-// census remembers command lines by process id: an orphan is no longer among the descendants.
-type census map[int]string
-
-func (c census) take() {
-	for _, p := range descendants(os.Getpid()) {
-		if line := commandLine(p.pid); line != "" {
-			c[p.pid] = line
-		}
+// pause reports false if ctx ends first.
+func pause(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(d):
+		return true
 	}
-}
-
-func (c census) living() census {
-	living := maps.Clone(c)
-	maps.DeleteFunc(living, func(pid int, line string) bool { return commandLine(pid) != line })
-	return living
-}
-
-func commandLine(pid int) string {
-	line, _ := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", pid)) // empty once it has ended
-	return strings.ReplaceAll(string(line), "\x00", " ")
 }

@@ -31,7 +31,7 @@ var benchmarks = map[string]struct {
 	"history":     {"what the history adds to a task, and the time to list it", benchmarkHistory},
 	"service":     {"what the queue adds to a task, 10,000 submissions, and an idle server", benchmarkService},
 	"workers":     {"three workers against one, and the job rate of one PostgreSQL", benchmarkWorkers},
-	"chaos":       {"2,000 tasks while workers, browsers and PostgreSQL are killed", benchmarkChaos},
+	"chaos":       {"20 times -tasks of every kind, while workers, browsers and PostgreSQL are killed", benchmarkChaos},
 }
 
 type options struct {

@@ -59,21 +59,30 @@ func (c *client) send(ctx context.Context, method, path, key string, body []byte
 	return response.StatusCode, answer, err
 }
 
-// Call sends body, unless it is nil, and decodes the answer. While the answer is 503 it asks again, with the same key.
-func (c *Cluster) Call(ctx context.Context, method, path string, body, into any) (err error) {
-	var encoded, answer []byte
+// Send sends body, unless it is nil, with an idempotency key. While the answer is 503 it asks again.
+func (c *Cluster) Send(ctx context.Context, method, path, key string, body any) (answer []byte, err error) {
+	var encoded []byte
 	if body != nil {
 		if encoded, err = json.Marshal(body); err != nil {
-			return err
+			return nil, err
 		}
 	}
-	status, key := 0, rand.Text()
+	status := 0
 	late := Until(ctx, func() bool {
 		status, answer, err = c.client.send(ctx, method, path, key, encoded)
 		return status != http.StatusServiceUnavailable
 	})
 	if err != nil || status >= 300 {
-		return errors.Join(fmt.Errorf("%s %s: %d %s", method, path, status, answer), err, late)
+		return nil, errors.Join(fmt.Errorf("%s %s: %d %s", method, path, status, answer), err, late)
+	}
+	return answer, nil
+}
+
+// Call is [Cluster.Send] with a new key, and decodes the answer.
+func (c *Cluster) Call(ctx context.Context, method, path string, body, into any) error {
+	answer, err := c.Send(ctx, method, path, rand.Text(), body)
+	if err != nil {
+		return err
 	}
 	return json.Unmarshal(answer, into)
 }
@@ -81,7 +90,7 @@ func (c *Cluster) Call(ctx context.Context, method, path string, body, into any)
 // Submit queues a task, and returns its id.
 func (c *Cluster) Submit(ctx context.Context, input Input) (string, error) {
 	var report Report
-	err := c.Call(ctx, http.MethodPost, "/api/v1/tasks", map[string]any{"script": "Probe", "input": input, "profile": input.Profile}, &report)
+	err := c.Call(ctx, http.MethodPost, "/api/v1/tasks", map[string]any{"script": Probe, "input": input, "profile": input.Profile}, &report)
 	return report.TaskID, err
 }
 

@@ -85,7 +85,7 @@ func (c *Cluster) Worker(ctx context.Context, concurrency int) (*Process, error)
 	return p, p.Says(ctx, "msg=working")
 }
 
-// Serve starts the server that requests go to, which runs no tasks, and installs the site's script.
+// Serve starts the server that requests go to, which runs no tasks, and installs [Probe].
 func (c *Cluster) Serve(ctx context.Context) error {
 	port, err := freePort(ctx)
 	if err != nil {
@@ -96,13 +96,24 @@ func (c *Cluster) Serve(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := os.WriteFile(filepath.Join(c.dir, "probe.user.js"), []byte(c.Site.script()), 0o600); err != nil {
-		return err
-	}
-	if _, err := c.Run(ctx, "script", "install", "probe.user.js", "--yes"); err != nil {
+	if err := c.Install(ctx, Probe); err != nil {
 		return err
 	}
 	return p.Says(ctx, "msg=serving")
+}
+
+// Install installs one of the site's scripts.
+func (c *Cluster) Install(ctx context.Context, script Script) error {
+	if err := c.WriteFile("script.user.js", script.source(c.Site.URL)); err != nil {
+		return err
+	}
+	_, err := c.Run(ctx, "script", "install", "script.user.js", "--yes")
+	return err
+}
+
+// WriteFile writes a file in the folder in which commands run.
+func (c *Cluster) WriteFile(name, content string) error {
+	return os.WriteFile(filepath.Join(c.dir, name), []byte(content), 0o600)
 }
 
 // Processes lists all that were started, ended ones too.

@@ -1,65 +1,97 @@
 package cluster
 
 import (
+	"fmt"
+	"html"
+	"io"
 	"maps"
 	"net/http"
 	"net/http/httptest"
 	"sync"
 )
 
-// Site is where the cluster's script works. It is the witness of which handlers ran, and how often.
+// Site is where the cluster's scripts work. It is the witness of which handlers ran, and how often.
+// It also receives a webhook, at /hook.
 type Site struct {
+	URL    string
 	server *httptest.Server
 
-	mu            sync.Mutex
-	begun, ended  map[string]int
-	busy, busiest int
-	released      bool
+	mu       sync.Mutex
+	visits   Visits
+	busy     int
+	released bool
+	prices   map[string]int
+}
+
+// Visits is what the site has seen.
+type Visits struct {
+	// Begun and Ended count handlers by [Input.Name].
+	Begun, Ended map[string]int
+	// SignedIn says which of them came with a cookie.
+	SignedIn map[string]bool
+	// Busiest is the most that had begun and not ended at one time.
+	Busiest int
+	// Prices has what the site told each task of [Watch], by the task's id: one price for each start. Zero is a refusal.
+	Prices map[string][]int
+	// Hooks has the webhook's bodies, by the delivery's id.
+	Hooks map[string][]byte
 }
 
 func newSite() *Site {
-	s := &Site{begun: map[string]int{}, ended: map[string]int{}}
+	s := &Site{prices: map[string]int{}, visits: Visits{
+		Begun: map[string]int{}, Ended: map[string]int{}, SignedIn: map[string]bool{}, Prices: map[string][]int{}, Hooks: map[string][]byte{},
+	}}
 	s.server = httptest.NewServer(http.HandlerFunc(s.answer))
+	s.URL = s.server.URL
 	return s
 }
 
-func (s *Site) script() string {
-	return `// ==UserScript==
-// @name  Probe
-// @match ` + s.server.URL + `/*
-// @sellerfeeds-execution-mode offscreen
-// @sellerfeeds-tool {"name":"probe","description":"Visits the site.","inputSchema":{"type":"object","properties":{"name":{"type":"string","description":"What the site counts."}}}}
-// ==/UserScript==
-SellerFeeds.onTask(async ({ input }) => {
-  // POST, which no HTTP client repeats by itself.
-  const visit = (path) => SellerFeeds.fetch('` + s.server.URL + `/' + path + '?' + input.name, { method: 'POST' });
-  const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-  await visit('begin');
-  await sleep(input.waitMs);
-  while (input.held && !(await visit('released')).ok) await sleep(500);
-  await visit('end');
-  if (input.blocked) throw Object.assign(new Error('Sign in first.'), { code: 'blocked' });
-  return { data: input.name };
-});
-`
-}
-
 func (s *Site) answer(w http.ResponseWriter, r *http.Request) {
+	body, err := io.ReadAll(r.Body)
+	if err != nil { // its sender was killed
+		return
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	switch name := r.URL.RawQuery; r.URL.Path {
 	case "/begin":
-		s.begun[name]++
+		s.visits.Begun[name]++
+		if len(r.Cookies()) > 0 {
+			s.visits.SignedIn[name] = true
+		}
 		s.busy++
-		s.busiest = max(s.busiest, s.busy)
+		s.visits.Busiest = max(s.visits.Busiest, s.busy)
 	case "/end":
-		s.ended[name]++
+		s.visits.Ended[name]++
 		s.busy--
-	default:
+	case "/released":
 		if !s.released {
 			w.WriteHeader(http.StatusConflict)
 		}
+	case "/page":
+		fmt.Fprintf(w, `<!doctype html><h1 hidden>%s</h1><button onclick="document.querySelector('h1').hidden = false">Show</button>`,
+			html.EscapeString(r.FormValue("name")))
+	case "/price":
+		fmt.Fprint(w, s.tellPrice(r.FormValue("name"), r.FormValue("task")))
+	case "/hook":
+		s.visits.Hooks[r.Header.Get("X-Feedwright-Delivery")] = body
+	default:
+		http.NotFound(w, r)
 	}
+}
+
+// tellPrice raises a price or refuses now and then, so that runs with changes, with failures and with neither all occur.
+func (s *Site) tellPrice(name, task string) (price int) {
+	const first, raiseEvery, refuseEvery = 100, 11, 17
+	turn := len(s.visits.Prices) + 1
+	if turn%raiseEvery == 0 {
+		s.prices[name]++
+	}
+	if turn%refuseEvery != 0 {
+		price = first + s.prices[name]
+	}
+	s.visits.Prices[task] = append(s.visits.Prices[task], price)
+	return price
 }
 
 // Release lets the tasks with [Input.Held] go on.
@@ -69,17 +101,17 @@ func (s *Site) Release() {
 	s.released = true
 }
 
-// Visits is what the site has seen.
-type Visits struct {
-	// Begun and Ended count handlers by [Input.Name].
-	Begun, Ended map[string]int
-	// Busiest is the most that had begun and not ended at one time.
-	Busiest int
+// Begun counts the names whose handlers have begun. Unlike [Site.Visits] it copies nothing.
+func (s *Site) Begun() int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return len(s.visits.Begun)
 }
 
 // Visits returns what the site has seen so far.
 func (s *Site) Visits() Visits {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return Visits{maps.Clone(s.begun), maps.Clone(s.ended), s.busiest}
+	v := s.visits
+	return Visits{maps.Clone(v.Begun), maps.Clone(v.Ended), maps.Clone(v.SignedIn), v.Busiest, maps.Clone(v.Prices), maps.Clone(v.Hooks)}
 }
