@@ -19,8 +19,12 @@ func (tx *Tx) NextInLane(ctx context.Context, lane Lane, limit int) ([]task.Summ
 	if err := tx.Lock(ctx, "lane "+lane.Site+" "+lane.Profile); err != nil {
 		return nil, err
 	}
-	taken, err := scalar[int](ctx, tx.Queries, `SELECT count(*) FROM tasks WHERE job_id > 0 AND site = $1 AND profile = $2`, lane.Site, lane.Profile)
-	if err != nil || taken >= limit {
+	var taken int
+	var waiting bool
+	_, err := all(ctx, tx.Queries, func(*struct{}) []any { return []any{&taken, &waiting} }, `SELECT
+		(SELECT count(*) FROM tasks WHERE job_id > 0 AND site = $1 AND profile = $2),
+		(SELECT min(id) FROM tasks WHERE job_id = 0 AND site = $1 AND profile = $2) IS NOT NULL`, lane.Site, lane.Profile)
+	if err != nil || taken >= limit || !waiting {
 		return nil, err
 	}
 	// Two queries can each follow the index, where one would sort the whole lane.

@@ -140,7 +140,10 @@ func (s *Store) startSession(ctx context.Context, conn *pgx.Conn) error {
 	}
 	// A process that freezes inside a transaction must not hold the others' rows for ever.
 	// The statements are all short: compiling one would cost twenty times as much as running it.
-	_, err := conn.Exec(ctx, "SET idle_in_transaction_session_timeout = '20s'; SET jit = off")
+	// They look for a few live rows among many that have ended. Only a plain index scan marks the dead entries
+	// that it passes: any other would read each task that has run since the last vacuum, every time.
+	_, err := conn.Exec(ctx, `SET idle_in_transaction_session_timeout = '20s'; SET jit = off;
+		SET enable_bitmapscan = off; SET enable_seqscan = off`)
 	return err
 }
 

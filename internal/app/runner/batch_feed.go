@@ -3,6 +3,7 @@ package runner
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/task"
@@ -19,12 +20,20 @@ func (m *Batches) AdvanceAll(ctx context.Context) error {
 
 // feedBatch queues as many of a serviced batch's rows as it may start now.
 func (m *Batches) feedBatch(ctx context.Context, tx *store.Tx, b *store.Batch, r recipe) error {
+	var lanes []store.Lane
 	for b.Serviced {
 		pending, started, err := startRow(ctx, tx, b, r, "")
-		if started {
-			err = m.runner.dispatch(ctx, tx, laneOf(pending.Stored.Summary))
+		if err != nil {
+			return err
+		} else if !started {
+			break
 		}
-		if !started || err != nil {
+		if lane := laneOf(pending.Stored.Summary); !slices.Contains(lanes, lane) {
+			lanes = append(lanes, lane)
+		}
+	}
+	for _, lane := range lanes {
+		if err := m.runner.dispatch(ctx, tx, lane); err != nil {
 			return err
 		}
 	}
