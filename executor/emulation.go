@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/page"
 
 	"github.com/feedwright/feedwright/executor/internal/devtools"
 	"github.com/feedwright/feedwright/profiles"
@@ -112,18 +113,41 @@ func (t *tab) emulateScreen(batch *devtools.Batch) {
 	if t.kind.blank || t.kind.personal && !t.kind.remote {
 		return
 	}
-	b := t.browser()
 	devtools.Add(batch, t.session, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
-	viewport := t.kind.identity.key.settings.Viewport
-	if viewport.Width == 0 && (t.kind.remote || b.process != nil && !b.config.Headed) {
-		viewport = defaultViewport
-	}
-	if viewport.Width != 0 {
-		devtools.Add(batch, t.session, emulation.SetDeviceMetricsOverride, t.metrics(viewport))
+	if size := t.viewport(); size.Width != 0 {
+		metrics := t.metrics(size)
+		if t.skipsDrawing() {
+			metrics.Viewport = &farFromThePage
+		}
+		devtools.Add(batch, t.session, emulation.SetDeviceMetricsOverride, metrics)
 	}
 	if t.kind.mobile {
 		devtools.Add(batch, t.session, emulation.SetTouchEmulationEnabled, emulation.SetTouchEmulationEnabledParams{Enabled: true})
 	}
+}
+
+// farFromThePage is a view in which there is nothing to draw. The page cannot tell: its layout and its animation frames stay as they are.
+var farFromThePage = page.Viewport{X: 50_000, Width: 1, Height: 1, Scale: 1}
+
+func (t *tab) windowless() bool { return t.browser().process != nil && !t.browser().config.Headed }
+
+func (t *tab) skipsDrawing() bool { return t.kind.undrawn && t.windowless() }
+
+// startDrawing makes the page ready for a picture.
+func (t *tab) startDrawing(ctx context.Context) error {
+	if !t.skipsDrawing() {
+		return nil
+	}
+	return devtools.Do(ctx, t.session, emulation.SetDeviceMetricsOverride, t.metrics(t.viewport()))
+}
+
+// viewport is zero if the window decides.
+func (t *tab) viewport() profiles.Viewport {
+	size := t.kind.identity.key.settings.Viewport
+	if size.Width == 0 && (t.kind.remote || t.windowless()) {
+		return defaultViewport
+	}
+	return size
 }
 
 func (t *tab) metrics(size profiles.Viewport) emulation.SetDeviceMetricsOverrideParams {

@@ -79,6 +79,9 @@ func (t *task) screenshotWithoutSecrets(ctx context.Context) ([]byte, error) {
 			}
 		}
 	}
+	if err := t.tab.startDrawing(ctx); err != nil {
+		return nil, err
+	}
 	shot, err := devtools.Call(ctx, t.tab.session, page.CaptureScreenshot, page.CaptureScreenshotParams{OptimizeForSpeed: new(true)})
 	return shot.Data, err
 }

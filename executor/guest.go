@@ -52,15 +52,12 @@ func (t *tab) noteTraces(paused fetch.EventRequestPaused) {
 	}
 }
 
-// forgetGuest removes all that a guest's task has left in its context, or fails.
+func (t *tab) clearCookies() *devtools.Pending[cdp.Empty] {
+	return devtools.Send(t.browser().conn.Root(), storage.ClearCookies, storage.ClearCookiesParams{BrowserContextID: t.kind.identity.pages})
+}
+
+// forgetGuest removes all that a guest's page has left in its context, or fails.
 func (t *tab) forgetGuest(ctx context.Context) error {
-	clearCookies := func() *devtools.Pending[cdp.Empty] {
-		return devtools.Send(t.browser().conn.Root(), storage.ClearCookies, storage.ClearCookiesParams{BrowserContextID: t.kind.identity.pages})
-	}
-	if t.kind.sandbox {
-		_, err := clearCookies().Wait(ctx)
-		return err
-	}
 	t.guest.leaving.Store(true)
 	defer t.guest.leaving.Store(false)
 	if err := t.leavePage(ctx); err != nil {
@@ -70,7 +67,7 @@ func (t *tab) forgetGuest(ctx context.Context) error {
 		return errNotEmptied
 	}
 	webStorage := devtools.Send(t.session, runtime.Evaluate, runtime.EvaluateParams{Expression: "name = ''; sessionStorage.clear(); localStorage.clear()"})
-	cookies := clearCookies()
+	cookies := t.clearCookies()
 	dataErr := devtools.Do(ctx, t.session, storage.ClearDataForOrigin, storage.ClearDataForOriginParams{
 		Origin: t.kind.origin, StorageTypes: "indexeddb,cache_storage,file_systems,service_workers,storage_buckets",
 	})

@@ -2,6 +2,7 @@ package executor
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -40,12 +41,15 @@ func (b *browser) park(t *tab) {
 func (t *tab) empty() error {
 	ctx, cancel := context.WithTimeout(context.Background(), responsive)
 	defer cancel()
-	if t.kind.sandbox {
-		if err := t.emptySandbox(ctx); err != nil {
-			return err
-		}
-	}
-	if t.kind.identity.key.guest {
+	switch {
+	case t.kind.sandbox && t.kind.identity.key.guest:
+		cookies := t.clearCookies() // only SellerFeeds.fetch sets any, and its requests have ended
+		err := t.renewSandbox(ctx)
+		_, cookiesErr := cookies.Wait(ctx)
+		return errors.Join(err, cookiesErr)
+	case t.kind.sandbox:
+		return t.renewSandbox(ctx)
+	case t.kind.identity.key.guest:
 		return t.forgetGuest(ctx)
 	}
 	return nil

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
@@ -29,16 +28,13 @@ var sandboxWall = []*fetch.HeaderEntry{
 	{Name: "X-DNS-Prefetch-Control", Value: "off"},
 }
 
-const (
-	addFrame    = `document.body.appendChild(document.createElement('iframe'))`
-	removeFrame = `document.body.replaceChildren()`
-)
+// replaceFrame ends the last task's timers, and with its frame all that it has left.
+const replaceFrame = `document.body.replaceChildren(Object.assign(document.createElement('iframe'), { style: 'border: 0' }))`
 
-// openSandbox gives the task a frame, and follows that in place of the tab's top frame.
+// openSandbox follows the task's frame in place of the tab's top frame. A reused tab got that frame while it was parked.
 func (t *task) openSandbox(ctx context.Context, reused bool) error {
-	session := t.tab.session
 	if !reused {
-		opened, err := devtools.Call(ctx, session, page.Navigate, page.NavigateParams{URL: t.tab.sandboxURL()})
+		opened, err := devtools.Call(ctx, t.tab.session, page.Navigate, page.NavigateParams{URL: t.tab.sandboxURL()})
 		if err != nil {
 			return err
 		}
@@ -46,25 +42,28 @@ func (t *task) openSandbox(ctx context.Context, reused bool) error {
 		if err := t.await(ctx, t.nav.idle); err != nil {
 			return err
 		}
+		if err := t.tab.renewSandbox(ctx); err != nil {
+			return err
+		}
 	}
-	frame, err := devtools.Call(ctx, session, runtime.Evaluate, runtime.EvaluateParams{Expression: addFrame})
-	if err != nil {
-		return err
-	}
-	element, err := devtools.Call(ctx, session, dom.DescribeNode, dom.DescribeNodeParams{ObjectID: frame.Result.ObjectID})
-	devtools.Post(session, runtime.ReleaseObject, runtime.ReleaseObjectParams{ObjectID: frame.Result.ObjectID})
-	if err != nil {
-		return err
-	}
-	if element.Node.FrameID == "" {
-		return errors.New("the browser made no frame for the offscreen sandbox")
-	}
-	t.tab.events.Take() // of the frame's creation
-	t.nav = navigation{frame: element.Node.FrameID, documents: 1, document: document{idleAt: time.Now()}}
+	t.nav = navigation{frame: t.tab.sandboxFrame, documents: 1, document: document{idleAt: time.Now()}}
+	t.prepared = t.nav.documents
 	return nil
 }
 
-// emptySandbox ends the last task's timers, and with its frame all that it has left.
-func (t *tab) emptySandbox(ctx context.Context) error {
-	return devtools.Do(ctx, t.session, runtime.Evaluate, runtime.EvaluateParams{Expression: removeFrame})
+// renewSandbox gives the tab a new frame, which holds a shim and nothing else.
+func (t *tab) renewSandbox(ctx context.Context) error {
+	if err := devtools.Do(ctx, t.session, runtime.Evaluate, runtime.EvaluateParams{Expression: replaceFrame}); err != nil {
+		return err
+	}
+	t.sandboxFrame = ""
+	for _, event := range t.events.Take() {
+		if attached, ok := devtools.Decode(event, page.FrameAttached); ok && attached.ParentFrameID == t.frame() {
+			t.sandboxFrame = attached.FrameID
+		}
+	}
+	if t.sandboxFrame == "" {
+		return errors.New("the browser made no frame for the offscreen sandbox")
+	}
+	return t.installShim(ctx, t.sandboxFrame)
 }

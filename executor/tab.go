@@ -29,6 +29,11 @@ import (
 type tabPurpose struct {
 	script string
 	origin string
+	// shimParts are those that the script uses, and mainWorld says that it shares the page's globals.
+	shimParts inject.ShimParts
+	mainWorld bool
+	// undrawn is a page that gets no real input, and of which only a failure takes a picture.
+	undrawn bool
 	// pauseAt is the script's @run-at, if that is before document-idle.
 	pauseAt script.RunAt
 	// takesInput has the page's requests reported, to see which of them the script's clicks set off.
@@ -77,6 +82,8 @@ type tab struct {
 	shim runtime.RemoteObjectID
 	// shimWorld is the number of its context, or 0 for the main world.
 	shimWorld atomic.Int64
+	// sandboxFrame is the frame in which the next or the present task's script runs, if the tab is a sandbox.
+	sandboxFrame cdp.FrameID
 	// challenged is the request that was last given the proxy's password. Only listeners touch it.
 	challenged fetch.RequestID
 	// frames holds the current document's inner frames. Only listeners touch it.

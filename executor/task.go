@@ -205,9 +205,13 @@ func (t *task) setUpTab(ctx context.Context, kind tabKind) error {
 func (t *task) tabPurpose() tabPurpose {
 	s := t.call.Script
 	if s.Mode == script.ModeOffscreen {
-		return tabPurpose{script: scriptKey(s), blank: true, sandbox: true}
+		return t.sandboxPurpose()
 	}
-	purpose := tabPurpose{script: scriptKey(s), origin: originOf(t.call.URL), mobile: t.options.Mobile, driven: t.driving()}
+	purpose := tabPurpose{
+		script: scriptKey(s), origin: originOf(t.call.URL), mobile: t.options.Mobile, driven: t.driving(),
+		shimParts: t.shimParts(), mainWorld: s.MainWorld,
+		undrawn: !t.usesPage() && t.options.Tap == nil && t.options.Inspect == nil,
+	}
 	// A script pays for a DevTools domain only if its source shows that it may need it.
 	program := t.program()
 	purpose.takesInput = t.driving() || program.Mentions("Feedwright", "click", "dispatchEvent", "submit", "Submit", "execCommand", "trigger")
@@ -219,6 +223,14 @@ func (t *task) tabPurpose() tabPurpose {
 		purpose.pauseAt = s.RunAt
 	}
 	return purpose
+}
+
+func (t *task) sandboxPurpose() tabPurpose {
+	return tabPurpose{script: scriptKey(t.call.Script), shimParts: t.shimParts(), blank: true, sandbox: true}
+}
+
+func (t *task) shimParts() inject.ShimParts {
+	return inject.ShimParts{Page: t.usesPage(), Manager: len(t.call.Script.Grants) > 0}
 }
 
 func (t *task) usesPage() bool {

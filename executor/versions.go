@@ -52,7 +52,7 @@ var (
 
 // policyLimit is the browser's [BrowserInfo.Limit], if that applies to this script. In the main world a page's policy always does.
 func (t *task) policyLimit() string {
-	if !t.isolated() || t.offscreen() {
+	if t.host.kind.mainWorld || t.offscreen() {
 		return ""
 	}
 	return t.tab.browser().info.Limit()

@@ -10,6 +10,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 
@@ -21,18 +22,16 @@ import (
 // worldPolicy replaces the page's CSP and Trusted Types in the isolated world, and only there.
 const worldPolicy = "default-src * data: blob: 'unsafe-inline' 'unsafe-eval'"
 
-func (t *task) isolated() bool { return !t.call.Script.MainWorld || t.offscreen() }
-
 // prepare puts the shim into a document that is still loading. Done after the load, it would
 // give the page time to paint frames that nobody sees. In the main world the page would find it.
 func (t *task) prepare(ctx context.Context) error {
-	if !t.isolated() || t.offscreen() || t.tab.kind.pauseAt != "" {
+	if t.tab.kind.mainWorld || t.offscreen() || t.tab.kind.pauseAt != "" {
 		return nil
 	}
 	if err := t.await(ctx, func() bool { return t.nav.documents > 0 }); err != nil {
 		return err
 	}
-	if document := t.nav.documents; t.call.Script.Covers(t.nav.document.url) && t.installShim(ctx) == nil {
+	if document := t.nav.documents; t.call.Script.Covers(t.nav.document.url) && t.tab.installShim(ctx, t.nav.frame) == nil {
 		t.prepared = document // if the page has moved on meanwhile, inject sees another number
 	}
 	return nil
@@ -47,7 +46,7 @@ func (t *task) inject(ctx context.Context) error {
 	// by its object: Chrome reuses the numbers of contexts, also for another site's.
 	var err error
 	if t.prepared != t.nav.documents {
-		err = t.installShim(ctx)
+		err = tab.installShim(ctx, t.nav.frame)
 	}
 	t.prepared = 0
 	if t.catchUp(); t.moved() || t.nav.leaving() {
@@ -71,7 +70,7 @@ func (t *task) inject(ctx context.Context) error {
 	}
 	program, manager := t.program(), t.managerSetup()
 	load, err := shimCall(tab.shim, "load", inject.Setup{
-		Binding: tab.name, Token: t.run.token, Mark: tab.mark, Sandbox: t.offscreen(), MainWorld: !t.isolated(), DialogEvent: dialogEvent,
+		Binding: tab.name, Token: t.run.token, Mark: tab.mark, Sandbox: t.offscreen(), MainWorld: tab.kind.mainWorld, DialogEvent: dialogEvent,
 		Global:  !s.MainWorld || namedOnGlobal.MatchString(s.Source),
 		MaxSize: script.MaxResultSize, KeptLines: keptLines, Manager: manager, PolicyLimit: t.policyLimit(), Policies: t.nav.document.policies,
 		Script: map[string]string{"name": s.Name, "namespace": s.Namespace, "version": s.Version, "description": s.Description},
@@ -106,24 +105,23 @@ func (t *task) movedOr(ctx context.Context, err error) error {
 	return err
 }
 
-func (t *task) installShim(ctx context.Context) error {
-	tab := t.tab
-	evaluate := runtime.EvaluateParams{Expression: inject.Shim(tab.mark, inject.ShimParts{Page: t.driver != nil, Manager: len(t.call.Script.Grants) > 0})}
-	binding := runtime.AddBindingParams{Name: tab.name}
-	if t.isolated() {
-		params := page.CreateIsolatedWorldParams{FrameID: t.nav.frame, WorldName: tab.name, ContentSecurityPolicy: worldPolicy}
-		if t.offscreen() {
+func (t *tab) installShim(ctx context.Context, frame cdp.FrameID) error {
+	evaluate := runtime.EvaluateParams{Expression: inject.Shim(t.mark, t.kind.shimParts)}
+	binding := runtime.AddBindingParams{Name: t.name}
+	if !t.kind.mainWorld {
+		params := page.CreateIsolatedWorldParams{FrameID: frame, WorldName: t.name, ContentSecurityPolicy: worldPolicy}
+		if t.kind.sandbox {
 			params.ContentSecurityPolicy = "" // with any policy of its own, a world may navigate past the sandbox's
 		}
-		world, err := devtools.Call(ctx, tab.session, page.CreateIsolatedWorld, params)
+		world, err := devtools.Call(ctx, t.session, page.CreateIsolatedWorld, params)
 		if err != nil {
 			return err
 		}
-		evaluate.ContextID, binding.ExecutionContextName = world.ExecutionContextID, tab.name
+		evaluate.ContextID, binding.ExecutionContextName = world.ExecutionContextID, t.name
 	}
 	// While Runtime is not enabled, a binding reaches only the contexts that exist, so it is added for each document.
-	pending := devtools.Send(tab.session, runtime.Evaluate, evaluate)
-	bindErr := devtools.Do(ctx, tab.session, runtime.AddBinding, binding)
+	pending := devtools.Send(t.session, runtime.Evaluate, evaluate)
+	bindErr := devtools.Do(ctx, t.session, runtime.AddBinding, binding)
 	shim, err := pending.Wait(ctx)
 	if err != nil || bindErr != nil {
 		return errors.Join(err, bindErr)
@@ -131,8 +129,8 @@ func (t *task) installShim(ctx context.Context) error {
 	if shim.ExceptionDetails != nil {
 		return failure(script.CodeScriptError, "the page does not let the script in: %s", describe(shim.ExceptionDetails))
 	}
-	tab.shim = shim.Result.ObjectID
-	tab.shimWorld.Store(int64(evaluate.ContextID))
+	t.shim = shim.Result.ObjectID
+	t.shimWorld.Store(int64(evaluate.ContextID))
 	return nil
 }
 

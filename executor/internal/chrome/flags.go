@@ -32,6 +32,8 @@ var disabledFeatures = []string{
 	"PaintHolding",
 	// On macOS Chrome clones its own app at each start, and removes the clone only if it is not killed.
 	"MacAppCodeSignClone",
+	// The full browser would draw parts of each window as web pages, in a process of their own.
+	"WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "PreloadTopChromeWebUI", "InitialWebUI", "WebUIReloadButton",
 	"Translate", "MediaRouter", "OptimizationHints", "AutofillServerCommunication",
 }
 
