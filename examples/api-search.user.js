@@ -9,9 +9,9 @@
 // @grant        none
 // @sellerfeeds-execution-mode offscreen
 // @sellerfeeds-tool {"name":"demo_shop_cheapest","title":"Find the cheapest products","description":"Lists the cheapest products in stock that match a keyword, with prices in yuan. Changes nothing.","inputSchema":{"type":"object","properties":{"keyword":{"type":"string","title":"Keyword","description":"What to search for, such as lamp or 台灯.","minLength":1},"limit":{"type":"integer","title":"Products","description":"How many products to list at most.","minimum":1,"maximum":100,"default":5}},"required":["keyword"],"additionalProperties":false},"outputSchema":{"type":"object","properties":{"inStock":{"type":"integer"},"products":{"type":"array","items":{"type":"object"}}},"required":["inStock","products"]}}
-// @labels:zh-CN {"Find the cheapest products":"查找最便宜的商品","Lists the cheapest products in stock that match a keyword, with prices in yuan. Changes nothing.":"按关键词列出有货且最便宜的商品，价格以元为单位。不会修改任何数据。"}
-// @labels:zh-CN {"Keyword":"关键词","What to search for, such as lamp or 台灯.":"要搜索的内容，例如“台灯”或“lamp”。"}
-// @labels:zh-CN {"Products":"商品数量","How many products to list at most.":"最多列出多少件商品。"}
+// @feedwright-labels:zh-CN {"Find the cheapest products":"查找最便宜的商品","Lists the cheapest products in stock that match a keyword, with prices in yuan. Changes nothing.":"按关键词列出有货且最便宜的商品，价格以元为单位。不会修改任何数据。"}
+// @feedwright-labels:zh-CN {"Keyword":"关键词","What to search for, such as lamp or 台灯.":"要搜索的内容，例如“台灯”或“lamp”。"}
+// @feedwright-labels:zh-CN {"Products":"商品数量","How many products to list at most.":"最多列出多少件商品。"}
 // ==/UserScript==
 
 /** @typedef {{id: string, title: string, colour: string, price: number, stock: number}} Product */

@@ -17,17 +17,17 @@
 // @sellerfeeds-variable {"title":"Feishu Bitable","description":"A table with the text fields Number and Title and the number field Price, and a custom app that may edit it.","schema":{"type":"object","properties":{"appId":{"type":"string","title":"App ID","description":"From the app's credentials page; it begins with cli_."},"appSecret":{"type":"string","title":"App Secret","description":"From the same page.","format":"password"},"tableUrl":{"type":"string","title":"Table address","description":"Copied from the browser: https://NAME.feishu.cn/base/...?table=..."}},"required":["appId","appSecret","tableUrl"]}}
 // @sellerfeeds-variable {"title":"Feishu Bitable, with a personal token","description":"The same table, written with its own authorisation code and no app.","schema":{"type":"object","properties":{"baseToken":{"type":"string","title":"Personal token","description":"The base's authorisation code; it begins with pt-.","format":"password"},"appToken":{"type":"string","title":"Base ID","description":"What follows /base/ in the table's address."},"tableId":{"type":"string","title":"Table ID","description":"What follows table= in the address; it begins with tbl."},"baseUrl":{"type":"string","title":"Address","description":"The table's address, or the API's. Lark needs it; without it, the rows go to Feishu."}},"required":["baseToken","appToken","tableId"]}}
 // @sellerfeeds-tool {"name":"demo_shop_search_to_bitable","title":"Save a search to Bitable","description":"Appends one row to the preset's table for each product on the first page of results. Running it again appends them again.","inputSchema":{"type":"object","properties":{"keyword":{"type":"string","title":"Keyword","description":"What to search for, such as lamp or 台灯.","minLength":1}},"required":["keyword"],"additionalProperties":false},"outputSchema":{"type":"object","properties":{"recordIds":{"type":"array","items":{"type":"string"}}},"required":["recordIds"]}}
-// @labels:zh-CN {"Feishu Bitable":"飞书多维表格","A table with the text fields Number and Title and the number field Price, and a custom app that may edit it.":"需要一张含有文本字段 Number、Title 和数字字段 Price 的数据表，以及一个有权编辑它的自建应用。"}
-// @labels:zh-CN {"App ID":"应用 ID（App ID）","From the app's credentials page; it begins with cli_.":"在应用的凭证页面上，以 cli_ 开头。"}
-// @labels:zh-CN {"App Secret":"应用密钥（App Secret）","From the same page.":"在同一个页面上。"}
-// @labels:zh-CN {"Table address":"表格网址","Copied from the browser: https://NAME.feishu.cn/base/...?table=...":"从浏览器地址栏复制：https://NAME.feishu.cn/base/...?table=..."}
-// @labels:zh-CN {"Feishu Bitable, with a personal token":"飞书多维表格（个人授权码）","The same table, written with its own authorisation code and no app.":"同样的数据表，用表格自己的授权码写入，不需要应用。"}
-// @labels:zh-CN {"Personal token":"个人授权码","The base's authorisation code; it begins with pt-.":"多维表格的授权码，以 pt- 开头。"}
-// @labels:zh-CN {"Base ID":"多维表格 ID","What follows /base/ in the table's address.":"表格网址中 /base/ 后面的部分。"}
-// @labels:zh-CN {"Table ID":"数据表 ID","What follows table= in the address; it begins with tbl.":"网址中 table= 后面的部分，以 tbl 开头。"}
-// @labels:zh-CN {"Address":"网址","The table's address, or the API's. Lark needs it; without it, the rows go to Feishu.":"表格或接口的网址。使用 Lark 时必须填写；留空则写入飞书。"}
-// @labels:zh-CN {"Save a search to Bitable":"把搜索结果存入多维表格","Appends one row to the preset's table for each product on the first page of results. Running it again appends them again.":"把第一页搜索结果追加到常用配置指定的表格，每件商品一行。再次运行会重复追加。"}
-// @labels:zh-CN {"Keyword":"关键词","What to search for, such as lamp or 台灯.":"要搜索的内容，例如“台灯”或“lamp”。"}
+// @feedwright-labels:zh-CN {"Feishu Bitable":"飞书多维表格","A table with the text fields Number and Title and the number field Price, and a custom app that may edit it.":"需要一张含有文本字段 Number、Title 和数字字段 Price 的数据表，以及一个有权编辑它的自建应用。"}
+// @feedwright-labels:zh-CN {"App ID":"应用 ID（App ID）","From the app's credentials page; it begins with cli_.":"在应用的凭证页面上，以 cli_ 开头。"}
+// @feedwright-labels:zh-CN {"App Secret":"应用密钥（App Secret）","From the same page.":"在同一个页面上。"}
+// @feedwright-labels:zh-CN {"Table address":"表格网址","Copied from the browser: https://NAME.feishu.cn/base/...?table=...":"从浏览器地址栏复制：https://NAME.feishu.cn/base/...?table=..."}
+// @feedwright-labels:zh-CN {"Feishu Bitable, with a personal token":"飞书多维表格（个人授权码）","The same table, written with its own authorisation code and no app.":"同样的数据表，用表格自己的授权码写入，不需要应用。"}
+// @feedwright-labels:zh-CN {"Personal token":"个人授权码","The base's authorisation code; it begins with pt-.":"多维表格的授权码，以 pt- 开头。"}
+// @feedwright-labels:zh-CN {"Base ID":"多维表格 ID","What follows /base/ in the table's address.":"表格网址中 /base/ 后面的部分。"}
+// @feedwright-labels:zh-CN {"Table ID":"数据表 ID","What follows table= in the address; it begins with tbl.":"网址中 table= 后面的部分，以 tbl 开头。"}
+// @feedwright-labels:zh-CN {"Address":"网址","The table's address, or the API's. Lark needs it; without it, the rows go to Feishu.":"表格或接口的网址。使用 Lark 时必须填写；留空则写入飞书。"}
+// @feedwright-labels:zh-CN {"Save a search to Bitable":"把搜索结果存入多维表格","Appends one row to the preset's table for each product on the first page of results. Running it again appends them again.":"把第一页搜索结果追加到常用配置指定的表格，每件商品一行。再次运行会重复追加。"}
+// @feedwright-labels:zh-CN {"Keyword":"关键词","What to search for, such as lamp or 台灯.":"要搜索的内容，例如“台灯”或“lamp”。"}
 // ==/UserScript==
 
 const TOO_MANY_REQUESTS = 1254290;

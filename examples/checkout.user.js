@@ -11,11 +11,11 @@
 // @sellerfeeds-execution-mode page
 // @sellerfeeds-entry-url http://shop.feedwright.test/login
 // @sellerfeeds-tool {"name":"demo_shop_checkout","title":"Order a product","description":"Finds a product through the search and places an order for one. Running it again orders another.","inputSchema":{"type":"object","properties":{"username":{"type":"string","title":"User name","description":"The shop's account.","default":"demo"},"password":{"type":"string","title":"Password","description":"The demo shop's is open-sesame.","format":"password"},"keyword":{"type":"string","title":"Keyword","description":"What to search for, such as lamp or 台灯.","minLength":1},"productId":{"type":"string","title":"Product number","description":"Which of the results to order, such as A99.","pattern":"^\\w+$"}},"required":["password","keyword","productId"],"additionalProperties":false},"outputSchema":{"type":"object","properties":{"orderId":{"type":["string","null"]},"pagesRead":{"type":"integer"}},"required":["orderId","pagesRead"]}}
-// @labels:zh-CN {"Order a product":"下单购买商品","Finds a product through the search and places an order for one. Running it again orders another.":"搜索到商品后下单购买一件。再次运行会再下一单。"}
-// @labels:zh-CN {"User name":"用户名","The shop's account.":"商店的账号。"}
-// @labels:zh-CN {"Password":"密码","The demo shop's is open-sesame.":"演示商店的密码是 open-sesame。"}
-// @labels:zh-CN {"Keyword":"关键词","What to search for, such as lamp or 台灯.":"要搜索的内容，例如“台灯”或“lamp”。"}
-// @labels:zh-CN {"Product number":"商品编号","Which of the results to order, such as A99.":"要购买搜索结果中的哪一件，例如 A99。"}
+// @feedwright-labels:zh-CN {"Order a product":"下单购买商品","Finds a product through the search and places an order for one. Running it again orders another.":"搜索到商品后下单购买一件。再次运行会再下一单。"}
+// @feedwright-labels:zh-CN {"User name":"用户名","The shop's account.":"商店的账号。"}
+// @feedwright-labels:zh-CN {"Password":"密码","The demo shop's is open-sesame.":"演示商店的密码是 open-sesame。"}
+// @feedwright-labels:zh-CN {"Keyword":"关键词","What to search for, such as lamp or 台灯.":"要搜索的内容，例如“台灯”或“lamp”。"}
+// @feedwright-labels:zh-CN {"Product number":"商品编号","Which of the results to order, such as A99.":"要购买搜索结果中的哪一件，例如 A99。"}
 // ==/UserScript==
 
 // The handler is called once on each page, and state.step says which page it expects.

@@ -12,8 +12,8 @@
 // @sellerfeeds-execution-mode page
 // @sellerfeeds-entry-url http://shop.feedwright.test/desk
 // @sellerfeeds-tool {"name":"demo_shop_desk","title":"Export the sales","description":"Downloads the sales and the statement as CSV files. Needs a login. With deleteSale, it first deletes that sale for good.","inputSchema":{"type":"object","properties":{"deleteSale":{"type":"string","title":"Sale to delete","description":"The sale's 19 digits, such as 7615917337495251231.","pattern":"^\\d+$"}},"additionalProperties":false},"outputSchema":{"type":"object","properties":{"ids":{"type":"array","items":{"type":"string"}}},"required":["ids"]}}
-// @labels:zh-CN {"Export the sales":"导出销售记录","Downloads the sales and the statement as CSV files. Needs a login. With deleteSale, it first deletes that sale for good.":"把销售记录和对账单下载为 CSV 文件，需要登录。如果填写了要删除的记录，会先将它永久删除。"}
-// @labels:zh-CN {"Sale to delete":"要删除的销售记录","The sale's 19 digits, such as 7615917337495251231.":"销售记录的 19 位编号，例如 7615917337495251231。"}
+// @feedwright-labels:zh-CN {"Export the sales":"导出销售记录","Downloads the sales and the statement as CSV files. Needs a login. With deleteSale, it first deletes that sale for good.":"把销售记录和对账单下载为 CSV 文件，需要登录。如果填写了要删除的记录，会先将它永久删除。"}
+// @feedwright-labels:zh-CN {"Sale to delete":"要删除的销售记录","The sale's 19 digits, such as 7615917337495251231.":"销售记录的 19 位编号，例如 7615917337495251231。"}
 // ==/UserScript==
 
 // Feedwright waits out the desk's "please wait" page, and reports its jump to the login page as blocked.

@@ -11,9 +11,9 @@
 // @sellerfeeds-execution-mode page
 // @sellerfeeds-entry-url http://shop.feedwright.test/office
 // @sellerfeeds-tool {"name":"demo_shop_office_list","title":"List the orders to ship","description":"Lists the shipping office's orders, and downloads them as a CSV file. Changes nothing.","inputSchema":{"type":"object","properties":{"keyword":{"type":"string","title":"Keyword","description":"Part of an order's number or product, such as lamp.","default":""},"status":{"type":"string","title":"Status","description":"Which orders to list.","enum":["All","New","Shipped"],"default":"All"}},"additionalProperties":false}}
-// @labels:zh-CN {"List the orders to ship":"列出发货订单","Lists the shipping office's orders, and downloads them as a CSV file. Changes nothing.":"列出发货后台的订单，并下载为 CSV 文件。不会修改任何数据。"}
-// @labels:zh-CN {"Keyword":"关键词","Part of an order's number or product, such as lamp.":"订单号或商品名称的一部分，例如“台灯”。"}
-// @labels:zh-CN {"Status":"订单状态","Which orders to list.":"要列出哪些订单。","All":"全部","New":"待发货","Shipped":"已发货"}
+// @feedwright-labels:zh-CN {"List the orders to ship":"列出发货订单","Lists the shipping office's orders, and downloads them as a CSV file. Changes nothing.":"列出发货后台的订单，并下载为 CSV 文件。不会修改任何数据。"}
+// @feedwright-labels:zh-CN {"Keyword":"关键词","Part of an order's number or product, such as lamp.":"订单号或商品名称的一部分，例如“台灯”。"}
+// @feedwright-labels:zh-CN {"Status":"订单状态","Which orders to list.":"要列出哪些订单。","All":"全部","New":"待发货","Shipped":"已发货"}
 // ==/UserScript==
 
 const maxPages = 50;

@@ -10,10 +10,10 @@
 // @sellerfeeds-execution-mode driver
 // @sellerfeeds-entry-url http://shop.feedwright.test/login?next=/office
 // @sellerfeeds-tool {"name":"demo_shop_office_ship","title":"Ship an order","description":"Logs in, and ships an order unless it has been shipped. This cannot be undone.","inputSchema":{"type":"object","properties":{"password":{"type":"string","title":"Password","description":"The demo account's is open-sesame."},"orderId":{"type":"string","title":"Order","description":"Such as SO-1002.","pattern":"^SO-\\d+$"},"carrier":{"type":"string","title":"Carrier","description":"Who takes the parcel.","enum":["Crane Express","Heron Freight","纸鹤快递"],"default":"Crane Express"}},"required":["password","orderId"],"additionalProperties":false}}
-// @labels:zh-CN {"Ship an order":"订单发货","Logs in, and ships an order unless it has been shipped. This cannot be undone.":"登录后为尚未发货的订单发货。此操作无法撤销。"}
-// @labels:zh-CN {"Password":"密码","The demo account's is open-sesame.":"演示账号的密码是 open-sesame。"}
-// @labels:zh-CN {"Order":"订单号","Such as SO-1002.":"例如 SO-1002。"}
-// @labels:zh-CN {"Carrier":"快递公司","Who takes the parcel.":"由哪家公司承运。"}
+// @feedwright-labels:zh-CN {"Ship an order":"订单发货","Logs in, and ships an order unless it has been shipped. This cannot be undone.":"登录后为尚未发货的订单发货。此操作无法撤销。"}
+// @feedwright-labels:zh-CN {"Password":"密码","The demo account's is open-sesame.":"演示账号的密码是 open-sesame。"}
+// @feedwright-labels:zh-CN {"Order":"订单号","Such as SO-1002.":"例如 SO-1002。"}
+// @feedwright-labels:zh-CN {"Carrier":"快递公司","Who takes the parcel.":"由哪家公司承运。"}
 // ==/UserScript==
 
 // In driver mode the handler runs outside the page, so it goes on after the login form has loaded another.

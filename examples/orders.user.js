@@ -11,8 +11,8 @@
 // @sellerfeeds-execution-mode page
 // @sellerfeeds-entry-url http://shop.feedwright.test/orders
 // @sellerfeeds-tool {"name":"demo_shop_orders","title":"List my orders","description":"Lists the account's orders, newest first, with totals in yuan. Needs a login. Changes nothing.","inputSchema":{"type":"object","properties":{"status":{"type":"string","title":"Status","description":"Which orders to list.","enum":["any","placed","shipped","delivered"],"default":"any"}},"additionalProperties":false},"outputSchema":{"type":"object","properties":{"orders":{"type":"array","items":{"type":"object"}}},"required":["orders"]}}
-// @labels:zh-CN {"List my orders":"列出我的订单","Lists the account's orders, newest first, with totals in yuan. Needs a login. Changes nothing.":"从新到旧列出账号的订单，金额以元为单位。需要登录，不会修改任何数据。"}
-// @labels:zh-CN {"Status":"订单状态","Which orders to list.":"要列出哪些订单。","any":"全部","placed":"已下单","shipped":"已发货","delivered":"已送达"}
+// @feedwright-labels:zh-CN {"List my orders":"列出我的订单","Lists the account's orders, newest first, with totals in yuan. Needs a login. Changes nothing.":"从新到旧列出账号的订单，金额以元为单位。需要登录，不会修改任何数据。"}
+// @feedwright-labels:zh-CN {"Status":"订单状态","Which orders to list.":"要列出哪些订单。","any":"全部","placed":"已下单","shipped":"已发货","delivered":"已送达"}
 // ==/UserScript==
 
 SellerFeeds.onTask(({ input }) => {

@@ -11,9 +11,9 @@
 // @sellerfeeds-execution-mode page
 // @sellerfeeds-entry-url http://shop.feedwright.test/search?q={input.keyword}
 // @sellerfeeds-tool {"name":"demo_shop_search","title":"Search the shop","description":"Lists the products that match a keyword, with prices in yuan. Changes nothing.","inputSchema":{"type":"object","properties":{"keyword":{"type":"string","title":"Keyword","description":"What to search for, such as lamp or 台灯.","minLength":1},"maxPages":{"type":"integer","title":"Pages","description":"How many pages of results to read at most.","minimum":1,"maximum":50,"default":10}},"required":["keyword"],"additionalProperties":false},"outputSchema":{"type":"object","properties":{"total":{"type":"integer"},"complete":{"type":"boolean"},"products":{"type":"array","items":{"type":"object"}}},"required":["total","complete","products"]}}
-// @labels:zh-CN {"Search the shop":"搜索商品","Lists the products that match a keyword, with prices in yuan. Changes nothing.":"列出符合关键词的商品，价格以元为单位。不会修改任何数据。"}
-// @labels:zh-CN {"Keyword":"关键词","What to search for, such as lamp or 台灯.":"要搜索的内容，例如“台灯”或“lamp”。"}
-// @labels:zh-CN {"Pages":"页数","How many pages of results to read at most.":"最多读取多少页搜索结果。"}
+// @feedwright-labels:zh-CN {"Search the shop":"搜索商品","Lists the products that match a keyword, with prices in yuan. Changes nothing.":"列出符合关键词的商品，价格以元为单位。不会修改任何数据。"}
+// @feedwright-labels:zh-CN {"Keyword":"关键词","What to search for, such as lamp or 台灯.":"要搜索的内容，例如“台灯”或“lamp”。"}
+// @feedwright-labels:zh-CN {"Pages":"页数","How many pages of results to read at most.":"最多读取多少页搜索结果。"}
 // ==/UserScript==
 
 /** @typedef {{id: string | null, title: string | null, price: number | null}} Product */

@@ -14,6 +14,7 @@ const (
 	keyTool     = "sellerfeeds-tool"
 	keyVariable = "sellerfeeds-variable"
 	keyAccept   = "feedwright-accept"
+	keyLabels   = "feedwright-labels"
 	keyDialogs  = "feedwright-dialogs"
 )
 
@@ -72,6 +73,8 @@ func (p *parser) applyOther(d directive) {
 		p.names[foldLocale(locale)] = p.single(d)
 	case key == "description":
 		p.descriptions[foldLocale(locale)] = p.single(d)
+	case key == keyLabels:
+		p.addLabels(d, foldLocale(locale))
 	case strings.HasPrefix(strings.ToLower(key), "sellerfeeds"):
 		p.warnf(d.line, "@%s is unknown and has no effect: use @%s, @%s, @%s or @%s", d.key, keyMode, keyEntryURL, keyTool, keyVariable)
 	case strings.HasPrefix(strings.ToLower(key), "feedwright"):

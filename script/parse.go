@@ -14,7 +14,7 @@ import (
 // If any of them is an error, Parse also returns an [*Error] with [CodeInvalidScript].
 func Parse(source []byte) (*Script, error) {
 	p := parser{
-		Script: &Script{Mode: ModePage, RunAt: DocumentIdle, names: map[string]string{}, descriptions: map[string]string{}},
+		Script: &Script{Mode: ModePage, RunAt: DocumentIdle, names: map[string]string{}, descriptions: map[string]string{}, labels: map[string]map[string]string{}},
 		first:  map[string]directive{},
 		tools:  map[string]*Tool{},
 	}

@@ -7,9 +7,7 @@ package script
 
 import (
 	"cmp"
-	"maps"
 	"slices"
-	"strings"
 
 	"github.com/feedwright/feedwright/script/internal/jscheck"
 )
@@ -89,8 +87,9 @@ type Script struct {
 	Problems []Problem
 
 	scope               scope
-	names, descriptions map[string]string // by locale, in lower case
-	home                string            // the page that the patterns imply, if any
+	names, descriptions map[string]string            // by locale, in lower case
+	labels              map[string]map[string]string // likewise
+	home                string                       // the page that the patterns imply, if any
 	mainWorldLine       int
 }
 
@@ -135,28 +134,4 @@ func (s *Script) Risks() []Risk {
 	}
 	slices.SortStableFunc(risks, func(a, b Risk) int { return cmp.Compare(a.Line, b.Line) })
 	return slices.Compact(risks)
-}
-
-// Localized returns the name and description for a locale such as zh-CN: those given for it,
-// or for its language, or else the plain ones.
-func (s *Script) Localized(locale string) (name, description string) {
-	locale = foldLocale(locale)
-	return cmp.Or(translation(s.names, locale), s.Name), cmp.Or(translation(s.descriptions, locale), s.Description)
-}
-
-func foldLocale(locale string) string {
-	return strings.ToLower(strings.ReplaceAll(locale, "_", "-"))
-}
-
-func translation(texts map[string]string, locale string) string {
-	language, _, _ := strings.Cut(locale, "-")
-	if text := cmp.Or(texts[locale], texts[language]); text != "" {
-		return text
-	}
-	for _, other := range slices.Sorted(maps.Keys(texts)) {
-		if strings.HasPrefix(other, language+"-") {
-			return texts[other]
-		}
-	}
-	return ""
 }

@@ -12,3 +12,14 @@ func TestBatchSaysWhatItLeftAndUsesTheSheetsHeadings(t *testing.T) {
 	settings := w.write("settings.yaml", "encoding: gb18030\n")
 	w.run(exitOK, "batch", file, w.write("gbk.csv", "id\n\xb1\xb8\xd7\xa2"), "--dry-run", "--config", settings).stdout.has(t, `{"id":"备注"}`)
 }
+
+func TestTheChineseConsolesWordsNameAScriptAndItsColumns(t *testing.T) {
+	w := setup(t)
+	file := w.script("http://shop.test", `() => 1`, "@name:zh-CN 改价",
+		`@sellerfeeds-tool {"name":"price","inputSchema":{"properties":{"price":{"type":"number","title":"Price (yuan)"}}}}`,
+		`@feedwright-labels:zh-CN {"Price (yuan)":"价格（元）"}`, `@feedwright-labels:ja {"Price":`)
+	w.run(exitOK, "script", "install", file, "--yes")
+	w.run(exitOK, "batch", "改价", w.write("rows.csv", "价格（元）\n12\n"), "--dry-run").stdout.has(t, `{"price":12}`)
+	w.run(exitRefused, "batch", "改价", w.write("fen.csv", "价格（分）\n12\n"), "--dry-run").stderr.has(t, "价格（分）")
+	w.run(exitOK, "check", file).stdout.has(t, "@feedwright-labels:ja has no effect")
+}

@@ -32,6 +32,7 @@ func TestAScheduleFromAddToRemove(t *testing.T) {
 	ran := w.run(exitOK, "schedule", "run", s.ID, "--json")
 	ran.stderr.has(t, "no service is running")
 	expect(t, "the task's schedule", decoded[task.Header](ran).ScheduleID, s.ID)
+	w.run(exitOK, "task", "list", "--schedule", "周报", "--json").stdout.has(t, decoded[task.Header](ran).TaskID)
 	w.run(exitRefused, "schedule", "run", s.ID).stderr.has(t, "still queued")
 	w.run(exitOK, "schedule", "resume", "周报").stdout.has(t, "next fires on Mon")
 

@@ -36,6 +36,9 @@ func newTaskListCommand(c *cli) *cobra.Command {
 			if filter.Since, err = parseSince(since); err != nil {
 				return err
 			}
+			if filter.ScheduleID, err = scheduleID(ctx, a, filter.ScheduleID); err != nil {
+				return err
+			}
 			tasks, err := a.Runner.Tasks(ctx, filter)
 			if err != nil {
 				return err
@@ -51,12 +54,24 @@ func newTaskListCommand(c *cli) *cobra.Command {
 	flags.StringVar(&filter.Tool, "tool", "", "only those of the tool with this `NAME`")
 	flags.StringVar(&filter.Profile, "profile", "", "only those of the profile with this `NAME`")
 	flags.StringVar(&filter.BatchID, "batch", "", "only those of the batch with this `ID`")
-	flags.StringVar(&filter.ScheduleID, "schedule", "", "only those of the schedule with this `ID`")
+	flags.StringVar(&filter.ScheduleID, "schedule", "", "only those of the schedule with this `NAME` or id")
 	flags.StringVar(&filter.Search, "search", "", "only those with this `TEXT` in their input, message, script's name or id")
 	flags.StringVar(&since, "since", "", "only those since this `TIME`: 2h, 7d or 2026-01-31")
 	flags.StringVar(&filter.Before, "before", "", "show the page that follows the task with this `ID`")
 	flags.IntVar(&filter.Limit, "limit", 50, "show at most `N` tasks")
 	return cmd
+}
+
+// scheduleID leaves an unknown id as it is, because the tasks of a removed schedule keep it.
+func scheduleID(ctx context.Context, a *app.App, idOrName string) (string, error) {
+	if idOrName == "" {
+		return "", nil
+	}
+	schedule, err := a.Schedules.Get(ctx, idOrName)
+	if store.IsNotFound(err) {
+		return idOrName, nil
+	}
+	return schedule.ID, err
 }
 
 func parseSince(text string) (time.Time, error) {

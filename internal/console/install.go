@@ -83,7 +83,7 @@ func (c *Console) showReview(r *request) error {
 	shown := *review
 	s, _ := script.Parse([]byte(review.Source)) // it has passed before
 	shown.Name, shown.Description = s.Localized(r.tag)
-	return r.render("review", r.t("Review %s", shown.Name), reviewPage{&shown, r.text("profile"), labelsOf(review.Source, r.tag)})
+	return r.render("review", r.t("Review %s", shown.Name), reviewPage{&shown, r.text("profile"), s.Labels(r.tag)})
 }
 
 func (c *Console) approve(r *request) error {

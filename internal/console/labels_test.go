@@ -8,7 +8,6 @@ import (
 	"unicode"
 
 	"github.com/feedwright/feedwright/examples"
-	"github.com/feedwright/feedwright/internal/sheet"
 	"github.com/feedwright/feedwright/script"
 )
 
@@ -17,11 +16,11 @@ func TestAScriptsLabelsAreInTheReadersLanguage(t *testing.T) {
 	source := userscript("Orders", "() => 1",
 		`@sellerfeeds-tool {"name":"orders","title":"List orders","inputSchema":{"properties":{"state":{"title":"Order state","description":"Which ones.","enum":["open"]}}}}`,
 		`@sellerfeeds-variable {"title":"My shop","schema":{"required":["id"],"properties":{"id":{"title":"Shop number"}}}}`,
-		`@labels:zh-CN {"List orders":"列出订单","Order state":"<订单状态>","open":"未完成"}`,
-		`@labels:zh-CN {"Which ones.":`,
-		`@labels:ja {"Order state":"注文状況"}`,
-		`@labels:zh-cn {"My shop":"我的店","Shop number":"店铺编号"}`,
-	) + `// @labels:zh-CN {"List orders":"正文"}`
+		`@feedwright-labels:zh-CN {"List orders":"列出订单","Order state":"<订单状态>","open":"未完成"}`,
+		`@feedwright-labels:zh-CN {"Which ones.":`,
+		`@feedwright-labels:ja {"Order state":"注文状況"}`,
+		`@feedwright-labels:zh-cn {"My shop":"我的店","Shop number":"店铺编号"}`,
+	) + `// @feedwright-labels:zh-CN {"List orders":"正文"}`
 	s.post("/preferences", "language", "zh-CN")
 	s.post("/scripts/new", "source", source).is(http.StatusOK, "<strong>列出订单")
 	id := s.install(source)
@@ -38,17 +37,6 @@ func TestAScriptsLabelsAreInTheReadersLanguage(t *testing.T) {
 	s.get(page+"/run").is(http.StatusOK, "<h1>List orders", "<span data-label>Order state").lacks("订单")
 }
 
-func TestASheetCanUseTheHeadingThatTheFormShows(t *testing.T) {
-	t.Parallel()
-	heading := labels{"Product number": "商品编号"}.Heading(script.Field{Name: "productId", Title: "Product number"})
-	table, err := sheet.Read(strings.NewReader(heading+"\nA1\n"), sheet.Options{Name: "rows.csv", Fields: []sheet.Field{{Name: "productId", Title: "Product number"}}})
-	if err != nil {
-		t.Fatal(err)
-	}
-	expect(t, "the heading", heading, "productId (商品编号)")
-	expect(t, "the column's field", table.Fields[0], "productId")
-}
-
 func TestEveryExampleIsCompleteInChinese(t *testing.T) {
 	t.Parallel()
 	names, _ := fs.Glob(examples.FS, "*.user.js")
@@ -61,7 +49,7 @@ func TestEveryExampleIsCompleteInChinese(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		chinese := labelsOf(s.Source, "zh-CN")
+		chinese := s.Labels("zh-CN")
 		title, about := s.Localized("zh-CN")
 		texts := []string{title, about}
 		add := func(title, description string, fields []script.Field) {

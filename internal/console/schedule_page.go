@@ -46,7 +46,7 @@ func (c *Console) showSchedule(r *request) (err error) {
 	if len(all) > 0 {
 		chosen := slices.Index(p.Numbers, r.text("number"))
 		if chosen < 0 {
-			chosen = max(0, slices.IndexFunc(all, hasMoved))
+			chosen = max(0, slices.IndexFunc(all, func(s schedules.Series) bool { return hasMoved(s) && !p.Schedule.Ignores(s.Field) }))
 		}
 		p.Chart = newLineChart(all[chosen])
 	}

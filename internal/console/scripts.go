@@ -21,7 +21,7 @@ func (c *Console) script(r *request, id string) (shownScript, error) {
 		return shownScript{}, err
 	}
 	title, about := detail.Parsed.Localized(r.tag)
-	return shownScript{detail, title, about, labelsOf(detail.Source, r.tag)}, nil
+	return shownScript{detail, title, about, detail.Parsed.Labels(r.tag)}, nil
 }
 
 // scripts lists every script. One that cannot be read has only its summary, so that it can still be removed.

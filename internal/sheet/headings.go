@@ -65,9 +65,11 @@ func newHeadings(fields []Field) *headings {
 		}
 		add(byName, f.Name)
 		add(byNameInAnyCase, strings.ToLower(f.Name))
-		add(byTitle, strings.ToLower(trim(f.Title)))
-		add(bySpelling, spelling(f.Name), spelling(f.Title), spelling(f.Title+f.Name), spelling(f.Name+f.Title))
-		add(byStem, spelling(f.Name), stem(f.Title))
+		for _, title := range f.titles() {
+			add(byTitle, strings.ToLower(trim(title)))
+			add(bySpelling, spelling(f.Name), spelling(title), spelling(title+f.Name), spelling(f.Name+title))
+			add(byStem, spelling(f.Name), stem(title))
+		}
 	}
 	return h
 }
@@ -187,9 +189,14 @@ func hasOtherUnit(heading string, field *Field) bool {
 	unitOf := func(text string) string {
 		return spelling(demandWord.ReplaceAllString(strings.Join(remark.FindAllString(norm.NFKC.String(text), -1), ""), ""))
 	}
-	given, declared := unitOf(heading), unitOf(field.Title)
-	if given != "" && declared != "" {
-		return given != declared && given != spelling(field.Name)
+	var declared []string
+	for _, title := range field.titles() {
+		if unit := unitOf(title); unit != "" {
+			declared = append(declared, unit)
+		}
+	}
+	if given := unitOf(heading); given != "" && len(declared) > 0 {
+		return !slices.Contains(declared, given) && given != spelling(field.Name)
 	}
 	return scaleRemark.MatchString(norm.NFKC.String(heading))
 }

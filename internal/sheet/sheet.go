@@ -82,7 +82,11 @@ type Table struct {
 type Field struct {
 	// Name is a dotted path. Type is JSON Schema's name for it, if it has only one.
 	Name, Title, Description, Type string
+	// OtherTitles are the title in other languages.
+	OtherTitles []string
 }
+
+func (f *Field) titles() []string { return append([]string{f.Title}, f.OtherTitles...) }
 
 // HiddenRows says what becomes of the rows that a workbook hides. If it is empty, they are refused.
 type HiddenRows string

@@ -96,7 +96,7 @@ func (m *Batches) draftBatch(ctx context.Context, req BatchRequest) (*draft, err
 			return nil, err
 		}
 	}
-	table, err := m.runner.readTable(tool, req.File)
+	table, err := m.runner.readTable(req.Program.Script, tool, req.File)
 	if err != nil {
 		return nil, err
 	}

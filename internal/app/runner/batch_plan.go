@@ -69,21 +69,21 @@ func readingOf(table *sheet.Table) Reading {
 	return reading
 }
 
-func (r *Runner) readTable(tool *script.Tool, file File) (*sheet.Table, error) {
+func (r *Runner) readTable(s *script.Script, tool *script.Tool, file File) (*sheet.Table, error) {
 	if !file.Typed {
 		file.Encoding = cmp.Or(file.Encoding, r.config.Encoding)
 	}
 	return sheet.Read(file.Content, sheet.Options{
 		Name: file.Name, Encoding: file.Encoding, Sheet: file.Sheet, HiddenRows: file.HiddenRows,
-		Field: file.Field, Fields: columnFields("", tool.Fields()),
+		Field: file.Field, Fields: columnFields(s, "", tool.Fields()),
 	})
 }
 
 // columnFields lists the fields at every depth, by their dotted paths.
-func columnFields(prefix string, fields []script.Field) (all []sheet.Field) {
+func columnFields(s *script.Script, prefix string, fields []script.Field) (all []sheet.Field) {
 	for _, f := range fields {
-		all = append(all, sheet.Field{Name: prefix + f.Name, Title: f.Title, Description: f.Description, Type: f.Type})
-		all = append(all, columnFields(prefix+f.Name+".", f.Fields)...)
+		all = append(all, sheet.Field{Name: prefix + f.Name, Title: f.Title, OtherTitles: s.Translations(f.Title), Description: f.Description, Type: f.Type})
+		all = append(all, columnFields(s, prefix+f.Name+".", f.Fields)...)
 	}
 	return all
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/feedwright/feedwright/internal/kit/language"
 	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/script"
@@ -88,6 +89,9 @@ func (m *Manager) StillInstalled(ctx context.Context, id, name string) (*Program
 
 func (m *Manager) findScript(ctx context.Context, idOrName string) (store.Script, error) {
 	found, err := m.store.ScriptsCalled(ctx, idOrName)
+	if err == nil && len(found) == 0 {
+		found, err = m.calledInChinese(ctx, idOrName)
+	}
 	if err != nil {
 		return store.Script{}, err
 	}
@@ -105,6 +109,16 @@ func (m *Manager) findScript(ctx context.Context, idOrName string) (store.Script
 		choices = append(choices, fmt.Sprintf("%s (%s)", s.ID, s.Namespace))
 	}
 	return store.Script{}, refusal.Errorf("%d scripts are called %q: name one by its id, %s", len(found), idOrName, strings.Join(choices, " or "))
+}
+
+// calledInChinese finds scripts by the name that the Chinese console shows.
+func (m *Manager) calledInChinese(ctx context.Context, name string) ([]store.Script, error) {
+	names, err := m.Names(ctx, string(language.Chinese))
+	if err != nil {
+		return nil, err
+	}
+	installed, err := m.store.Scripts(ctx)
+	return slices.DeleteFunc(installed, func(s store.Script) bool { return name == "" || names[s.ID] != name }), err
 }
 
 // programCache spares each task the parsing of its script.

@@ -16,6 +16,11 @@ type comparison struct {
 	found []Change
 }
 
+// Ignores reports whether the field with this dotted path is left out of comparisons.
+func (r Rules) Ignores(path string) bool {
+	return slices.ContainsFunc(r.Ignore, func(field string) bool { return strings.HasSuffix("."+path, "."+field) })
+}
+
 func (r Rules) dropIgnored(path string, value any) {
 	switch value := value.(type) {
 	case []any:
@@ -25,7 +30,7 @@ func (r Rules) dropIgnored(path string, value any) {
 	case map[string]any:
 		for name, member := range value {
 			inner := path + "." + name
-			if name != r.Key && slices.ContainsFunc(r.Ignore, func(field string) bool { return strings.HasSuffix(inner, "."+field) }) {
+			if name != r.Key && r.Ignores(inner) {
 				delete(value, name)
 				continue
 			}

@@ -111,6 +111,8 @@ messages:
     '请为数组{1}填写带 "type" 的 "items"'
   'declare %s under "properties", or remove it from "required"':
     '请在 "properties" 中声明{1}，或把它从 "required" 中删除'
+  '@%s has no effect: write a locale and one line of JSON, as in %s':
+    '@{1}不会生效：请写明语言和一行 JSON，例如 {2}'
   '@%s is unknown and has no effect: use @%s or @%s':
     '@{1}无法识别，不会生效：请使用 @{2}或 @{3}'
   '@%s names nothing: list HTTP statuses, such as 404 410, or login':
