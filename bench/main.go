@@ -29,6 +29,7 @@ var benchmarks = map[string]struct {
 	"flakes":      {"the examples' suites 50 times running, with one core kept busy", benchmarkFlakes},
 	"flow-flakes": {"the same for the flows of qa", benchmarkFlowFlakes},
 	"history":     {"what the history adds to a task, and the time to list it", benchmarkHistory},
+	"large":       {"peak memory for a result of 60 MiB, by its shape and its way out", benchmarkLarge},
 	"service":     {"what the queue adds to a task, 10,000 submissions, and an idle server", benchmarkService},
 	"workers":     {"three workers against one, and the job rate of one PostgreSQL", benchmarkWorkers},
 	"chaos":       {"20 times -tasks of every kind, while workers, browsers and PostgreSQL are killed", benchmarkChaos},
