@@ -4,13 +4,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
+	"strconv"
 	"time"
 
 	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/feedwright/feedwright/executor/internal/devtools"
 	"github.com/feedwright/feedwright/inject"
+	"github.com/feedwright/feedwright/internal/kit/heap"
 	"github.com/feedwright/feedwright/script"
 )
 
@@ -18,9 +19,8 @@ import (
 type scriptRun struct {
 	document int
 	token    string
-	// parts are the beginning of a long message, and size their length.
-	parts   [][]byte
-	size    int
+	// parts are the beginning of a long message.
+	parts   []byte
 	ready   bool
 	started bool
 	// status is that of the document, once the handler has started.
@@ -78,12 +78,17 @@ func (t *task) assemble(command inject.Command, text string) {
 	// JSON spells a character of a request's body in up to six.
 	const maxMessageSize = 6*script.MaxResultSize + 1<<20
 	run := &t.run
-	run.parts = append(run.parts, []byte(text))
-	if run.size += len(text); run.size > maxMessageSize {
+	if command == inject.Size {
+		size, _ := strconv.Atoi(text) // without it, the buffer grows as the parts come
+		heap.Reclaim(size)
+		run.parts = make([]byte, 0, max(0, min(size, script.MaxResultSize)))
+		return
+	}
+	if run.parts = append(run.parts, text...); len(run.parts) > maxMessageSize {
 		run.fail(failure(script.CodeInvalidResult, "the script sent more than the limit of %d MiB", script.MaxResultSize>>20))
 	} else if command != inject.Part {
-		message := slices.Concat(run.parts...)
-		run.parts, run.size = nil, 0
+		message := run.parts
+		run.parts = nil
 		if err := t.handle(command, message); err != nil {
 			run.fail(failure(script.CodeScriptError, "the page or the script has changed built-ins that the runner needs: %v", err))
 		}
@@ -160,7 +165,11 @@ func decodeFor[T any](message []byte, use func(T)) error {
 
 // keepResult makes what the handler returned the task's result. It stays there if the task then fails.
 func (t *task) keepResult() error {
+	size := len(t.run.result)
+	heap.Reclaim(size)
 	result, err := t.call.DecodeResult(t.run.result)
+	t.run.result = nil
+	heap.Reclaim(size)
 	if err != nil {
 		return err
 	}

@@ -9,13 +9,24 @@
  * @returns {Send}
  */
 function openBridge(name, token) {
-  // One huge message would break the pipe that all tabs share.
-  const partLength = 4 << 20;
+  // One huge message would break the pipe that all tabs share, and the runner copies each part several times.
+  const partLength = 1 << 17;
   /** @type {(payload: string) => void} */
   const binding = Reflect.get(globalThis, name);
   Reflect.deleteProperty(globalThis, name);
 
+  /** @param {string} text */
+  function sizeInUTF8(text) {
+    let size = text.length;
+    for (let i = 0; i < text.length; i++) {
+      const unit = text.charCodeAt(i);
+      if (unit >= 0x80) size += unit < 0x800 || (unit & 0xf800) === 0xd800 ? 1 : 2;
+    }
+    return size;
+  }
+
   return (command, text = '') => {
+    if (text.length > partLength) binding(`${token} size ${sizeInUTF8(text)}`);
     let from = 0;
     while (text.length - from > partLength) {
       const splitsPair = (text.charCodeAt(from + partLength) & 0xfc00) === 0xdc00;

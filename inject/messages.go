@@ -71,6 +71,7 @@ type Command string
 
 // The commands, each with the text that follows it.
 const (
+	Size        Command = "size"        // how many bytes the next message's text has, if it comes in parts
 	Part        Command = "part"        // the beginning of the next message's text
 	Ready       Command = "ready"       // the content of the page's meta refresh, if any: a handler is registered
 	Logs        Command = "logs"        // a LogBundle

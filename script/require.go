@@ -1,9 +1,11 @@
 package script
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/hex"
+	"slices"
 	"strings"
 )
 
@@ -42,7 +44,7 @@ func (p *parser) addRequire(d directive) {
 }
 
 func decodeDigest(text string) []byte {
-	digest, err := decodeBase64(text)
+	digest, err := decodeBase64([]byte(text))
 	if len(text) == hex.EncodedLen(sha256.Size) {
 		digest, err = hex.DecodeString(text)
 	}
@@ -52,9 +54,25 @@ func decodeDigest(text string) []byte {
 	return digest
 }
 
-var toStandardBase64 = strings.NewReplacer("-", "+", "_", "/")
-
-// decodeBase64 takes either alphabet, with or without padding.
-func decodeBase64(text string) ([]byte, error) {
-	return base64.RawStdEncoding.DecodeString(toStandardBase64.Replace(strings.TrimRight(text, "=\r\n")))
+// decodeBase64 takes either alphabet, with or without padding. It overwrites text with what that stands for.
+func decodeBase64(text []byte) ([]byte, error) {
+	text = slices.DeleteFunc(bytes.TrimRight(text, "=\r\n"), func(c byte) bool { return c == '\r' || c == '\n' })
+	for i, c := range text {
+		switch c {
+		case '-':
+			text[i] = '+'
+		case '_':
+			text[i] = '/'
+		}
+	}
+	var block [768]byte
+	decoded := text[:0]
+	for encoded := range slices.Chunk(text, base64.RawStdEncoding.EncodedLen(len(block))) {
+		n, err := base64.RawStdEncoding.Decode(block[:], encoded)
+		if err != nil {
+			return nil, err
+		}
+		decoded = append(decoded, block[:n]...)
+	}
+	return decoded, nil
 }

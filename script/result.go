@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/feedwright/feedwright/internal/kit/plainjson"
 	"github.com/feedwright/feedwright/script/internal/schema"
 	"github.com/feedwright/feedwright/script/internal/urlpattern"
 )
@@ -32,7 +33,8 @@ type Link struct {
 var resultKeys = []string{"message", "data", "links", "files"}
 
 // DecodeResult reads the JSON of what the handler returned; empty stands for undefined.
-// The error is an [*Error] with [CodeInvalidResult]. The Result then holds what could be read.
+// Data may be a slice of returned. The error is an [*Error] with [CodeInvalidResult].
+// The Result then holds what could be read.
 func (c *Call) DecodeResult(returned []byte) (Result, error) {
 	var r Result
 	switch {
@@ -44,12 +46,14 @@ func (c *Call) DecodeResult(returned []byte) (Result, error) {
 		return r, errorf(CodeInvalidResult, "the result cannot be read as JSON: return plain values, nested less deeply")
 	}
 
-	// A struct would take "Data" for "data".
-	var parts map[string]json.RawMessage
-	if json.Unmarshal(returned, &parts) != nil || !slices.ContainsFunc(resultKeys, func(key string) bool { return parts[key] != nil }) {
-		parts = map[string]json.RawMessage{"data": bytes.Clone(returned)}
+	parts := maps.Collect(plainjson.Members(returned))
+	if !slices.ContainsFunc(resultKeys, func(key string) bool { return parts[key] != nil }) {
+		parts = map[string]json.RawMessage{"data": returned}
 	}
 	r.Message, r.Data = asText(parts["message"]), parts["data"]
+	if len(r.Data) < len(returned)/2 {
+		r.Data = bytes.Clone(r.Data) // so that the rest can be freed
+	}
 	r.readLinks(parts["links"])
 	r.checkData(c.Tool.output)
 	err := r.readFiles(parts["files"])
@@ -69,21 +73,19 @@ func isAbsent(value json.RawMessage) bool { return len(value) == 0 || string(val
 
 // asText returns a string's content, and any other value's JSON.
 func asText(value json.RawMessage) string {
-	var text string
-	if json.Unmarshal(value, &text) != nil {
-		return string(value)
+	if isAbsent(value) {
+		return ""
 	}
-	return text
+	return plainjson.Text(value)
 }
 
 func (r *Result) checkData(output *schema.Schema) {
 	if output == nil || r.Data == nil {
 		return
 	}
-	var data any // with float64 numbers, as the script had them
-	if json.Unmarshal(r.Data, &data) != nil {
+	if violations, err := output.ValidateJSON(r.Data, "data"); err != nil {
 		r.warnf("data has a number too large to check against outputSchema: return it as a string")
-	} else if violations := output.Validate(data, "data"); len(violations) > 0 {
+	} else if len(violations) > 0 {
 		r.warnf("data breaks the tool's outputSchema: %s", schema.Summary(violations))
 	}
 }
@@ -119,8 +121,13 @@ func (r *Result) readLinks(value json.RawMessage) {
 
 // readFiles fails for a file that cannot be kept: a task that lost one has not succeeded.
 func (r *Result) readFiles(value json.RawMessage) (err error) {
+	isFile := func(item json.RawMessage) bool { return isAbsent(item) || plainjson.Kind(item) == '{' }
 	var files []map[string]json.RawMessage
-	if !isAbsent(value) && json.Unmarshal(value, &files) != nil {
+	wellFormed := isAbsent(value) || plainjson.Kind(value) == '['
+	for _, item := range plainjson.Items(value) {
+		files, wellFormed = append(files, maps.Collect(plainjson.Members(item))), wellFormed && isFile(item)
+	}
+	if !wellFormed {
 		return errorf(CodeInvalidResult, "files must be an array of {name, format, content}")
 	}
 	names := fileNames{}
@@ -140,12 +147,15 @@ func fileContent(file map[string]json.RawMessage) (content []byte, complaint str
 	if !bytes.HasPrefix(file["content"], []byte(`"`)) {
 		return nil, `must have a string as its content: use JSON.stringify for data, or base64 with encoding: "base64" for bytes`
 	}
-	text := asText(file["content"])
+	content = make([]byte, 0, len(file["content"]))
+	for piece := range plainjson.TextPieces(file["content"]) {
+		content = append(content, piece...)
+	}
 	switch strings.ToLower(asText(file["encoding"])) {
 	case "", "utf-8", "utf8":
-		return []byte(text), ""
+		return content, ""
 	case "base64":
-		content, err := decodeBase64(text)
+		content, err := decodeBase64(content)
 		if err != nil {
 			return nil, `has content that is not base64: encode it with btoa, and leave out any "data:" prefix`
 		}

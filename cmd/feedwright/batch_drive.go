@@ -84,7 +84,7 @@ func (b *batcher) exportIfAsked(ctx context.Context, a *app.App, id string) erro
 func (c *cli) printRow(report *task.Report) error {
 	report = reportWithRemedy(report)
 	if c.json {
-		return cmp.Or(c.stdout.JSON(report), c.stdout.Err())
+		return cmp.Or(c.stdout.JSON(report.Stream()), c.stdout.Err())
 	}
 	status, summary := term.Green("ok"), report.Summary()
 	if report.Status != task.Succeeded {

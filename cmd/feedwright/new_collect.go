@@ -23,8 +23,9 @@ func (c *cli) writeCollector(ctx context.Context, a *app.App, file string, page 
 	if err != nil {
 		return err
 	}
-	written, err := a.Authoring.Write(ctx, plan, page.Profile, filepath.Base(file), runner.Watcher{OnEvent: c.printEvent})
-	c.stderr.EndProgress()
+	log := liveLog{printer: c.stderr}
+	written, err := a.Authoring.Write(ctx, plan, page.Profile, filepath.Base(file), runner.Watcher{OnEvent: log.print})
+	log.end()
 	if err != nil {
 		return err
 	}

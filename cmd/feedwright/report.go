@@ -7,24 +7,9 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/feedwright/feedwright/executor"
 	"github.com/feedwright/feedwright/internal/task"
 	"github.com/feedwright/feedwright/internal/term"
 )
-
-// printEvent shows a running task's logs and progress.
-func (c *cli) printEvent(event executor.Event) {
-	if log := event.Log; log != nil {
-		text := log.Message
-		if len(log.Data) > 0 {
-			text += " " + string(log.Data)
-		}
-		c.stderr.Printf("%s %s\n", term.Dim(log.Time.Local().Format(time.TimeOnly)), hang(text))
-	}
-	if progress := event.Progress; progress != nil {
-		c.stderr.Progress(progress.Current, progress.Total)
-	}
-}
 
 // printReport puts a task's result on stdout, and how it ended on stderr.
 func (c *cli) printReport(report *task.Report) error {
@@ -33,7 +18,7 @@ func (c *cli) printReport(report *task.Report) error {
 		if report.Error != nil {
 			c.printFailure(report)
 		}
-		return c.stdout.JSON(report)
+		return c.stdout.JSON(report.Stream())
 	}
 
 	printResult(c.stdout, report)
@@ -64,7 +49,7 @@ func printResult(p *term.Printer, report *task.Report) {
 		}
 		started = true
 		if heading != "" {
-			p.Printf("%s\n", term.Bold(heading))
+			p.Paragraph(term.Bold(heading))
 		}
 	}
 

@@ -93,10 +93,11 @@ func (r *runCommand) runOnce(ctx context.Context, a *app.App, name string, param
 }
 
 func (c *cli) runAndPrint(ctx context.Context, a *app.App, request runner.Request, out, exportFile string) error {
-	report, err := a.Runner.Run(ctx, request, runner.Watcher{OnEvent: c.printEvent, Folder: func(r *task.Report) string {
+	log := liveLog{printer: c.stderr}
+	report, err := a.Runner.Run(ctx, request, runner.Watcher{OnEvent: log.print, Folder: func(r *task.Report) string {
 		return cmp.Or(out, task.DefaultFolder(r.TaskID))
 	}})
-	c.stderr.EndProgress()
+	log.end()
 	if err != nil {
 		return err
 	}

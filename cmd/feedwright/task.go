@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/feedwright/feedwright/config"
-	"github.com/feedwright/feedwright/executor"
 	"github.com/feedwright/feedwright/internal/app"
 	"github.com/feedwright/feedwright/internal/kit/refusal"
 	"github.com/feedwright/feedwright/internal/store"
@@ -120,11 +119,11 @@ func newTaskShowCommand(c *cli) *cobra.Command {
 				return err
 			}
 			if c.json {
-				return c.stdout.JSON(reportWithRemedy(report))
+				return c.stdout.JSON(reportWithRemedy(report).Stream())
 			}
 			c.stderr.Printf("%s %s\n", term.Bold(term.Line(report.Script)), term.Dim(fmt.Sprintf("%s, %s, input %s", localTime(report.CreatedAt), report.Source, report.Input)))
 			for _, line := range report.Logs {
-				c.printEvent(executor.Event{Log: &line})
+				printLogLine(c.stderr, line)
 			}
 			return c.printReport(report)
 		}),

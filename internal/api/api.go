@@ -60,7 +60,7 @@ func humaConfig(version string) huma.Config {
 	config.DocsPath = "" // that page loads its code from a CDN
 	config.SchemasPath, config.CreateHooks = "", nil
 	config.RejectUnknownQueryParameters = true // a mistyped filter must not pass for none
-	format := huma.Format{Marshal: huma.DefaultJSONFormat.Marshal, Unmarshal: decodeJSON}
+	format := huma.Format{Marshal: encodeJSON, Unmarshal: decodeJSON}
 	config.Formats = map[string]huma.Format{"application/json": format, "json": format}
 	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"token": {Type: "http", Scheme: "bearer"}}
 	config.Security = []map[string][]string{{"token": {}}}

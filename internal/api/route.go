@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"net/http"
 	"strings"
@@ -16,7 +17,9 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
+	"github.com/feedwright/feedwright/internal/kit/plainjson"
 	"github.com/feedwright/feedwright/internal/kit/refusal"
+	"github.com/feedwright/feedwright/internal/task"
 )
 
 // smallBody limits a request that holds only names and settings. Larger limits add it as room for those.
@@ -141,6 +144,21 @@ type byID struct {
 // handleOne adds a route that needs nothing but the id, or the name, in its path.
 func handleOne[O any](a *API, r route, use func(ctx context.Context, id string) (O, error)) {
 	handle(a, r, func(ctx context.Context, in *byID) (O, error) { return use(ctx, in.ID) })
+}
+
+func encodeJSON(w io.Writer, value any) error {
+	if report, ok := value.(*task.Report); ok && report != nil {
+		value = report.Stream()
+	}
+	pieces, err := plainjson.Pieces(value)
+	if err != nil {
+		return err
+	}
+	if _, err := plainjson.Write(w, pieces); err != nil {
+		return err
+	}
+	_, err = io.WriteString(w, "\n")
+	return err
 }
 
 // decodeJSON quotes nothing of a body that it refuses, as the standard errors do.

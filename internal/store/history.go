@@ -90,6 +90,16 @@ func (q Queries) Report(ctx context.Context, id string) (*task.Report, error) {
 	if err != nil {
 		return nil, err
 	}
+	if report.Data, err = q.withParts(ctx, id, dataValue, report.Data); err != nil {
+		return nil, err
+	}
+	if mayHaveParts(len(report.Message)) {
+		var whole strings.Builder
+		if err := q.readParts(ctx, id, messageValue, []byte(report.Message), &whole); err != nil {
+			return nil, err
+		}
+		report.Message = whole.String()
+	}
 	report.Header = summary.Header
 	if report.Error == nil && summary.ErrorCode != "" { // a verdict that the task's own process did not give
 		report.Error = &script.Error{Code: summary.ErrorCode, Message: summary.Message}
@@ -99,5 +109,9 @@ func (q Queries) Report(ctx context.Context, id string) (*task.Report, error) {
 
 // Attachment returns the content of a task's file, by its position in [task.Report.Attachments].
 func (q Queries) Attachment(ctx context.Context, id string, position int) ([]byte, error) {
-	return one(ctx, q, "task", id, itself[[]byte], `SELECT content FROM task_files WHERE task_id = $1 AND position = $2`, id, position)
+	first, err := one(ctx, q, "task", id, itself[[]byte], `SELECT content FROM task_files WHERE task_id = $1 AND position = $2`, id, position)
+	if err != nil {
+		return nil, err
+	}
+	return q.withParts(ctx, id, fileValue(position), first)
 }

@@ -122,15 +122,18 @@ func (tx *Tx) ResetBaseline(ctx context.Context, scheduleID string) error {
 // RowData returns the data of the rows that [Queries.Rows] lists, by their numbers, where they have a result.
 func (q Queries) RowData(ctx context.Context, batchID string, f RowFilter) (map[int][]byte, error) {
 	type result struct {
-		row  int
-		data []byte
+		row    int
+		taskID string
+		data   []byte
 	}
 	clauses, args := f.clauses(batchID)
-	results, err := all(ctx, q, func(r *result) []any { return []any{&r.row, &r.data} },
-		`SELECT number, data FROM (SELECT number, task_id`+clauses+`) page JOIN task_results USING (task_id)`, args...)
+	results, err := all(ctx, q, func(r *result) []any { return []any{&r.row, &r.taskID, &r.data} },
+		`SELECT number, task_id, data FROM (SELECT number, task_id`+clauses+`) page JOIN task_results USING (task_id)`, args...)
 	data := make(map[int][]byte, len(results))
 	for _, r := range results {
-		data[r.row] = r.data
+		if data[r.row], err = q.withParts(ctx, r.taskID, dataValue, r.data); err != nil {
+			return nil, err
+		}
 	}
 	return data, err
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"time"
 
+	"github.com/feedwright/feedwright/internal/kit/clip"
 	"github.com/feedwright/feedwright/internal/kit/plainjson"
 	"github.com/feedwright/feedwright/internal/task"
 )
@@ -64,11 +65,13 @@ func (q Queries) Task(ctx context.Context, id string) (*Task, error) {
 func (tx *Tx) FinishTask(ctx context.Context, report *task.Report, owner string) (bool, error) {
 	outcome := report.Outcome
 	outcome.Files, outcome.Evidence = task.Unsaved(outcome.Files), task.Unsaved(outcome.Evidence)
+	outcome.Message = clip.Prefix(outcome.Message, partSize)
 	encoded, err := plainjson.Marshal(outcome)
 	if err != nil {
 		return false, err
 	}
-	size := len(encoded) + len(report.Data)
+	data, restOfMessage := firstPart(report.Data), report.Message[len(outcome.Message):]
+	size := len(encoded) + len(restOfMessage) + len(report.Data)
 	for _, f := range report.Attachments() {
 		size += f.Size
 	}
@@ -80,16 +83,30 @@ func (tx *Tx) FinishTask(ctx context.Context, report *task.Report, owner string)
 		return false, err
 	}
 	_, err = tx.exec(ctx, `INSERT INTO task_results VALUES ($1, $2, $3) ON CONFLICT (task_id) DO UPDATE SET outcome = excluded.outcome, data = excluded.data`,
-		report.TaskID, encoded, report.Data)
+		report.TaskID, encoded, data)
 	if err != nil {
 		return false, err
 	}
+	if err := addParts(ctx, tx, report.TaskID, dataValue, report.Data[len(data):]); err != nil {
+		return false, err
+	}
+	if err := addParts(ctx, tx, report.TaskID, messageValue, restOfMessage); err != nil {
+		return false, err
+	}
 	for i, f := range report.Attachments() {
-		if _, err := tx.exec(ctx, `INSERT INTO task_files VALUES ($1, $2, $3)`, report.TaskID, i, append([]byte{}, f.Content...)); err != nil {
+		if err := tx.addAttachment(ctx, report.TaskID, i, f.Content); err != nil {
 			return false, err
 		}
 	}
 	return true, nil
+}
+
+func (tx *Tx) addAttachment(ctx context.Context, id string, position int, content []byte) error {
+	first := append([]byte{}, firstPart(content)...) // never NULL
+	if _, err := tx.exec(ctx, `INSERT INTO task_files VALUES ($1, $2, $3)`, id, position, first); err != nil {
+		return err
+	}
+	return addParts(ctx, tx, id, fileValue(position), content[len(first):])
 }
 
 // ShowProgress lets other processes see a running task's latest logs and progress.

@@ -95,6 +95,20 @@ func (r *Report) Summary() Summary {
 	return s
 }
 
+// Stream is the report as a value that [plainjson.Pieces] encodes without a copy of its data or message.
+func (r *Report) Stream() *plainjson.Stream {
+	s := new(plainjson.Stream)
+	s.Value = r.Within(s)
+	return s
+}
+
+// Within returns a copy of the report that can be a part of the stream's value.
+func (r *Report) Within(s *plainjson.Stream) Report {
+	short := *r
+	short.Data, short.Message = s.Raw(r.Data), s.Text(r.Message)
+	return short
+}
+
 // Attachments lists the files and then the evidence.
 func (r *Report) Attachments() []*File {
 	var all []*File

@@ -3,8 +3,9 @@ package term
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 
-	"github.com/tidwall/gjson"
+	"github.com/feedwright/feedwright/internal/kit/plainjson"
 )
 
 // maxColumns is the most keys that a list's objects may have between them and still make a table.
@@ -14,85 +15,107 @@ const maxColumns = 20
 // followed by the lists in it. Keys keep their order and numbers their digits.
 // On a terminal, a table's cells are cut to fit, with a note that says so.
 func (p *Printer) Data(data json.RawMessage) {
-	switch value := gjson.ParseBytes(data); {
-	case value.IsObject() && value.Get("*").Exists():
-		p.object(value)
-	case value.IsArray() && value.Get("0").Exists():
-		p.list(value.Array())
+	switch {
+	case hasMembers(data):
+		p.object(data)
+	case firstItem(data) != nil:
+		p.list(data, columnsOf(data))
 	default:
-		p.Printf(indent+"%s\n", cell(value))
+		p.paragraph(indent, "", cell{value: data})
 	}
 }
 
-func (p *Printer) object(object gjson.Result) {
-	var rows [][]string
-	var names []string
-	var lists [][]gjson.Result
-	for key, value := range object.ForEach {
-		if value.IsArray() && value.Get("0").IsObject() {
-			names, lists = append(names, key.Str), append(lists, value.Array())
-		} else {
-			rows = append(rows, []string{key.Str, cell(value)})
-		}
+func hasMembers(value json.RawMessage) bool {
+	for range plainjson.Members(value) {
+		return true
 	}
-	p.Table(nil, rows)
-	for i, items := range lists {
-		if i > 0 || len(rows) > 0 {
+	return false
+}
+
+func firstItem(value json.RawMessage) json.RawMessage {
+	for _, item := range plainjson.Items(value) {
+		return item
+	}
+	return nil
+}
+
+func isTable(value json.RawMessage) bool { return plainjson.Kind(firstItem(value)) == '{' }
+
+func (p *Printer) object(object json.RawMessage) {
+	started := false
+	p.printPadded(newTable(nil, func(yield func([]cell) bool) {
+		for name, value := range plainjson.Members(object) {
+			if isTable(value) {
+				continue
+			}
+			if started = true; !yield([]cell{{text: name}, {value: value}}) {
+				return
+			}
+		}
+	}))
+	for name, value := range plainjson.Members(object) {
+		if !isTable(value) {
+			continue
+		}
+		if started {
 			p.Printf("\n")
 		}
-		p.Printf(indent+"%s\n", Dim(fmt.Sprintf("%s (%d)", Line(names[i]), len(items))))
-		p.list(items)
+		started = true
+		columns := columnsOf(value)
+		p.Printf(indent+"%s\n", Dim(fmt.Sprintf("%s (%d)", Line(name), columns.rows)))
+		p.list(value, columns)
 	}
 }
 
-func (p *Printer) list(items []gjson.Result) {
-	header, rows, ok := tabulate(items)
-	if !ok {
-		rows = nil
-		for _, item := range items {
-			rows = append(rows, []string{cell(item)})
+func (p *Printer) list(items json.RawMessage, columns listColumns) {
+	t := newTable(columns.header, func(yield func([]cell) bool) {
+		for _, item := range plainjson.Items(items) {
+			if !yield(columns.row(item)) {
+				return
+			}
 		}
-		p.Table(nil, rows)
+	})
+	if columns.header == nil || p.columns == nil {
+		p.printPadded(t)
 		return
 	}
-	t := newTable(header, rows)
-	cut := p.columns != nil && t.fit(p.columns())
-	if p.columns == nil {
-		t.padUpTo(maxPadding)
-	}
-	p.printTable(t)
-	if cut {
+	t.fit(p.columns())
+	if p.printTable(t) {
 		p.Printf(indent+"%s\n", Dim("Long values are cut to fit; --json prints them whole."))
 	}
 }
 
-// tabulate gives each key a column, if all the items are objects.
-func tabulate(items []gjson.Result) (header []string, rows [][]string, ok bool) {
-	columnOf := map[string]int{}
-	for _, item := range items {
-		if !item.IsObject() {
-			return nil, nil, false
-		}
-		row := make([]string, len(header))
-		for key, value := range item.ForEach {
-			if _, seen := columnOf[key.Str]; !seen {
-				columnOf[key.Str] = len(header)
-				header, row = append(header, key.Str), append(row, "")
-			}
-			row[columnOf[key.Str]] = cell(value)
-		}
-		if len(header) > maxColumns {
-			return nil, nil, false
-		}
-		rows = append(rows, row)
-	}
-	return header, rows, len(header) > 0
+// listColumns gives each key a column. The header is nil unless all the items are objects.
+type listColumns struct {
+	header []string
+	rows   int
 }
 
-// cell is a string without its quotes, or any other value as JSON.
-func cell(value gjson.Result) string {
-	if value.Type == gjson.String {
-		return value.Str
+func columnsOf(items json.RawMessage) (columns listColumns) {
+	tabular := true
+	for _, item := range plainjson.Items(items) {
+		columns.rows++
+		tabular = tabular && plainjson.Kind(item) == '{'
+		for name := range plainjson.Members(item) {
+			if tabular && !slices.Contains(columns.header, name) {
+				columns.header = append(columns.header, name)
+				tabular = len(columns.header) <= maxColumns
+			}
+		}
 	}
-	return value.Raw
+	if !tabular {
+		columns.header = nil
+	}
+	return columns
+}
+
+func (c listColumns) row(item json.RawMessage) []cell {
+	if c.header == nil {
+		return []cell{{value: item}}
+	}
+	row := make([]cell, len(c.header))
+	for name, value := range plainjson.Members(item) {
+		row[slices.Index(c.header, name)].value = value
+	}
+	return row
 }

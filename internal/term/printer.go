@@ -1,14 +1,19 @@
 package term
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
 	"io"
+	"iter"
 	"os"
+	"strings"
 	"sync"
 	"time"
 
 	"golang.org/x/term"
 
+	"github.com/feedwright/feedwright/internal/kit/clip"
 	"github.com/feedwright/feedwright/internal/kit/plainjson"
 	"github.com/feedwright/feedwright/internal/kit/spool"
 )
@@ -96,18 +101,50 @@ func (p *Printer) render(s Styled) string {
 	return "\x1b[" + s.code + "m" + Safe(s.text) + "\x1b[0m"
 }
 
-// JSON prints one value: indented on a terminal, on one line elsewhere.
+// Paragraph prints a text of any length, and ends its line.
+func (p *Printer) Paragraph(s Styled) { p.paragraph("", s.code, cell{text: s.text}) }
+
+func (p *Printer) paragraph(margin, style string, c cell) {
+	out := p.gather()
+	defer out.end()
+	out.add(margin)
+	held := "" // the first half of a line break, perhaps
+	for piece := range c.pieces {
+		text, endsInReturn := strings.CutSuffix(held+piece, "\r")
+		if held = ""; endsInReturn {
+			held = "\r"
+		}
+		out.add(p.render(Styled{style, text}))
+	}
+	out.add(Safe(held) + "\n")
+}
+
+// JSON prints one value, which may be a [*plainjson.Stream]: indented on a terminal, on one line elsewhere.
 // Unsafe characters are escaped, which leaves the value as it is.
 func (p *Printer) JSON(value any) error {
-	encode, end := plainjson.Marshal, "\n"
-	if p.columns != nil {
-		encode, end = plainjson.Document, ""
+	pieces, err := plainjson.Pieces(value)
+	if err == nil && p.columns != nil {
+		pieces, err = indented(pieces)
 	}
-	encoded, err := encode(value)
-	if err == nil {
-		p.write(Safe(string(append(encoded, end...))))
+	if err != nil {
+		return err
 	}
-	return err
+	out := p.gather()
+	defer out.end()
+	for piece := range pieces {
+		out.add(Safe(string(piece)))
+	}
+	out.add("\n")
+	return nil
+}
+
+func indented(pieces iter.Seq[[]byte]) (iter.Seq[[]byte], error) {
+	var compact, document bytes.Buffer
+	if _, err := plainjson.Write(&compact, pieces); err != nil {
+		return nil, err
+	}
+	err := json.Indent(&document, compact.Bytes(), "", "  ")
+	return clip.Pieces(document.Bytes(), plainjson.PieceSize), err
 }
 
 // Err returns the first error in writing, so that lost output does not pass for success.
@@ -117,14 +154,40 @@ func (p *Printer) Err() error {
 	return p.err
 }
 
-// write puts text above the progress bar.
 func (p *Printer) write(text string) {
+	out := p.gather()
+	defer out.end()
+	out.add(text)
+}
+
+// output is a text on its way to the place above the progress bar. A short one takes one write.
+// Nothing else is printed until it ends.
+type output struct {
+	printer *Printer
+	waiting strings.Builder
+}
+
+func (p *Printer) gather() *output {
 	p.mu.Lock()
-	defer p.mu.Unlock()
+	out := &output{printer: p}
 	if p.bar != "" {
-		text = eraseLine + text + p.bar
+		out.add(eraseLine)
 	}
-	p.writeLocked(text)
+	return out
+}
+
+func (o *output) add(text string) {
+	if o.waiting.Len() >= plainjson.PieceSize {
+		o.printer.writeLocked(o.waiting.String())
+		o.waiting.Reset()
+	}
+	o.waiting.WriteString(text)
+}
+
+func (o *output) end() {
+	defer o.printer.mu.Unlock()
+	o.waiting.WriteString(o.printer.bar)
+	o.printer.writeLocked(o.waiting.String())
 }
 
 func (p *Printer) writeLocked(text string) {

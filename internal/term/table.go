@@ -1,7 +1,7 @@
 package term
 
 import (
-	"slices"
+	"iter"
 	"strings"
 
 	"github.com/rivo/uniseg"
@@ -18,34 +18,49 @@ const (
 
 // Table prints rows in columns aligned by display width. The header may be nil. Nothing is cut.
 func (p *Printer) Table(header []string, rows [][]string) {
-	t := newTable(header, rows)
+	p.printPadded(newTable(header, func(yield func([]cell) bool) {
+		for _, row := range rows {
+			if !yield(textCells(row)) {
+				return
+			}
+		}
+	}))
+}
+
+func (p *Printer) printPadded(t *table) {
 	t.padUpTo(maxPadding)
 	p.printTable(t)
 }
 
+// A table reads its rows twice, to measure and to print them, and keeps none.
 type table struct {
-	rows      [][]string
-	hasHeader bool
-	widths    []int
+	header []cell
+	rows   iter.Seq[[]cell]
+	widths []int
+	// cuts says that no cell may be wider than its column.
+	cuts bool
 }
 
-func newTable(header []string, rows [][]string) *table {
-	t := &table{hasHeader: header != nil}
-	if t.hasHeader {
-		rows = slices.Concat([][]string{header}, rows)
+func newTable(header []string, rows iter.Seq[[]cell]) *table {
+	t := &table{rows: rows}
+	if header != nil {
+		t.header = textCells(header)
+		t.measure(t.header)
 	}
-	for _, row := range rows {
-		cells := make([]string, len(row))
-		for i, text := range row {
-			if i == len(t.widths) {
-				t.widths = append(t.widths, 0)
-			}
-			cells[i] = Line(text)
-			t.widths[i] = max(t.widths[i], uniseg.StringWidth(cells[i]))
-		}
-		t.rows = append(t.rows, cells)
+	for row := range rows {
+		t.measure(row)
 	}
 	return t
+}
+
+func (t *table) measure(row []cell) {
+	for i, c := range row {
+		if i == len(t.widths) {
+			t.widths = append(t.widths, 0)
+		}
+		text, _ := c.start()
+		t.widths[i] = max(t.widths[i], uniseg.StringWidth(text))
+	}
 }
 
 func (t *table) padUpTo(limit int) {
@@ -62,37 +77,54 @@ func (t *table) width() int {
 	return width
 }
 
-// fit cuts the widest columns until the table fits, if it can, and reports whether it cut any.
-func (t *table) fit(columns int) (cut bool) {
-	if t.width() <= columns {
-		return false
-	}
+// fit narrows the widest columns until the table fits, if it can.
+func (t *table) fit(columns int) {
+	t.cuts = t.width() > columns
 	for limit := columns; limit >= minColumn && t.width() > columns; limit-- {
 		t.padUpTo(limit)
 	}
-	for _, row := range t.rows {
-		for i, text := range row {
-			row[i] = truncate(text, t.widths[i])
-			cut = cut || row[i] != text
-		}
+}
+
+// printTable reports whether it cut any cell.
+func (p *Printer) printTable(t *table) (cut bool) {
+	out := p.gather()
+	defer out.end()
+	if t.header != nil {
+		var line strings.Builder
+		cut = t.writeRow(t.header, func(text string) { line.WriteString(text) })
+		out.add(indent + p.render(Bold(line.String())) + "\n")
+	}
+	for row := range t.rows {
+		out.add(indent)
+		cut = t.writeRow(row, out.add) || cut
+		out.add("\n")
 	}
 	return cut
 }
 
-func (p *Printer) printTable(t *table) {
-	var b strings.Builder
-	for n, row := range t.rows {
-		var line strings.Builder
-		for i, text := range row {
-			line.WriteString(text + strings.Repeat(" ", max(t.widths[i]-uniseg.StringWidth(text), 0)) + gap)
+func (t *table) writeRow(row []cell, write func(string)) (cut bool) {
+	padding := 0 // written only if a text follows it
+	for i, c := range row {
+		text, whole := c.start()
+		if t.cuts {
+			shown := truncate(text, t.widths[i])
+			cut = cut || shown != text || !whole
+			text, whole = shown, true
 		}
-		styled := Styled{text: strings.TrimRight(line.String(), " ")}
-		if n == 0 && t.hasHeader {
-			styled = Bold(styled.text)
+		if text != "" {
+			write(strings.Repeat(" ", padding))
+			padding = 0
 		}
-		b.WriteString(indent + p.render(styled) + "\n")
+		if whole {
+			write(text)
+		} else {
+			for piece := range c.line() {
+				write(piece)
+			}
+		}
+		padding += max(t.widths[i]-uniseg.StringWidth(text), 0) + len(gap)
 	}
-	p.write(b.String())
+	return cut
 }
 
 // truncate cuts text to a display width, between whole characters.

@@ -1,7 +1,11 @@
 // Package clip shortens text to a size in bytes, between whole characters.
 package clip
 
-import "unicode/utf8"
+import (
+	"cmp"
+	"iter"
+	"unicode/utf8"
+)
 
 // Boundary moves an offset back to where a character begins, or to the end of the text.
 func Boundary[T ~string | ~[]byte](text T, offset int) int {
@@ -23,4 +27,17 @@ func Ellipsis(text string, size int) string {
 		return text
 	}
 	return Prefix(text, size) + "…"
+}
+
+// Pieces yields all of text, at most size bytes at a time. Only bytes that are not UTF-8 are cut anywhere.
+func Pieces[T ~string | ~[]byte](text T, size int) iter.Seq[T] {
+	return func(yield func(T) bool) {
+		for rest := text; len(rest) > 0; {
+			end := cmp.Or(Boundary(rest, size), size)
+			if !yield(rest[:end]) {
+				return
+			}
+			rest = rest[end:]
+		}
+	}
 }

@@ -99,3 +99,12 @@ CREATE TABLE console_sessions (
     token_mark  TEXT NOT NULL,
     expires_at  BIGINT NOT NULL
 );
+
+-- What follows the first MiB of a task's data, message or file.
+CREATE TABLE task_parts (
+    task_id TEXT NOT NULL REFERENCES tasks ON DELETE CASCADE,
+    name    TEXT NOT NULL,
+    number  INTEGER NOT NULL,
+    content BYTEA NOT NULL,
+    PRIMARY KEY (task_id, name, number)
+);

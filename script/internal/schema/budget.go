@@ -49,6 +49,8 @@ func countParts(value any) int {
 		for _, member := range value {
 			parts += countParts(member)
 		}
+	case *undecodedList:
+		parts += value.parts()
 	case []any:
 		for _, item := range value {
 			parts += countParts(item)

@@ -26,6 +26,8 @@ type Schema struct {
 	root   *jsonschema.Schema
 	parts  map[*jsonschema.Schema]part
 	budget *budget // nil if there is no reference
+	// takesUndecodedLists is set once [takeOverLists] has changed root.
+	takesUndecodedLists bool
 }
 
 // A part is one subschema. The compiled form resolves references; the written one keeps
@@ -38,7 +40,8 @@ type part struct {
 	alternative bool
 }
 
-// Compile checks a schema, and leaves formats to its draft. The error is worded to follow the schema's name.
+// Compile checks a schema that serves only to validate, and leaves formats to its draft.
+// The error is worded to follow the schema's name.
 func Compile(written *jsontree.Value) (*Schema, error) { return compile(written, false) }
 
 // CompileInput is [Compile] for what a user gives. In every draft, the formats date and date-time
@@ -72,6 +75,7 @@ func compile(written *jsontree.Value, isInput bool) (*Schema, error) {
 		return nil, err
 	}
 	slices.Sort(s.BadDefaults)
+	s.takesUndecodedLists = !isInput && takeOverLists(compiler, written)
 	return s, nil
 }
 
@@ -85,7 +89,7 @@ func eachWith(compiler *jsonschema.Compiler, written *jsontree.Value, pointer st
 	for i, item := range written.Items() {
 		eachWith(compiler, item, pointer+"/"+strconv.Itoa(i), keywords, visit)
 	}
-	if !slices.ContainsFunc(keywords, func(keyword string) bool { return written.GetString(keyword) != "" }) {
+	if !slices.ContainsFunc(keywords, func(keyword string) bool { return written.Get(keyword) != nil }) {
 		return
 	}
 	compiled, err := compiler.Compile(base + "#" + pointer)

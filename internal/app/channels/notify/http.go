@@ -21,12 +21,12 @@ var client = &http.Client{
 }
 
 // post returns the start of the answer, also with the error that a status other than 2xx is.
-func post(ctx context.Context, address string, header http.Header, body []byte) ([]byte, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(body))
+func post(ctx context.Context, address string, header http.Header, body io.Reader, size int) ([]byte, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address, body)
 	if err != nil {
 		return nil, err
 	}
-	request.Header = header
+	request.Header, request.ContentLength = header, int64(size)
 	request.Header.Set("User-Agent", "Feedwright")
 	response, err := client.Do(request)
 	if err != nil {
@@ -62,7 +62,7 @@ func postJSON(ctx context.Context, address string, body object) ([]byte, error) 
 	if err != nil {
 		return nil, err
 	}
-	return post(ctx, address, jsonHeader(), encoded)
+	return post(ctx, address, jsonHeader(), bytes.NewReader(encoded), len(encoded))
 }
 
 func sign(key string, message ...[]byte) []byte {

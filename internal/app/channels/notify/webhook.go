@@ -3,8 +3,11 @@ package notify
 import (
 	"bytes"
 	"context"
-	"encoding/base64"
+	"crypto/hmac"
+	"crypto/sha256"
 	"encoding/hex"
+	"io"
+	"iter"
 	"strconv"
 	"time"
 	"unicode/utf8"
@@ -22,14 +25,14 @@ type webhookFile struct {
 	Content  string `json:"content"`
 }
 
-func webhookBody(m Message) any {
+func webhookBody(m Message, s *plainjson.Stream) any {
 	files := make([]webhookFile, len(m.Files))
 	for i, f := range m.Files {
 		files[i] = webhookFile{File: f.File, URL: f.URL}
 		if utf8.Valid(f.Content) && bytes.IndexByte(f.Content, 0) < 0 {
-			files[i].Content = string(f.Content)
+			files[i].Content = s.TextBytes(f.Content)
 		} else {
-			files[i].Encoding, files[i].Content = "base64", base64.StdEncoding.EncodeToString(f.Content)
+			files[i].Encoding, files[i].Content = "base64", s.Base64(f.Content)
 		}
 	}
 	if m.Report == nil {
@@ -42,7 +45,7 @@ func webhookBody(m Message) any {
 		}
 		return body
 	}
-	report := *m.Report
+	report := m.Report.Within(s)
 	report.Evidence = nil
 	return struct {
 		Event string `json:"event"`
@@ -52,20 +55,39 @@ func webhookBody(m Message) any {
 	}{m.Event, report, files, m.Changes}
 }
 
+// webhookParts never holds the whole body. It encodes it once for its size, once to sign it, and once to send it.
 func webhookParts(t Target, m Message) []Part {
-	body, err := plainjson.Marshal(webhookBody(m))
-	return []Part{{len(body), func(ctx context.Context) error {
-		if err != nil {
-			return err
-		}
+	var stream plainjson.Stream
+	stream.Value = webhookBody(m, &stream)
+	body, err := plainjson.Pieces(&stream)
+	if err != nil {
+		return []Part{{0, func(context.Context) error { return err }}}
+	}
+	size, _ := plainjson.Write(io.Discard, body) // that cannot fail
+	return []Part{{size, func(ctx context.Context) error {
 		header, timestamp := jsonHeader(), strconv.FormatInt(time.Now().Unix(), 10)
 		header.Set("X-Feedwright-Event", m.Event)
 		header.Set("X-Feedwright-Delivery", m.ID)
 		header.Set("X-Feedwright-Timestamp", timestamp)
 		if t.Secret != "" {
-			header.Set("X-Feedwright-Signature", "sha256="+hex.EncodeToString(sign(t.Secret, []byte(m.ID+"."+timestamp+"."), body)))
+			header.Set("X-Feedwright-Signature", webhookSignature(t.Secret, m.ID+"."+timestamp+".", body))
 		}
-		_, err := post(ctx, t.URL, header, body)
+		reader, writer := io.Pipe()
+		defer reader.Close()
+		go func() {
+			_, err := plainjson.Write(writer, body)
+			writer.CloseWithError(err)
+		}()
+		_, err := post(ctx, t.URL, header, reader, size)
 		return err
 	}}}
+}
+
+func webhookSignature(secret, prefix string, body iter.Seq[[]byte]) string {
+	mac := hmac.New(sha256.New, []byte(secret))
+	mac.Write([]byte(prefix))
+	for piece := range body {
+		mac.Write(piece)
+	}
+	return "sha256=" + hex.EncodeToString(mac.Sum(nil))
 }

@@ -64,7 +64,7 @@ func sendWeComFile(ctx context.Context, t Target, f File) error {
 	if err = errors.Join(err, form.Close()); err != nil {
 		return err
 	}
-	answer, err := post(ctx, address.String(), http.Header{"Content-Type": {form.FormDataContentType()}}, body.Bytes())
+	answer, err := post(ctx, address.String(), http.Header{"Content-Type": {form.FormDataContentType()}}, &body, body.Len())
 	if err = weCom.verdict(answer, err); err != nil {
 		return err
 	}
