@@ -7,6 +7,7 @@ import (
 	"io"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -167,6 +168,34 @@ func FuzzExport(f *testing.F) {
 			table, err := Read(strings.NewReader(file), shopFields)
 			if err != nil || len(table.Rows) != 1 || table.Rows[0].Cells[1].Text != "succeeded" {
 				t.Fatalf("%s: got %v, %v", format, table, err)
+			}
+		}
+	})
+}
+
+func FuzzExportResult(f *testing.F) {
+	f.Add(`{"total":2,"shop":{"":1},"orders":[{"id":1,"lines":[{"a":"=1"}]},{"id":2}]}`)
+	f.Add(`[{"a":1},{}]`)
+	f.Fuzz(func(t *testing.T, data string) {
+		if data = strings.ToValidUTF8(data, "?"); !json.Valid([]byte(data)) {
+			return
+		}
+		var workbook, lines strings.Builder
+		if _, err := ExportResult(&workbook, XLSX, result(2, "A", data), Wording{}); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := ExportResult(&lines, JSONLines, result(2, "A", data), Wording{}); err != nil {
+			t.Fatal(err)
+		}
+		var records []map[string]any
+		if json.Unmarshal([]byte(data), &records) == nil && len(records) > 0 && !slices.ContainsFunc(records, func(r map[string]any) bool { return r == nil }) {
+			if got := strings.Count(lines.String(), "\n"); got != len(records) {
+				t.Errorf("%d records became %d lines", len(records), got)
+			}
+		}
+		for line := range strings.Lines(lines.String()) {
+			if !json.Valid([]byte(line)) {
+				t.Errorf("wrote %s", line)
 			}
 		}
 	})

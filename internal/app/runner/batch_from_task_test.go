@@ -1,8 +1,10 @@
 package runner
 
 import (
+	"encoding/json"
 	"strings"
 	"testing"
+	"unicode/utf8"
 )
 
 func TestATasksListBecomesRows(t *testing.T) {
@@ -38,4 +40,33 @@ func TestATasksListBecomesRows(t *testing.T) {
 			t.Errorf("%s gave %s, want %s", c.data, got, c.want)
 		}
 	}
+}
+
+func FuzzATasksListKeepsItsItems(f *testing.F) {
+	f.Add(`{"shop":{"orders":[{"no":1,"a":"\n"},{"no":[2]}]}}`, "", "no", "id")
+	f.Add(`{"a":[1,"2"],"b":[null]}`, "a", "", "id")
+	f.Fuzz(func(t *testing.T, data, path, key, field string) {
+		if !json.Valid([]byte(data)) || !utf8.ValidString(field) {
+			return
+		}
+		from := TaskList{Path: path, Key: key}
+		list, err := from.find([]byte(data))
+		if err != nil {
+			return
+		}
+		lines, err := from.records(list, field)
+		if err != nil {
+			return
+		}
+		var items []json.RawMessage
+		if err := json.Unmarshal([]byte(list.Raw), &items); err != nil || len(items) == 0 || strings.Count(string(lines), "\n") != len(items) {
+			t.Fatalf("%s became %s, %v", list.Raw, lines, err)
+		}
+		for line := range strings.Lines(string(lines)) {
+			var record map[string]json.RawMessage
+			if !json.Valid([]byte(line)) || field != "" && (json.Unmarshal([]byte(line), &record) != nil || record[field] == nil) {
+				t.Errorf("%s gave the row %s", list.Raw, line)
+			}
+		}
+	})
 }

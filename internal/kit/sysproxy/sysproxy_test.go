@@ -4,9 +4,11 @@ import (
 	"context"
 	"fmt"
 	"net/url"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
+	"unicode"
 
 	"github.com/google/go-cmp/cmp"
 )
@@ -181,6 +183,20 @@ func FuzzSettings(f *testing.F) {
 			if servers := s.Servers(); strings.Count(servers, ";") > 2 || strings.Contains(servers, "@") {
 				t.Errorf("Chrome would be given %q", servers)
 			}
+		}
+	})
+}
+
+func FuzzWildcardsMatchAsARegexpDoes(f *testing.F) {
+	f.Add("*.shop.*t?", "a.shop.shop.test1")
+	f.Add("10.*", "10.1.2.3")
+	f.Fuzz(func(t *testing.T, pattern, host string) {
+		if strings.ContainsFunc(pattern+host, func(r rune) bool { return r > unicode.MaxASCII }) { // hosts are in Punycode by now
+			return
+		}
+		same, err := regexp.Compile(`(?s)^` + strings.NewReplacer(`\\`, `\\`, `\*`, ".*", `\?`, ".").Replace(regexp.QuoteMeta(pattern)) + "$")
+		if got := matchesWildcards(pattern, host); err == nil && got != same.MatchString(host) {
+			t.Errorf("%q on %q gave %v", pattern, host, got)
 		}
 	})
 }

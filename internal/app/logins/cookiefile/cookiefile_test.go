@@ -144,3 +144,26 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func FuzzStorageSurvivesAnExport(f *testing.F) {
+	f.Add(`{"origin":"HTTP://Shop.example:80/a","localStorage":[{"name":"a","value":"<"}],"sessionStorage":[{"name":"b"}],` +
+		`"indexedDB":[{"name":"a", "version":1,"stores":[{"name":"s","records":[{"key":1}]}]}]}`)
+	f.Fuzz(func(t *testing.T, origins string) {
+		state, _, err := cookiefile.Parse([]byte(`{"cookies":[],"origins":[`+origins+`]}`), "")
+		if err != nil {
+			return
+		}
+		written, _, err := cookiefile.Write(state, cookiefile.Playwright, "")
+		if err != nil {
+			t.Fatal(err)
+		}
+		decoded := cmp.Transformer("decode", func(raw json.RawMessage) (value any) {
+			_ = json.Unmarshal(raw, &value) // a number that is too large is nil on both sides
+			return value
+		})
+		again, _, err := cookiefile.Parse(written, "")
+		if diff := cmp.Diff(state, again, cmpopts.EquateEmpty(), decoded); err != nil || diff != "" {
+			t.Errorf("error %v (-first +again):\n%s", err, diff)
+		}
+	})
+}
