@@ -100,12 +100,13 @@ func (s *storm) run(ctx context.Context) error {
 	troubles.Wait()
 	jobs.Wait()
 	elapsed := time.Since(s.start).Seconds()
-	fmt.Printf("\nSeed %d: %d tasks on three workers ended in %.0f s, %.1f a second. Killed: %s.\n\n", *seed, s.tasks, elapsed, float64(s.tasks)/elapsed, s.faultTally())
+	fmt.Println()
 	s.trend.print()
-	s.trend.judge(s.violations)
 	if err := context.Cause(working); err != nil {
 		return err
 	}
+	fmt.Printf("\nSeed %d: %d tasks on three workers ended in %.0f s, %.1f a second. Killed: %s.\n", *seed, s.tasks, elapsed, float64(s.tasks)/elapsed, s.faultTally())
+	s.trend.judge(s.violations)
 	if err := s.readHistory(ctx); err != nil {
 		return err
 	}
