@@ -42,11 +42,11 @@ type change struct {
 
 func (s *storm) addSchedules(ctx context.Context) error {
 	const rows = 10
-	sheet := "name\n"
+	sheet := []byte("name\n")
 	for i := range rows {
-		sheet += fmt.Sprintf("item%d\n", i)
+		sheet = fmt.Appendf(sheet, "item%d\n", i)
 	}
-	if err := s.WriteFile("items.csv", sheet); err != nil {
+	if err := s.WriteFile("items.csv", string(sheet)); err != nil {
 		return err
 	}
 	if _, err := s.Run(ctx, "notify", "add", "hook", "--kind", "webhook", "--url", s.Site.URL+"/hook", "--script", string(cluster.Watch)); err != nil {

@@ -206,7 +206,7 @@ func (s shape) checkReport(encoded, file []byte, warnings int) (report task.Repo
 		return report, err
 	}
 	if report.Status != task.Succeeded || len(report.Warnings) != warnings {
-		return report, fmt.Errorf("the task is %s, with the error %v and the warnings %q", report.Status, report.Error, report.Warnings)
+		return report, fmt.Errorf("the task is %s (%s), with the warnings %q", report.Status, report.Summary().Message, report.Warnings)
 	}
 	var data struct {
 		Text    string

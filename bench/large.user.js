@@ -16,6 +16,6 @@ SellerFeeds.onTask(({ input: { place, unit, count } }) => {
   const text = unit.repeat(count);
   if (place === 'text') return { data: { text } };
   if (place === 'message') return { message: text, data: { text: '' } };
-  const file = place === 'binary' ? { name: 'large', content: btoa(text), encoding: 'base64' } : { name: 'large', content: text };
-  return { data: { text: '' }, files: [file] };
+  if (place === 'binary') return { data: { text: '' }, files: [{ name: 'large', format: 'bin', content: btoa(text), encoding: 'base64' }] };
+  return { data: { text: '' }, files: [{ name: 'large', format: 'text', content: text }] };
 });

@@ -39,8 +39,10 @@ const probeHandler = `SellerFeeds.onTask(async ({ input }) => {
 `
 
 func (s Script) source(site string) string {
-	mode, code := "offscreen", "const read = (input) => input.name;\n"+probeHandler
+	mode, code := "offscreen", ""
 	switch s {
+	case Probe:
+		code = "const read = (input) => input.name;\n" + probeHandler
 	case PageProbe:
 		mode, code = "page", "const read = () => document.querySelector('h1').textContent;\n"+probeHandler
 	case DriverProbe:

@@ -22,7 +22,7 @@ func (t *trial) command(ctx context.Context, program string, args ...string) *ex
 	inherited := slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		return strings.HasPrefix(variable, "FEEDWRIGHT_") || strings.HasPrefix(variable, "COMPOSE_")
 	})
-	cmd.Env = append(inherited, t.env...)
+	cmd.Env = slices.Concat(inherited, t.env)
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) } // so that it can clean up
 	cmd.WaitDelay = 30 * time.Second
 	return cmd

@@ -117,7 +117,7 @@ func (t *trial) readOrders(ctx context.Context, want task.Status) error {
 		return err
 	}
 	if report.Status != want || want == task.Failed && report.Error.Code != "blocked" {
-		return fmt.Errorf("the task for the orders is %s (%v), want %s", report.Status, report.Error, want)
+		return fmt.Errorf("the task for the orders is %s (%s), want %s", report.Status, report.Summary().Message, want)
 	}
 	note("a worker's task for the orders has %s", report.Status)
 	return nil

@@ -56,11 +56,11 @@ func TestTwoProcessesShareANewDataFolder(t *testing.T) {
 	const each = 10
 	var batches []*process
 	for _, name := range []string{"甲", "乙"} {
-		rows := "商品\n慢" + name + "\n"
+		rows := []byte("商品\n慢" + name + "\n")
 		for i := 1; i < each; i++ {
-			rows += fmt.Sprint(name, i, "\n")
+			rows = fmt.Append(rows, name, i, "\n")
 		}
-		u.write(name+".csv", rows)
+		u.write(name+".csv", string(rows))
 		batches = append(batches, u.start(feedwrightExe, "batch", "下单.user.js", name+".csv", "--delay", "0s"))
 	}
 	eventually(t, "both first rows", func() bool { return u.ordered("慢甲")+u.ordered("慢乙") == 2 })

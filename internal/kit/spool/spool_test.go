@@ -61,7 +61,9 @@ func TestResultsBeyondTheLimitWaitForTheReader(t *testing.T) {
 		var s Spool
 		r, w := io.Pipe()
 		results, returned := s.Results(w), make(chan struct{})
-		results.Write(make([]byte, resultLimit))
+		if _, err := results.Write(make([]byte, resultLimit)); err != nil {
+			t.Fatal(err)
+		}
 		go func() {
 			defer close(returned)
 			io.WriteString(results, "the last")

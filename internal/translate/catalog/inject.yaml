@@ -165,3 +165,4 @@ unchanged:
   - 'the tab shows another origin'
   - 'iframe, frame'
   - '%s part %s'
+  - '%s size %s'
