@@ -13,15 +13,10 @@ import (
 
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/task"
-	"github.com/feedwright/feedwright/script"
 )
 
 func benchmarkService(ctx context.Context, l *lab) (err error) {
-	offscreen, err := script.Parse(offscreenScript)
-	if err != nil {
-		return err
-	}
-	if err := errors.Join(l.install(ctx, "examples/product.user.js"), l.install(ctx, "bench/offscreen.user.js")); err != nil {
+	if err := errors.Join(l.install(ctx, "examples/product.user.js"), l.install(ctx, offscreenScript)); err != nil {
 		return err
 	}
 	s, err := l.serve(ctx)
@@ -35,7 +30,7 @@ func benchmarkService(ctx context.Context, l *lab) (err error) {
 		return err
 	}
 	fmt.Printf("From submission to result, the service adds %s ms to the task's own time.\n", added.format(0))
-	if err := s.flood(ctx, l.scratch, offscreen.Name, 100*l.tasks); err != nil {
+	if err := s.flood(ctx, l.scratch, "Benchmark: product, offscreen", 100*l.tasks); err != nil {
 		return err
 	}
 
