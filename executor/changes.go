@@ -1,11 +1,14 @@
 package executor
 
 import (
+	"context"
 	"maps"
+	"slices"
 	"strings"
 	"sync"
 
 	"github.com/chromedp/cdproto/domstorage"
+	"github.com/chromedp/cdproto/indexeddb"
 	"github.com/chromedp/cdproto/storage"
 
 	"github.com/feedwright/feedwright/executor/internal/devtools"
@@ -59,6 +62,29 @@ func (t *tab) keepsLogin() bool { return t.kind.identity.login.store != nil && !
 func (t *tab) trackDatabases(origin string) {
 	if _, tracked := t.tracked.LoadOrStore(origin, true); t.keepsLogin() && !tracked {
 		devtools.Post(t.session, storage.TrackIndexedDBForStorageKey, storage.TrackIndexedDBForStorageKeyParams{StorageKey: origin + "/"})
+	}
+}
+
+// noteDeletions looks for held databases that are gone, since Chrome may report a deletion only after the task has ended.
+func (t *tab) noteDeletions(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, responsive)
+	defer cancel()
+	c := &t.kind.identity.changes
+	for origin, databases := range t.kind.identity.heldDatabases() {
+		if _, visited := t.tracked.Load(origin); !visited || len(databases) == 0 {
+			continue
+		}
+		listed, err := devtools.Call(ctx, t.session, indexeddb.RequestDatabaseNames, indexeddb.RequestDatabaseNamesParams{StorageKey: origin + "/"})
+		if err != nil {
+			continue // the tab has left the origin, which gave the report time to come
+		}
+		for name := range databases {
+			if !slices.Contains(listed.DatabaseNames, name) {
+				c.mu.Lock()
+				mark(&c.databases, origin)
+				c.mu.Unlock()
+			}
+		}
 	}
 }
 

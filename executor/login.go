@@ -2,6 +2,7 @@ package executor
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"time"
@@ -49,6 +50,12 @@ func (id *identity) sessionStorage() map[string]map[string]string {
 	id.mu.Lock()
 	defer id.mu.Unlock()
 	return id.login.stored.Session
+}
+
+func (id *identity) heldDatabases() map[string]map[string]json.RawMessage {
+	id.mu.Lock()
+	defer id.mu.Unlock()
+	return id.login.held.Databases
 }
 
 // writeCookies returns the cookies that were set, as the browser now holds them.

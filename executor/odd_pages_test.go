@@ -20,12 +20,20 @@ func TestPagesThatAreNotPlainHTML(t *testing.T) {
 		"/inert":     reply(200, "<p>", "Content-Security-Policy", "sandbox"),
 		"/routed":    `<script>location.replace('#/list'); onhashchange = () => history.replaceState(null, '', '#/list/1')</script>`,
 	})
+	browser, err := shared.Start(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
 	for _, path := range []string{"/json", "/xml", "/isolated", "/sandboxed", "/inert", "/routed#/"} {
 		t.Run(path[1:], func(t *testing.T) {
 			t.Parallel()
+			wait := "await sleep(1);"
+			if path == "/inert" && browser.Limit() != "" {
+				wait = "" // there the page's policy stops timers
+			}
 			for _, runAt := range []string{"document-idle", "document-idle", "document-start"} {
 				probe{url: s.URL, path: path, meta: []string{"@run-at " + runAt}, options: executor.Options{Timeout: 15 * time.Second},
-					body: "await sleep(1); return { data: (await SellerFeeds.fetch('/api')).status };"}.gives(t, "200")
+					body: wait + "return { data: (await SellerFeeds.fetch('/api')).status };"}.gives(t, "200")
 			}
 		})
 	}

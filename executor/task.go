@@ -257,6 +257,9 @@ func (t *task) releaseTab(b *browser) {
 func (t *task) saveLogin(ctx context.Context, id *identity, answering *tab, lost []string) {
 	blank := &blankPages{identity: id}
 	defer blank.close()
+	if answering != nil {
+		answering.noteDeletions(ctx)
+	}
 	notes, err := id.push(ctx, storageReader{answering, blank})
 	if err != nil && t.injected {
 		t.warn("changes to the login of profile %q were not saved: %v", id.key.profile, err)
