@@ -12,7 +12,7 @@ import (
 // becomesVisible tells its parent when it has been seen, has had its lazy image, and has had some animation frames.
 const becomesVisible = `<h1>Here</h1><style>@keyframes appear { from { opacity: 0 } }</style><img loading="lazy">
 <script>
-const seen = new Promise((done) => new IntersectionObserver(([h]) => h.isIntersecting && done()).observe(document.querySelector('h1')));
+const seen = new Promise((done) => new IntersectionObserver((entries) => entries.some((entry) => entry.isIntersecting) && done()).observe(document.querySelector('h1')));
 const asked = new Promise((done) => Object.assign(document.querySelector('img'), { onerror: done, src: '/image' }));
 const animated = new Promise((done) => addEventListener('animationend', done));
 document.querySelector('h1').style.animation = 'appear 20ms';
@@ -26,11 +26,7 @@ func TestAPageThatIsNotDrawnCannotTell(t *testing.T) {
 	s := newSite(t, routes{"/": `<script>addEventListener('message', ({ data }) => document.body.append(Object.assign(document.createElement('p'), { textContent: data })))</script>
 		<iframe src="` + otherSite(other.URL) + `"></iframe>` + becomesVisible})
 	probe{url: s.URL, body: `
-		// Drawn or not, Chrome sometimes tells a new frame where it is only when it moves.
-		for (let left = 0; document.querySelectorAll('p').length < 2; left ^= 1) {
-			document.querySelector('iframe').style.marginLeft = left + 'px';
-			await sleep(50);
-		}
+		while (document.querySelectorAll('p').length < 2) await sleep(10);
 		const heard = [...document.querySelectorAll('p')].map((p) => p.textContent).sort();
 		return { data: [...heard, innerWidth, innerHeight, visualViewport.pageLeft, devicePixelRatio] }`,
 	}.gives(t, `["127.0.0.1 visible","localhost visible",1280,720,0,1]`)
