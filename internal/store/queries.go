@@ -96,7 +96,10 @@ func all[T any](ctx context.Context, q Queries, fields func(*T) []any, query str
 		}
 		items = append(items, item)
 	}
-	return items, q.failed(ctx, rows.Err())
+	if err := rows.Err(); err != nil {
+		return nil, q.failed(ctx, err)
+	}
+	return items, nil
 }
 
 // one returns the row of the thing called name, or a [*NotFoundError].
