@@ -207,15 +207,16 @@ func (t *task) tabPurpose() tabPurpose {
 	if s.Mode == script.ModeOffscreen {
 		return t.sandboxPurpose()
 	}
+	parts := t.shimParts()
 	purpose := tabPurpose{
 		script: scriptKey(s), origin: originOf(t.call.URL), mobile: t.options.Mobile, driven: t.driving(),
-		shimParts: t.shimParts(), mainWorld: s.MainWorld,
-		undrawn: !t.usesPage() && t.options.Tap == nil && t.options.Inspect == nil,
+		shimParts: parts, mainWorld: s.MainWorld,
+		undrawn: !parts.Page && t.options.Tap == nil && t.options.Inspect == nil,
 	}
 	// A script pays for a DevTools domain only if its source shows that it may need it.
 	program := t.program()
 	purpose.takesInput = t.driving() || program.Mentions("Feedwright", "click", "dispatchEvent", "submit", "Submit", "execCommand", "trigger")
-	if t.usesPage() {
+	if parts.Page {
 		purpose.readsResponses = t.driving() || program.Mentions("'response", `"response`, "`response", "waitForResponse")
 		purpose.hearsDialogs, purpose.choosesFiles = program.Mentions("'dialog'", `"dialog"`, "`dialog`"), program.Mentions("filechooser")
 	}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"os"
 	"path/filepath"
 	"strings"
@@ -54,9 +53,8 @@ func newAutostartVerb(c *cli, verb, short string, change func(autostart.Entry) e
 
 // autostartEntry is nil where the service cannot start at login.
 func autostartEntry(cfg config.Config) (autostart.Entry, error) {
-	program, programErr := os.Executable()
-	home, homeErr := filepath.Abs(cfg.Home)
-	if err := cmp.Or(programErr, homeErr); err != nil || cfg.Home == "" {
+	program, home, err := ownPaths(cfg)
+	if err != nil || cfg.Home == "" {
 		return nil, err
 	}
 	return autostart.For(autostart.Program{

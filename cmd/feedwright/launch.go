@@ -2,12 +2,15 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"log/slog"
 	"net"
 	"net/http"
+	"os"
+	"path/filepath"
 	"time"
 
 	"github.com/pkg/browser"
@@ -62,4 +65,11 @@ func openRunning(ctx context.Context, cfg config.Config, log *slog.Logger) bool 
 	log.Info("Feedwright is already running: opening its console", "url", localURL(cfg.Listen))
 	openConsole(cfg.Listen, token, log)
 	return true
+}
+
+// ownPaths are the whole paths with which another program starts this one on the same data.
+func ownPaths(cfg config.Config) (program, home string, err error) {
+	program, programErr := os.Executable()
+	home, homeErr := filepath.Abs(cfg.Home)
+	return program, home, cmp.Or(programErr, homeErr)
 }

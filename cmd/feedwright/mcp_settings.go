@@ -23,15 +23,14 @@ const (
 
 // mcpCommand is what an AI client on this machine runs. The client has neither this process's folder nor its variables.
 func mcpCommand(cfg config.Config, flags *pflag.FlagSet) ([]string, error) {
-	program, programErr := os.Executable()
-	home, homeErr := filepath.Abs(cfg.Home)
+	program, home, err := ownPaths(cfg)
 	command := []string{program, "mcp", "serve", "--home", home}
 	// A file that was only found in the working folder is not trusted, and naming it would trust it.
 	if !flags.Changed("config") && os.Getenv("FEEDWRIGHT_CONFIG") == "" || cfg.File == "" {
-		return command, cmp.Or(programErr, homeErr)
+		return command, err
 	}
 	file, fileErr := filepath.Abs(cfg.File)
-	return append(command, "--config", file), cmp.Or(programErr, homeErr, fileErr)
+	return append(command, "--config", file), cmp.Or(err, fileErr)
 }
 
 // mcpBlanks lists the secret settings that [mcpCommand] needs and would find in no file.

@@ -25,7 +25,8 @@ var remedyOfSetting = map[string]string{
 
 // commandOfKind holds the command that lists each kind of thing that may not be found.
 var commandOfKind = map[string]string{
-	"batch": "batch", "channel": "notify", "preset": "preset", "profile": "profile", "schedule": "schedule", "script": "script", "task": "task",
+	"batch": "batch list", "channel": "notify list", "draft": "script drafts", "preset": "preset list",
+	"profile": "profile list", "schedule": "schedule list", "script": "script list", "task": "task list",
 }
 
 // failureOf is [task.Failure], with the flag or the command that settles it.
@@ -44,10 +45,7 @@ func withRemedy(message, remedy string) string {
 
 func remedyOf(err error) string {
 	if missing, ok := errors.AsType[*store.NotFoundError](err); ok && commandOfKind[missing.Kind] != "" {
-		return fmt.Sprintf("'feedwright %s list' shows what there is", commandOfKind[missing.Kind])
-	}
-	if missing, ok := errors.AsType[*store.NotFoundError](err); ok && missing.Kind == "draft" {
-		return "'feedwright script drafts' shows what there is"
+		return fmt.Sprintf("'feedwright %s' shows what there is", commandOfKind[missing.Kind])
 	}
 	if disabled, ok := errors.AsType[*scripts.DisabledError](err); ok {
 		return fmt.Sprintf("run 'feedwright script enable %s'", disabled.ID)

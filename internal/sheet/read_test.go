@@ -118,13 +118,7 @@ func FuzzRead(f *testing.F) {
 		if err != nil {
 			return
 		}
-		last := 0
-		for _, row := range table.Rows {
-			if len(row.Cells) != len(table.Header) || row.Number <= last {
-				t.Fatalf("not a table: %s", show(table))
-			}
-			last = row.Number
-		}
+		requireTable(t, table)
 	})
 }
 
@@ -136,5 +130,17 @@ func TestEmptyCellsAtTheEndOfARowAreNotKept(t *testing.T) {
 	}
 	if room := cap(table.Rows[0].Cells); room > 2 {
 		t.Errorf("a row of one cell has room for %d", room)
+	}
+}
+
+// requireTable checks that each row is as wide as the header, and that the rows are in order.
+func requireTable(t *testing.T, table *Table) {
+	t.Helper()
+	last := 0
+	for _, row := range table.Rows {
+		if len(row.Cells) != len(table.Header) || row.Number <= last {
+			t.Fatalf("not a table: %s", show(table))
+		}
+		last = row.Number
 	}
 }

@@ -82,12 +82,6 @@ func FuzzReadWorkbookPart(f *testing.F) {
 		} else if err != nil {
 			return
 		}
-		last := 0
-		for _, row := range table.Rows {
-			if len(row.Cells) != len(table.Header) || row.Number <= last {
-				t.Fatalf("not a table: %s", show(table))
-			}
-			last = row.Number
-		}
+		requireTable(t, table)
 	})
 }

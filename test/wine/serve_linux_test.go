@@ -88,12 +88,19 @@ func TestServeRunsTasksAndSurvivesAKill(t *testing.T) {
 	u.leavesNoBrowser()
 }
 
-func TestCtrlCLetsATaskFinish(t *testing.T) {
-	u := setup(t)
+// serveSlowOrder returns a service that is in the middle of a task, and the task's id.
+func serveSlowOrder(t *testing.T, u *user) (*server, string) {
+	t.Helper()
 	u.run(0, "script", "install", "--yes", "下单.user.js")
 	s := u.serve()
 	id := s.order("慢")
 	eventually(t, "the slow order", func() bool { return u.ordered("慢") == 1 })
+	return s, id
+}
+
+func TestCtrlCLetsATaskFinish(t *testing.T) {
+	u := setup(t)
+	s, id := serveSlowOrder(t, u)
 	must(t, s.cmd.Process.Signal(os.Interrupt)) // Wine makes a Ctrl-C of it
 	s.await("stopping")
 	u.release()
@@ -105,10 +112,7 @@ func TestCtrlCLetsATaskFinish(t *testing.T) {
 // The drain is five minutes, which is longer than the test waits.
 func TestClosingTheWindowCancelsWhatCannotFinishInTime(t *testing.T) {
 	u := setup(t)
-	u.run(0, "script", "install", "--yes", "下单.user.js")
-	s := u.serve()
-	id := s.order("慢")
-	eventually(t, "the slow order", func() bool { return u.ordered("慢") == 1 })
+	s, id := serveSlowOrder(t, u)
 	u.closeWindow(s)
 	s.exits(0)
 	expect(t, "the status", decoded[report](t, u.run(0, "task", "show", id, "--json")).Status, "cancelled")

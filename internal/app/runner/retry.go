@@ -29,11 +29,11 @@ func (r *Runner) ProgramOf(ctx context.Context, id string) (*scripts.Program, *r
 	if err != nil {
 		return nil, nil, err
 	}
-	redactor := redact.New()
-	if call, _ := bindParams(program, t.Params); call != nil { // the task may have failed on its input
-		redactor = redact.New(call.Secrets()...).WithFields(call.SecretFields()...)
+	call, _ := bindParams(program, t.Params)
+	if call == nil { // the task may have failed on its input
+		return program, redact.New(), nil
 	}
-	return program, redactor, nil
+	return program, redactorOf(call), nil
 }
 
 // noteSetup records that this process's settings are the ones to repeat.

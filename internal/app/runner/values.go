@@ -10,6 +10,7 @@ import (
 	"github.com/feedwright/feedwright/internal/kit/redact"
 	"github.com/feedwright/feedwright/internal/store"
 	"github.com/feedwright/feedwright/internal/task"
+	"github.com/feedwright/feedwright/script"
 )
 
 // valuesOf reads what the task's script has kept. A test starts with nothing, and keeps nothing.
@@ -30,7 +31,7 @@ func (r *Runner) valuesOf(ctx context.Context, pending *PendingTask) (executor.V
 	for _, v := range stored {
 		values.Stored[v.Key] = v.Value
 	}
-	redactor := redact.New(pending.call.Secrets()...).WithFields(pending.call.SecretFields()...)
+	redactor := redactorOf(pending.call)
 	values.Save = func(saving context.Context, changes map[string]json.RawMessage) error {
 		list := withMasks(redactor, changes)
 		if err := r.throughOutage(saving, func(ctx context.Context) error { return r.store.ChangeValues(ctx, owner, list) }); err != nil {
@@ -39,6 +40,10 @@ func (r *Runner) valuesOf(ctx context.Context, pending *PendingTask) (executor.V
 		return nil
 	}
 	return values, nil
+}
+
+func redactorOf(call *script.Call) *redact.Redactor {
+	return redact.New(call.Secrets()...).WithFields(call.SecretFields()...)
 }
 
 // withMasks masks now, since only the task that sets a value knows its secrets.

@@ -12,7 +12,7 @@ import (
 // allow is asked before each address from which a library is downloaded, also after a redirect.
 func (m *Manager) Unsaved(ctx context.Context, s *script.Script, fileName string, allow func(address string) error) (*Program, error) {
 	loader := m.libraries
-	loader.Allow = allow
+	loader.Client.Allow = allow
 	libraries, err := loader.Load(ctx, s, "")
 	if err != nil {
 		return nil, err

@@ -34,7 +34,7 @@ func dingTalkParts(t Target, m Message) []Part {
 		if t.Secret != "" {
 			query, timestamp := address.Query(), strconv.FormatInt(time.Now().UnixMilli(), 10)
 			query.Set("timestamp", timestamp)
-			query.Set("sign", base64.StdEncoding.EncodeToString(sign(t.Secret, []byte(timestamp+"\n"+t.Secret))))
+			query.Set("sign", base64.StdEncoding.EncodeToString(signer(t.Secret, timestamp+"\n"+t.Secret).Sum(nil)))
 			address.RawQuery = query.Encode()
 		}
 		return dingTalk.verdict(postJSON(ctx, address.String(), object{"msgtype": "text", "text": object{"content": text}}))

@@ -23,7 +23,7 @@ func feishuParts(t Target, m Message) []Part {
 		body := object{"msg_type": "text", "content": object{"text": text}}
 		if t.Secret != "" {
 			timestamp := strconv.FormatInt(time.Now().Unix(), 10)
-			body["timestamp"], body["sign"] = timestamp, base64.StdEncoding.EncodeToString(sign(timestamp+"\n"+t.Secret))
+			body["timestamp"], body["sign"] = timestamp, base64.StdEncoding.EncodeToString(signer(timestamp+"\n"+t.Secret, "").Sum(nil))
 		}
 		return feishu.verdict(postJSON(ctx, t.URL, body))
 	})

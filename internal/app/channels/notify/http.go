@@ -6,6 +6,7 @@ import (
 	"crypto/hmac"
 	"crypto/sha256"
 	"fmt"
+	"hash"
 	"io"
 	"net/http"
 
@@ -65,10 +66,9 @@ func postJSON(ctx context.Context, address string, body object) ([]byte, error) 
 	return post(ctx, address, jsonHeader(), bytes.NewReader(encoded), len(encoded))
 }
 
-func sign(key string, message ...[]byte) []byte {
+// signer returns an HMAC that has been given the start of its message.
+func signer(key, start string) hash.Hash {
 	mac := hmac.New(sha256.New, []byte(key))
-	for _, piece := range message {
-		mac.Write(piece)
-	}
-	return mac.Sum(nil)
+	mac.Write([]byte(start))
+	return mac
 }

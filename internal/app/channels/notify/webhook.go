@@ -3,11 +3,8 @@ package notify
 import (
 	"bytes"
 	"context"
-	"crypto/hmac"
-	"crypto/sha256"
 	"encoding/hex"
 	"io"
-	"iter"
 	"strconv"
 	"time"
 	"unicode/utf8"
@@ -70,7 +67,9 @@ func webhookParts(t Target, m Message) []Part {
 		header.Set("X-Feedwright-Delivery", m.ID)
 		header.Set("X-Feedwright-Timestamp", timestamp)
 		if t.Secret != "" {
-			header.Set("X-Feedwright-Signature", webhookSignature(t.Secret, m.ID+"."+timestamp+".", body))
+			mac := signer(t.Secret, m.ID+"."+timestamp+".")
+			_, _ = plainjson.Write(mac, body) // a hash takes everything
+			header.Set("X-Feedwright-Signature", "sha256="+hex.EncodeToString(mac.Sum(nil)))
 		}
 		reader, writer := io.Pipe()
 		defer reader.Close()
@@ -81,13 +80,4 @@ func webhookParts(t Target, m Message) []Part {
 		_, err := post(ctx, t.URL, header, reader, size)
 		return err
 	}}}
-}
-
-func webhookSignature(secret, prefix string, body iter.Seq[[]byte]) string {
-	mac := hmac.New(sha256.New, []byte(secret))
-	mac.Write([]byte(prefix))
-	for piece := range body {
-		mac.Write(piece)
-	}
-	return "sha256=" + hex.EncodeToString(mac.Sum(nil))
 }

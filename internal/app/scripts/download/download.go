@@ -22,24 +22,21 @@ const timeout = time.Minute
 type Client struct {
 	Insecure bool
 	HostMap  map[string]string
+	// Allow, if set, is asked before each request: also after a redirect.
+	Allow func(address string) error
 }
 
 // Get returns the body at address. It refuses one of more than limit bytes.
 func (c Client) Get(ctx context.Context, address string, limit int) ([]byte, error) {
-	return c.GetAllowed(ctx, address, limit, nil)
-}
-
-// GetAllowed is [Client.Get] that asks allow, unless it is nil, before each request: also after a redirect.
-func (c Client) GetAllowed(ctx context.Context, address string, limit int, allow func(address string) error) ([]byte, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, http.NoBody)
 	if err != nil || request.URL.Scheme != "https" {
 		return nil, refusal.Errorf("%s is not an HTTPS address, and anyone on the way could change the code: use https://", address)
 	}
 	checkHop := func(next *http.Request, earlier []*http.Request) error {
-		if err := stayOnHTTPS(next, earlier); err != nil || allow == nil {
+		if err := stayOnHTTPS(next, earlier); err != nil || c.Allow == nil {
 			return err
 		}
-		return allow(next.URL.String())
+		return c.Allow(next.URL.String())
 	}
 	if err := checkHop(request, nil); err != nil {
 		return nil, err

@@ -33,8 +33,6 @@ type Loader struct {
 	Cache  Cache
 	// Held are libraries that the script already has, by location. They are not read again.
 	Held map[string][]byte
-	// Allow is that of [download.Client.GetAllowed].
-	Allow func(address string) error
 }
 
 // Load returns the source of each @require line. dir is the folder of the script's file; it is
@@ -83,7 +81,7 @@ func (l Loader) load(ctx context.Context, require script.Require, dir string) ([
 			return kept, err
 		}
 	}
-	source, err := l.Client.GetAllowed(ctx, require.Location, MaxSize, l.Allow)
+	source, err := l.Client.Get(ctx, require.Location, MaxSize)
 	if err == nil {
 		err = verify(require, source)
 	}
