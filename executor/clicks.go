@@ -13,6 +13,7 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/feedwright/feedwright/executor/internal/devtools"
+	"github.com/feedwright/feedwright/script"
 )
 
 // Chrome does not say what caused a request. So one counts as set off by a click if it begins while the
@@ -143,7 +144,7 @@ func (t *task) observeRequest(event devtools.Event) {
 	} else if e, ok := devtools.Decode(event, network.LoadingFinished); ok {
 		t.requestEnded(e.RequestID)
 	} else if e, ok := devtools.Decode(event, network.LoadingFailed); ok {
-		if request, caused := t.clicks.caused[e.RequestID]; caused && !request.mayBeDropped() && t.run.returned && !e.Canceled && t.mayFetch(request.url) {
+		if request, caused := t.clicks.caused[e.RequestID]; caused && !request.mayBeDropped() && t.run.returned && !e.Canceled && mayFetch(t.call.Script, request.url) {
 			t.warn("after the handler had returned, %s failed: %s", request, e.ErrorText)
 		}
 		t.requestEnded(e.RequestID)
@@ -158,14 +159,14 @@ func (t *task) carriesData(e network.EventRequestWillBeSent) bool {
 	case e.Type == network.ResourceTypeDocument:
 		return e.FrameID != t.nav.frame && originOf(e.Request.URL) == originOf(t.nav.document.url)
 	case e.Type == network.ResourceTypePing:
-		return t.mayFetch(e.Request.URL)
+		return mayFetch(t.call.Script, e.Request.URL)
 	default:
 		return slices.Contains(dataKinds, e.Type)
 	}
 }
 
-func (t *task) mayFetch(address string) bool {
-	_, err := t.call.Script.FetchTarget(address)
+func mayFetch(s *script.Script, address string) bool {
+	_, err := s.FetchTarget(address)
 	return err == nil
 }
 

@@ -150,7 +150,7 @@ func (t *task) observeDownload(event devtools.Event) bool {
 	name := active.name
 	file := t.tab.browser().downloadPath(progress.GUID)
 	switch {
-	case max(progress.TotalBytes, progress.ReceivedBytes) > float64(script.MaxResultSize-t.attachedSize):
+	case max(progress.TotalBytes, progress.ReceivedBytes) > float64(script.MaxResultSize-t.attached.size):
 		t.tab.cancelDownload(progress.GUID)
 		d.err = failure(script.CodeInvalidResult, "%s: %v", name, errTooManyFiles)
 	case progress.State == "inProgress":
@@ -161,7 +161,7 @@ func (t *task) observeDownload(event devtools.Event) bool {
 	case progress.State == "completed":
 		content, err := os.ReadFile(file)
 		if err == nil {
-			err = t.attach(script.File{Name: name, Format: strings.TrimPrefix(path.Ext(name), "."), Content: content})
+			err = t.attached.add(script.File{Name: name, Format: strings.TrimPrefix(path.Ext(name), "."), Content: content})
 		}
 		if err != nil {
 			d.err = failure(script.CodeInvalidResult, "the download %s cannot be kept: %v", name, err)
@@ -175,10 +175,10 @@ func (t *task) observeDownload(event devtools.Event) bool {
 }
 
 // unansweredWindow reports whether a pop-up of the handler's still waits for its server: only the answer tells a page from a download.
-func (t *task) unansweredWindow() bool {
-	b := t.tab.browser()
-	for _, popup := range b.popupsOf(t.tab) {
-		if slices.Contains(t.downloads.earlier, popup) || slices.Contains(t.downloads.frames, popup.frame()) {
+func (d *downloads) unansweredWindow(opener *tab) bool {
+	b := opener.browser()
+	for _, popup := range b.popupsOf(opener) {
+		if slices.Contains(d.earlier, popup) || slices.Contains(d.frames, popup.frame()) {
 			continue
 		}
 		if window, err := ask(b, target.GetTargetInfo, target.GetTargetInfoParams{TargetID: popup.id}); err == nil && window.TargetInfo.URL == "" {
@@ -188,20 +188,25 @@ func (t *task) unansweredWindow() bool {
 	return false
 }
 
-func (t *task) endDownloads() {
-	t.tab.collecting.Store(false)
-	for guid := range t.downloads.active {
-		t.tab.cancelDownload(guid)
+func (d *downloads) end(t *tab) {
+	t.collecting.Store(false)
+	for guid := range d.active {
+		t.cancelDownload(guid)
 	}
 }
 
 var errTooManyFiles = fmt.Errorf("the task's screenshots and downloads are larger than the limit of %d MiB", script.MaxResultSize>>20)
 
-// attach adds a file that the runner made to the task's.
-func (t *task) attach(f script.File) error {
-	if t.attachedSize += len(f.Content); t.attachedSize > script.MaxResultSize {
+// attachments are the files that the runner has made for a task: screenshots and downloads.
+type attachments struct {
+	files []script.File
+	size  int
+}
+
+func (a *attachments) add(f script.File) error {
+	if a.size += len(f.Content); a.size > script.MaxResultSize {
 		return errTooManyFiles
 	}
-	t.attached = append(t.attached, f)
+	a.files = append(a.files, f)
 	return nil
 }

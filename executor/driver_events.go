@@ -189,7 +189,7 @@ func (d *driver) observeNetwork(t *tab, session *devtools.Session, event devtool
 		if last && e.Type == network.ResourceTypeDocument && e.FrameID == t.frame() {
 			kind = "document"
 		}
-		if (kind == "document" || t.kind.readsResponses) && d.task.mayFetch(e.Response.URL) {
+		if (kind == "document" || t.kind.readsResponses) && mayFetch(d.task.call.Script, e.Response.URL) {
 			d.tell(t, inject.PageEvent{Kind: kind, URL: e.Response.URL, Status: int(e.Response.Status)}, &subject{session: session, response: e})
 		}
 	}

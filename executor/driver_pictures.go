@@ -89,7 +89,7 @@ func (c pageCall) screenshot() (any, error) {
 		if area != nil && max(area.Width, area.Height) > maxShotSide {
 			c.task.warn("the screenshot %q is cut at %d pixels", args.Name, maxShotSide)
 		}
-		return c.task.attach(script.File{Name: strings.TrimSuffix(args.Name, ".png") + ".png", Format: "png", Content: picture})
+		return c.task.attached.add(script.File{Name: strings.TrimSuffix(args.Name, ".png") + ".png", Format: "png", Content: picture})
 	})
 }
 

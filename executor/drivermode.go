@@ -21,7 +21,7 @@ func (t *task) driving() bool { return t.call.Script.Mode == script.ModeDriver }
 // nothing, so all tasks with the same settings share the identity, whatever their logins.
 func (t *task) takeHost(ctx context.Context, b *browser) (host *tab, reused bool, err error) {
 	key := identityKey{settings: t.tab.kind.identity.key.settings, hostsOnly: true}
-	purpose := t.sandboxPurpose()
+	purpose := sandboxPurpose(t.call.Script, t.program)
 	if !t.freshTab {
 		if host = b.reuse(ctx, key, purpose, ""); host != nil {
 			return host, true, nil

@@ -17,6 +17,7 @@ import (
 
 	"github.com/feedwright/feedwright/executor/internal/devtools"
 	"github.com/feedwright/feedwright/inject"
+	"github.com/feedwright/feedwright/internal/kit/redact"
 	"github.com/feedwright/feedwright/script"
 )
 
@@ -41,67 +42,73 @@ func (t *task) gatherEvidence(ctx context.Context) {
 	htmlErr := t.tab.evaluateAside(ctx, session, t.tab.frame(), inject.PageHTML(maxHTML), &html)
 	interrupt.Stop()
 
-	if shot, err := t.screenshotWithoutSecrets(ctx); err == nil {
+	reader := pageReader{t.tab, t.redactor}
+	if shot, err := reader.screenshotWithoutSecrets(ctx); err == nil {
 		t.result.Evidence = append(t.result.Evidence, script.File{Name: "screenshot.png", Format: "png", Content: shot})
 	}
 	if htmlErr == nil {
 		t.result.Evidence = append(t.result.Evidence, script.File{Name: "page.html", Format: "html", Content: []byte(evidencePrefix + t.redactor.Text(html))})
 	}
-	t.gatherFrames(ctx)
-	if outline := t.outline(ctx); outline != "" {
+	t.result.Evidence = append(t.result.Evidence, reader.frameFiles(ctx)...)
+	if outline := reader.outline(ctx); outline != "" {
 		t.result.Evidence = append(t.result.Evidence, script.File{Name: "outline.txt", Format: "text", Content: []byte(outline)})
 	}
 }
 
-// gatherFrames adds the HTML of the first frames that show something.
-func (t *task) gatherFrames(ctx context.Context) {
-	count := 0
-	for _, frame := range t.innerFrames(ctx) {
-		var html string
-		if count == maxFrames || t.tab.evaluateAside(ctx, frame.session, frame.id, inject.PageHTML(maxHTML/maxFrames), &html) != nil || html == emptyPage {
-			continue
-		}
-		count++
-		content := evidencePrefix + t.redactor.Text("<!-- "+strings.ReplaceAll(frame.url, ">", "%3E")+" -->\n"+html)
-		t.result.Evidence = append(t.result.Evidence, script.File{Name: fmt.Sprintf("frame-%d.html", count), Format: "html", Content: []byte(content)})
-	}
+// pageReader reads what a tab shows, with its secrets masked.
+type pageReader struct {
+	tab      *tab
+	redactor *redact.Redactor
 }
 
-func (t *task) screenshotWithoutSecrets(ctx context.Context) ([]byte, error) {
-	if t.redactor.HasSecrets() {
-		sessions := t.tab.frameSessions()
+// frameFiles holds the HTML of the first frames that show something.
+func (r pageReader) frameFiles(ctx context.Context) (files []script.File) {
+	for _, frame := range r.tab.innerFrames(ctx) {
+		var html string
+		if len(files) == maxFrames || r.tab.evaluateAside(ctx, frame.session, frame.id, inject.PageHTML(maxHTML/maxFrames), &html) != nil || html == emptyPage {
+			continue
+		}
+		content := evidencePrefix + r.redactor.Text("<!-- "+strings.ReplaceAll(frame.url, ">", "%3E")+" -->\n"+html)
+		files = append(files, script.File{Name: fmt.Sprintf("frame-%d.html", len(files)+1), Format: "html", Content: []byte(content)})
+	}
+	return files
+}
+
+func (r pageReader) screenshotWithoutSecrets(ctx context.Context) ([]byte, error) {
+	if r.redactor.HasSecrets() {
+		sessions := r.tab.frameSessions()
 		for _, session := range sessions { // or the page could draw the secret again
 			devtools.Post(session, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
 		}
 		for _, session := range sessions {
-			if err := t.blankSecrets(ctx, session); err != nil && session.Err() == nil {
+			if err := r.blankSecrets(ctx, session); err != nil && session.Err() == nil {
 				return nil, err
 			}
 		}
 	}
-	if err := t.tab.startDrawing(ctx); err != nil {
+	if err := r.tab.startDrawing(ctx); err != nil {
 		return nil, err
 	}
-	shot, err := devtools.Call(ctx, t.tab.session, page.CaptureScreenshot, page.CaptureScreenshotParams{OptimizeForSpeed: new(true)})
+	shot, err := devtools.Call(ctx, r.tab.session, page.CaptureScreenshot, page.CaptureScreenshotParams{OptimizeForSpeed: new(true)})
 	return shot.Data, err
 }
 
 // blankSecrets replaces, in the page itself, each text that shows a secret. The page is sent only the masked text.
-func (t *task) blankSecrets(ctx context.Context, session *devtools.Session) error {
+func (r pageReader) blankSecrets(ctx context.Context, session *devtools.Session) error {
 	snapshot, err := devtools.Call(ctx, session, domsnapshot.CaptureSnapshot, domsnapshot.CaptureSnapshotParams{ComputedStyles: []string{"display"}})
 	if err != nil {
 		return err
 	}
 	var batch devtools.Batch
 	blank := func(node cdp.BackendNodeID, shown domsnapshot.StringIndex) error {
-		if shown < 0 || t.redactor.Text(snapshot.Strings[shown]) == snapshot.Strings[shown] {
+		if shown < 0 || r.redactor.Text(snapshot.Strings[shown]) == snapshot.Strings[shown] {
 			return nil
 		}
 		found, err := devtools.Call(ctx, session, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: node})
 		if err != nil {
 			return err
 		}
-		masked, _ := json.Marshal(t.redactor.Text(snapshot.Strings[shown])) // a string always encodes
+		masked, _ := json.Marshal(r.redactor.Text(snapshot.Strings[shown])) // a string always encodes
 		devtools.Add(&batch, session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
 			ObjectID: found.Object.ObjectID, FunctionDeclaration: replaceText, Arguments: []*runtime.CallArgument{{Value: masked}},
 		})

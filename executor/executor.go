@@ -100,9 +100,10 @@ func (e *Executor) Run(ctx context.Context, call *script.Call, options Options) 
 	options.FileName = cmp.Or(options.FileName, "script.user.js")
 	options.Timeout = cmp.Or(options.Timeout, 5*time.Minute)
 	t := newTask(&e.config, call, options)
-	if err := t.check(); err != nil {
+	if err := t.options.check(call.Script); err != nil {
 		return t.conclude(err)
 	}
+	t.program = t.options.program(call.Script)
 
 	ctx, leave := e.enter(ctx)
 	defer leave()

@@ -73,7 +73,7 @@ func (t *task) timedOut() *script.Error {
 }
 
 func (t *task) thrown(f inject.Failure) *script.Error {
-	failed := &script.Error{Code: script.CodeScriptError, Message: f.Message, Stack: t.program().Stack(f.Stack)}
+	failed := &script.Error{Code: script.CodeScriptError, Message: f.Message, Stack: t.program.Stack(f.Stack)}
 	if code := script.Code(f.Code); code == script.CodeBlocked || code == script.CodeRateLimited {
 		failed.Code = code
 	}
@@ -120,7 +120,7 @@ func (t *task) notLoaded(opened page.NavigateResult) error {
 		cause = fmt.Sprintf("it answered HTTP %d, which has no page", answer.status)
 	case t.nav.proxyRefused || answer.status == http.StatusProxyAuthRequired:
 		cause = proxyRefusal
-	case answer.status >= 400 && !t.accepts(answer.status):
+	case answer.status >= 400 && !t.options.accepts(t.call.Script, answer.status):
 		return statusFailure(answer)
 	case opened.ErrorText == "net::ERR_NETWORK_IO_SUSPENDED" || opened.ErrorText == "net::ERR_NETWORK_CHANGED":
 		return errors.Join(failure(script.CodeNetworkError, "%s did not load: %s", t.call.URL, cause), ErrConnectionPaused)

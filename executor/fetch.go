@@ -119,9 +119,9 @@ func (f *fetches) deliver(shim runtime.RemoteObjectID, id int, head inject.Reply
 	_ = callShim(f.ctx, f.tab.session, shim, "receive", id, append([]byte{}, body...), string(encoded))
 }
 
-// endFetches drops the requests that are still under way.
-func (t *task) endFetches() {
-	t.fetches.cancel()
-	t.fetches.running.Wait()
-	t.result.RetryAfter = time.Duration(t.fetches.retryAfter.Load())
+// end drops the requests that are still under way.
+func (f *fetches) end() (retryAfter time.Duration) {
+	f.cancel()
+	f.running.Wait()
+	return time.Duration(f.retryAfter.Load())
 }

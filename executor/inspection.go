@@ -45,11 +45,11 @@ type shownFrame struct {
 	url     string
 }
 
-// innerFrames lists the frames within the task's page.
-func (t *task) innerFrames(ctx context.Context) (frames []shownFrame) {
-	for _, session := range t.tab.frameSessions() {
+// innerFrames lists the frames within the tab's page.
+func (t *tab) innerFrames(ctx context.Context) (frames []shownFrame) {
+	for _, session := range t.frameSessions() {
 		for _, frame := range framesOf(ctx, session) {
-			if frame.ID != t.tab.frame() {
+			if frame.ID != t.frame() {
 				frames = append(frames, shownFrame{session, frame.ID, frame.URL})
 			}
 		}
@@ -67,7 +67,7 @@ func (t *task) inspect(ctx context.Context) error {
 		return fmt.Errorf("the page could not be inspected: %w", err)
 	}
 	seen.Lists = append(seen.Lists, own)
-	frames := t.innerFrames(ctx)
+	frames := t.tab.innerFrames(ctx)
 	for _, f := range frames[:min(len(frames), maxFrames)] {
 		found := FrameLists{URL: f.url}
 		if isWeb(f.url) && t.tab.evaluateAside(ctx, f.session, f.id, inject.Lists(1, 0), &found.Lists) == nil { // a frame may go at any time
@@ -75,23 +75,23 @@ func (t *task) inspect(ctx context.Context) error {
 		}
 	}
 	_ = t.tab.evaluateAside(ctx, t.tab.session, t.tab.frame(), "document.title", &seen.Title) // a page may have none
-	seen.Outline = t.outline(ctx)
+	seen.Outline = pageReader{t.tab, t.redactor}.outline(ctx)
 	t.options.Inspect(seen)
 	return nil
 }
 
 // outline describes the page and its first frames, as far as they answer. Each gets an equal share of the room that it needs.
-func (t *task) outline(ctx context.Context) string {
-	frames := t.innerFrames(ctx)
-	frames = append([]shownFrame{{session: t.tab.session, id: t.tab.frame()}}, frames[:min(len(frames), maxFrames)]...)
+func (r pageReader) outline(ctx context.Context) string {
+	frames := r.tab.innerFrames(ctx)
+	frames = append([]shownFrame{{session: r.tab.session, id: r.tab.frame()}}, frames[:min(len(frames), maxFrames)]...)
 	describe := func(f shownFrame, room int) (text string) {
-		if t.tab.evaluateAside(ctx, f.session, f.id, inject.Outline(room), &text) != nil || text == "" {
+		if r.tab.evaluateAside(ctx, f.session, f.id, inject.Outline(room), &text) != nil || text == "" {
 			return ""
 		}
 		if f.url != "" {
 			text = "\nThe frame at " + clip.Ellipsis(f.url, 200) + "\n" + text
 		}
-		return cutAtLine(t.redactor.Text(text), room)
+		return cutAtLine(r.redactor.Text(text), room)
 	}
 	parts := make([]string, len(frames))
 	for i, f := range frames {

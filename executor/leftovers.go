@@ -31,7 +31,7 @@ func (t *task) awaitLeftovers(ctx context.Context) error {
 		if err := t.awaitWithin(ctx, lookInterval, func() bool { return failed() || !t.hasLeftovers() }); err != nil {
 			return err
 		}
-		window = t.unansweredWindow()
+		window = t.downloads.unansweredWindow(t.tab)
 		if t.catchUp(); failed() || (!window && !t.hasLeftovers()) {
 			break
 		}

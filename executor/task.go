@@ -19,9 +19,11 @@ import (
 
 // task is one call of Run.
 type task struct {
-	config   *Config
-	call     *script.Call
-	options  Options
+	config  *Config
+	call    *script.Call
+	options Options
+	// program is set once the options have been checked.
+	program  inject.Program
 	redactor *redact.Redactor
 	journal  journal
 	result   Result
@@ -54,25 +56,18 @@ type task struct {
 	// turns counts the calls of Feedwright.nextPage, and state is the last one's.
 	turns int
 	state []byte
-	// attached are the screenshots and downloads.
-	attached     []script.File
-	attachedSize int
+
+	attached attachments
 }
 
-func newTask(config *Config, call *script.Call, options Options) *task {
-	t := &task{config: config, call: call, options: options, redactor: redact.New(call.Secrets()...).WithFields(call.SecretFields()...)}
-	t.journal = journal{redactor: t.redactor, onEvent: options.OnEvent}
-	return t
-}
-
-func (t *task) check() error {
-	if want := len(t.call.Script.Requires); want != len(t.options.Libraries) {
-		return failure(script.CodeInvalidScript, "the script has %d @require lines, and Options.Libraries holds %d", want, len(t.options.Libraries))
+func (o Options) check(s *script.Script) error {
+	if want := len(s.Requires); want != len(o.Libraries) {
+		return failure(script.CodeInvalidScript, "the script has %d @require lines, and Options.Libraries holds %d", want, len(o.Libraries))
 	}
-	if err := (profiles.Settings{Timezone: t.options.Timezone}).Validate(); err != nil {
+	if err := (profiles.Settings{Timezone: o.Timezone}).Validate(); err != nil {
 		return failure(script.CodeInvalidInput, "%v", err)
 	}
-	if p := t.options.Profile; p != nil {
+	if p := o.Profile; p != nil {
 		if p.Name == "" || p.Store == nil {
 			return failure(script.CodeInvalidInput, "a profile needs a name and a store: make it with profiles.New")
 		}
@@ -81,6 +76,20 @@ func (t *task) check() error {
 		}
 	}
 	return nil
+}
+
+func (o Options) program(s *script.Script) inject.Program {
+	program := inject.Program{{Name: o.FileName, Source: []byte(s.Source)}}
+	for i, source := range o.Libraries {
+		program = append(program, inject.File{Name: s.Requires[i].Location, Source: source})
+	}
+	return program
+}
+
+func newTask(config *Config, call *script.Call, options Options) *task {
+	t := &task{config: config, call: call, options: options, redactor: redact.New(call.Secrets()...).WithFields(call.SecretFields()...)}
+	t.journal = journal{redactor: t.redactor, onEvent: options.OnEvent}
+	return t
 }
 
 // offscreen reports whether the tab that the task follows is a sandbox.
@@ -108,7 +117,7 @@ func (t *task) attempt(ctx context.Context, b *browser) error {
 		defer t.host.kind.identity.leave()
 		defer func() { t.releaseHost(b) }()
 	}
-	if t.driver = nil; t.usesPage() {
+	if t.driver = nil; usesPage(t.call.Script, t.program) {
 		t.driver = newDriver(ctx, t, t.tab, t.host)
 	}
 	t.nav, t.run, t.prepared = navigation{frame: t.tab.frame()}, scriptRun{}, 0
@@ -127,8 +136,8 @@ func (t *task) attempt(ctx context.Context, b *browser) error {
 		t.driver.end()
 	}
 	t.tab.dialogAnswer.Store(nil)
-	t.endDownloads()
-	t.endFetches()
+	t.downloads.end(t.tab)
+	t.result.RetryAfter = t.fetches.end()
 	cancelled := errors.Is(ctx.Err(), context.Canceled)
 	ctx = context.WithoutCancel(ctx)
 	if !cancelled {
@@ -154,7 +163,7 @@ func (t *task) attempt(ctx context.Context, b *browser) error {
 
 // takeTab gives the task a tab, whose identity has the profile's latest login and must be left.
 func (t *task) takeTab(ctx context.Context, b *browser) (id *identity, reused bool, err error) {
-	key, purpose := b.keyFor(t.options.Profile, t.options.Tap), t.tabPurpose()
+	key, purpose := b.keyFor(t.options.Profile, t.options.Tap), purposeOf(t.call, t.program, t.options)
 	key.mobile = t.options.Mobile
 	key.settings.Timezone = cmp.Or(key.settings.Timezone, t.options.Timezone)
 	var pageTap *tapping
@@ -198,44 +207,10 @@ func (t *task) setUpTab(ctx context.Context, kind tabKind) error {
 		return nil
 	}
 	session := maps.Clone(kind.identity.sessionStorage())
-	maps.DeleteFunc(session, func(origin string, _ map[string]string) bool { return origin != kind.origin && !t.mayFetch(origin) })
+	maps.DeleteFunc(session, func(origin string, _ map[string]string) bool {
+		return origin != kind.origin && !mayFetch(t.call.Script, origin)
+	})
 	return errors.Join(t.tab.seedSession(ctx, session), t.tab.bypassKnownWorkers(ctx))
-}
-
-func (t *task) tabPurpose() tabPurpose {
-	s := t.call.Script
-	if s.Mode == script.ModeOffscreen {
-		return t.sandboxPurpose()
-	}
-	parts := t.shimParts()
-	purpose := tabPurpose{
-		script: scriptKey(s), origin: originOf(t.call.URL), mobile: t.options.Mobile, driven: t.driving(),
-		shimParts: parts, mainWorld: s.MainWorld,
-		undrawn: !parts.Page && t.options.Tap == nil && t.options.Inspect == nil,
-	}
-	// A script pays for a DevTools domain only if its source shows that it may need it.
-	program := t.program()
-	purpose.takesInput = t.driving() || program.Mentions("Feedwright", "click", "dispatchEvent", "submit", "Submit", "execCommand", "trigger")
-	if parts.Page {
-		purpose.readsResponses = t.driving() || program.Mentions("'response", `"response`, "`response", "waitForResponse")
-		purpose.hearsDialogs, purpose.choosesFiles = program.Mentions("'dialog'", `"dialog"`, "`dialog`"), program.Mentions("filechooser")
-	}
-	if s.RunAt != script.DocumentIdle && !t.driving() {
-		purpose.pauseAt = s.RunAt
-	}
-	return purpose
-}
-
-func (t *task) sandboxPurpose() tabPurpose {
-	return tabPurpose{script: scriptKey(t.call.Script), shimParts: t.shimParts(), blank: true, sandbox: true}
-}
-
-func (t *task) shimParts() inject.ShimParts {
-	return inject.ShimParts{Page: t.usesPage(), Manager: len(t.call.Script.Grants) > 0}
-}
-
-func (t *task) usesPage() bool {
-	return t.driving() || (t.call.Script.Mode == script.ModePage && t.program().Mentions("Feedwright"))
 }
 
 func originOf(address string) string {
@@ -278,19 +253,11 @@ func (t *task) warn(format string, args ...any) {
 // a property too, so only a script that looks for one gets it.
 var namedOnGlobal = regexp.MustCompile("[.'\"`](SellerFeeds|Feedwright)\\b")
 
-func (t *task) program() inject.Program {
-	program := inject.Program{{Name: t.options.FileName, Source: []byte(t.call.Script.Source)}}
-	for i, source := range t.options.Libraries {
-		program = append(program, inject.File{Name: t.call.Script.Requires[i].Location, Source: source})
-	}
-	return program
-}
-
 // conclude masks what is left to mask, and gives the error its code.
 func (t *task) conclude(err error) (*Result, error) {
 	result := &t.result
 	result.Logs, result.Progress = t.journal.lines(), t.journal.progress
-	for _, f := range t.attached {
+	for _, f := range t.attached.files {
 		result.AddFile(f)
 	}
 	result.Message = t.redactor.Text(result.Message)

@@ -49,7 +49,7 @@ func (t *task) prepareTurn(ctx context.Context, state string) error {
 
 // awaitTurn returns once the action of Feedwright.nextPage has brought a new document.
 func (t *task) awaitTurn(ctx context.Context) error {
-	if status := t.run.status; status >= 400 && !t.accepts(status) {
+	if status := t.run.status; status >= 400 && !t.options.accepts(t.call.Script, status) {
 		t.warn("page %d answered HTTP %d", t.turns, status)
 	}
 	over := func() bool { return t.run.err != nil || t.moved() }

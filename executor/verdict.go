@@ -38,7 +38,7 @@ func (t *task) judgePage(ctx context.Context, err error) error {
 	case t.onLoginPage:
 		return because(withSetting("profile", failure(script.CodeBlocked,
 			"the site sent the tab to its login page, %s. Run with a profile that is logged in, or log that profile in again. A script that is meant to end there says // @feedwright-accept login", last.shown)), failed)
-	case last.status < http.StatusBadRequest || t.accepts(last.status):
+	case last.status < http.StatusBadRequest || t.options.accepts(t.call.Script, last.status):
 		return err
 	}
 	byStatus := statusFailure(last.response)
@@ -56,8 +56,8 @@ func because(cause, failed *script.Error) *script.Error {
 	return cause
 }
 
-func (t *task) accepts(status int) bool {
-	return slices.Contains(t.call.Script.AcceptedStatuses, status) || slices.Contains(t.options.AcceptedStatuses, status)
+func (o Options) accepts(s *script.Script, status int) bool {
+	return slices.Contains(s.AcceptedStatuses, status) || slices.Contains(o.AcceptedStatuses, status)
 }
 
 func statusFailure(page response) *script.Error {

@@ -68,7 +68,7 @@ func (t *task) inject(ctx context.Context) error {
 		dialogEvent = rand.Text()
 		devtools.Post(tab.session, runtime.Evaluate, runtime.EvaluateParams{Expression: inject.AskScriptFirst(dialogEvent)})
 	}
-	program, manager := t.program(), t.managerSetup()
+	program, manager := t.program, t.managerSetup()
 	load, err := shimCall(tab.shim, "load", inject.Setup{
 		Binding: tab.name, Token: t.run.token, Mark: tab.mark, Sandbox: t.offscreen(), MainWorld: tab.kind.mainWorld, DialogEvent: dialogEvent,
 		Global:  !s.MainWorld || namedOnGlobal.MatchString(s.Source),
@@ -149,7 +149,7 @@ func (t *tab) timedStatus(ctx context.Context) (status int) {
 func (t *task) start() error {
 	task, err := json.Marshal(inject.Task{
 		TaskID: t.options.TaskID, Tool: t.call.Tool.Name, Input: t.call.Input, Variables: t.call.Variables, Source: t.options.Source, State: t.state,
-		Files: t.inputFiles(),
+		Files: t.options.inputFiles(),
 	})
 	if err != nil {
 		return err
@@ -168,8 +168,8 @@ func (t *task) start() error {
 	return nil
 }
 
-func (t *task) inputFiles() (files []inject.InputFile) {
-	for _, f := range t.options.Files {
+func (o Options) inputFiles() (files []inject.InputFile) {
+	for _, f := range o.Files {
 		mediaType, _, _ := strings.Cut(mime.TypeByExtension(path.Ext(f.Name)), ";")
 		files = append(files, inject.InputFile{Path: f.Path, Name: f.Name, Type: mediaType, Content: append([]byte{}, f.Content...)})
 	}
