@@ -39,9 +39,11 @@ containers:
 wine:
 	go test -tags wine -count 1 -timeout 20m ./test/wine
 
+# Each checkout has its own cache. A shared one holds the paths of the checkout that filled it, and
+# once that is deleted, the exclusions no longer apply.
 lint: node_modules
 	go vet ./...
-	golangci-lint run
+	GOLANGCI_LINT_CACHE='$(CURDIR)/.cache/golangci-lint' golangci-lint run
 	npm run --silent lint
 	npm run --silent types
 	npm run --silent vendored
