@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -41,6 +42,16 @@ func TestFetchCarriesManyAndLargeReplies(t *testing.T) {
 	probe{url: s.URL, meta: []string{offscreen}, body: `const get = (path) => SellerFeeds.fetch('` + s.URL + `' + path);
 		const numbers = await Promise.all(Array.from({ length: 200 }, async (_, i) => (await get('/echo?' + i)).json()));
 		return { data: [numbers.every((n, i) => n === i), ...await Promise.all([1, 2, 3].map(async () => await (await get('/big')).text() === 'x' + '灯'.repeat(1 << 20)))] };`}.gives(t, `[true,true,true,true]`)
+}
+
+func TestAReplyKeepsEveryByteInOldAndNewBrowsers(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, routes{"/bytes": reply(200, "\x00\x7f\x80\xff")})
+	for _, first := range []string{"", "delete Uint8Array.fromBase64;"} {
+		probe{url: s.URL, body: first + `const reply = await SellerFeeds.fetch('/bytes');
+			new Uint8Array(await reply.arrayBuffer()).fill(1);
+			return { data: [...new Uint8Array(await reply.arrayBuffer())] };`}.gives(t, `[0,127,128,255]`)
+	}
 }
 
 func TestFetchRejectionsNameTheCause(t *testing.T) {
@@ -146,6 +157,31 @@ func TestTheSandboxHasThePlatformAndNoMemory(t *testing.T) {
 		await new Promise(requestAnimationFrame); return { data: seen };`}
 	for range 3 {
 		p.gives(t, `[null,null,"",null,"undefined",1,true,1,true,true,true,"灯",20]`)
+	}
+}
+
+// It runs alone, because only quick tasks get a second sandbox.
+func TestQuickTasksTakeTurnsInTwoSandboxesThatKeepNothing(t *testing.T) {
+	s := newSite(t, routes{"/login": reply(200, "", "Set-Cookie", "session=1")})
+	ex := newExecutor(t, executor.Config{})
+	p := probe{url: s.URL, ex: ex, meta: []string{offscreen}, body: `await SellerFeeds.fetch('` + s.URL + `/login');
+		const seen = globalThis.mark ?? null; globalThis.mark = 1; return { data: [seen] };`}
+	eventually(t, "two sandboxes take turns", func() bool {
+		for range 10 {
+			p.gives(t, `[null]`)
+		}
+		before, _ := ex.WaitingTabs()
+		p.gives(t, `[null]`)
+		after, _ := ex.WaitingTabs()
+		if len(after) > 2 {
+			t.Fatalf("%d sandboxes wait for one task at a time", len(after))
+		}
+		return len(before) == 2 && slices.Equal(after, []string{before[1], before[0]})
+	})
+	for _, hit := range s.to("/login") {
+		if cookie := hit.Header.Get("Cookie"); cookie != "" {
+			t.Fatalf("a task sent an earlier one's cookie %s", cookie)
+		}
 	}
 }
 

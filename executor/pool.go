@@ -17,6 +17,10 @@ const (
 	parkTime = time.Second
 	// responsive is how long a page that was just used may take to answer a simple command.
 	responsive = time.Second
+	// A task is quick if another tab can stay parked while it runs, with time to spare.
+	quickTask = parkTime / 4
+	// quickStreak such tasks in a row suggest that enough will follow to repay a second tab's start.
+	quickStreak = 5
 )
 
 // park keeps a tab, and with it its identity, for the next task of its kind.
@@ -28,6 +32,9 @@ func (b *browser) park(t *tab) {
 
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	if t.quickTasks++; time.Since(t.takenAt) > quickTask {
+		t.quickTasks = 0
+	}
 	t.kind.identity.users++
 	b.parked = append(b.parked, t)
 	b.background.Add(1)
@@ -80,10 +87,15 @@ func (b *browser) closeParked(chosen func(*tab) bool) {
 
 // reuse returns a parked tab in which the next task, at url, finds nothing of the last; or nil. Its identity must be left.
 func (b *browser) reuse(ctx context.Context, key identityKey, purpose tabPurpose, url string) *tab {
-	t := b.unpark(func(t *tab) bool { return t.kind.identity.key == key && t.kind.tabPurpose == purpose })
+	fits := func(t *tab) bool { return t.kind.identity.key == key && t.kind.tabPurpose == purpose }
+	if purpose.sandbox && b.needsSecondSandbox(fits) {
+		return nil
+	}
+	t := b.unpark(fits)
 	if t == nil {
 		return nil
 	}
+	t.takenAt = time.Now()
 	if err := t.retire(ctx, url); err != nil { // the page has moved on, or hangs
 		t.close()
 		t.kind.identity.leave()
@@ -92,6 +104,18 @@ func (b *browser) reuse(ctx context.Context, key identityKey, purpose tabPurpose
 	b.closePopups(t)
 	t.events.Take()
 	return t
+}
+
+// needsSecondSandbox reports whether quick tasks are waiting for their only sandbox to be emptied. Two take
+// turns instead: one is emptied while the other works. Pages do not, since each tab would have to fill its own caches.
+func (b *browser) needsSecondSandbox(fits func(*tab) bool) bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	i := slices.IndexFunc(b.parked, fits)
+	if i < 0 || slices.ContainsFunc(b.parked[i+1:], fits) {
+		return false
+	}
+	return b.parked[i].quickTasks >= quickStreak && len(b.parked[i].emptied) == 0
 }
 
 func (t *tab) retire(ctx context.Context, url string) error {

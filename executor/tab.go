@@ -97,6 +97,9 @@ type tab struct {
 	// bypassing says that no service worker answers the tab's requests.
 	bypassing bool
 	guest     guestState
+	// takenAt is when the tab was last reused, and quickTasks counts the latest tasks in a row that were quick.
+	takenAt    time.Time
+	quickTasks int
 	// These are set while the tab is parked.
 	expiry  *time.Timer
 	emptied <-chan error

@@ -7,8 +7,14 @@ function toBase64(bytes) {
   return btoa(text);
 }
 
-/** @param {string} text */
+/**
+ * @param {string} text
+ * @returns {Uint8Array<ArrayBuffer>}
+ */
 function fromBase64(text) {
+  // Chrome has this since version 140. V8 would optimise the loop below anew for each task, which costs a tenth of an offscreen one.
+  const native = Reflect.get(Uint8Array, 'fromBase64');
+  if (native) return native(text);
   const letters = atob(text);
   // Uint8Array.from would first list every letter, which takes seconds for a large file.
   const bytes = new Uint8Array(letters.length);

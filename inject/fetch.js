@@ -1,5 +1,5 @@
 /* exported absolute, openFetch */
-/* global parse, parseKeepingDigits, stringify, typeName */
+/* global fromBase64, parse, parseKeepingDigits, stringify, typeName */
 
 /**
  * @typedef {object} ReplyHead
@@ -19,7 +19,7 @@
  * @param {number} limit The largest body, in bytes.
  */
 function openFetch(send, work, limit) {
-  /** @type {Map<number, {parts: string[], settle: (head: ReplyHead) => void}>} */
+  /** @type {Map<number, {parts: Uint8Array[], settle: (head: ReplyHead) => void}>} */
   const waiting = new Map();
   let lastId = 0, warned = false;
 
@@ -42,7 +42,7 @@ function openFetch(send, work, limit) {
     if (body && body.length > limit) throw new RangeError(`SellerFeeds.fetch: the body is larger than the limit of ${limit >> 20} MiB`);
     const id = ++lastId;
     const message = stringify({ id, url: absolute(url), method: String(method ?? 'GET'), headers: pairs(headers), body });
-    /** @type {string[]} */
+    /** @type {Uint8Array[]} */
     const parts = [];
     /** @type {ReplyHead} */
     const head = await work.track('busy', 'SellerFeeds.fetch', () => new Promise((settle) => {
@@ -61,7 +61,7 @@ function openFetch(send, work, limit) {
    */
   function receive(id, part, head) {
     const waiter = waiting.get(id);
-    waiter?.parts.push(atob(part));
+    waiter?.parts.push(fromBase64(part));
     if (!head) return;
     waiting.delete(id);
     waiter?.settle(parse(head));
@@ -97,14 +97,17 @@ function pairs(headers) {
 
 /**
  * @param {ReplyHead} head
- * @param {string[]} parts The body, one character a byte.
+ * @param {Uint8Array[]} parts The body.
  * @param {(text: string) => void} warn
  */
 function reply({ status, statusText, url, redirected, headers, charset }, parts, warn) {
   async function arrayBuffer() {
     const bytes = new Uint8Array(parts.reduce((length, part) => length + part.length, 0));
     let at = 0;
-    for (const part of parts) for (let i = 0; i < part.length; i++) bytes[at++] = part.charCodeAt(i);
+    for (const part of parts) {
+      bytes.set(part, at);
+      at += part.length;
+    }
     return bytes.buffer;
   }
 
