@@ -15,12 +15,15 @@ import (
 	"github.com/feedwright/feedwright/internal/kit/redact"
 )
 
-// Secrets are what is known to be secret before any request is made.
+// Secrets are what is known to be secret, apart from what the traffic shows.
 type Secrets struct {
 	// Values are masked for good, and Fields are the names under which they stand.
 	Values, Fields []string
 	// Named values are masked in replies as ***NAME***, and a replay puts its own in their place.
 	Named map[string]string
+	// Cookies are the values that the profile has afterwards. Chrome hides a reply's Set-Cookie, and so
+	// the traffic shows a renewed cookie only if a later request sends it.
+	Cookies []string
 }
 
 // maxLearnt bounds the search: each credential costs a pass over every body.
@@ -35,7 +38,7 @@ type masker struct {
 
 func newMasker(secrets Secrets, traffic []*exchange) *masker {
 	m := &masker{known: slices.AppendSeq(slices.Clone(secrets.Values), maps.Values(secrets.Named)), fields: secrets.Fields}
-	m.redactor = redact.New(slices.Concat(m.known, m.learn(traffic))...).WithFields(m.fields...)
+	m.redactor = redact.New(slices.Concat(m.known, m.learn(traffic, secrets.Cookies))...).WithFields(m.fields...)
 
 	longestFirst := func(a, b string) int { return cmp.Or(len(secrets.Named[b])-len(secrets.Named[a]), cmp.Compare(a, b)) }
 	var pairs []string
@@ -51,7 +54,7 @@ func newMasker(secrets Secrets, traffic []*exchange) *masker {
 func placeholder(name string) string { return redact.Mask + name + redact.Mask }
 
 // learn lists the credentials that the traffic shows, so that they are masked wherever else they turn up.
-func (m *masker) learn(traffic []*exchange) []string {
+func (m *masker) learn(traffic []*exchange, cookies []string) []string {
 	var certain, likely []string
 	note := func(name, value string) bool {
 		if m.isCredential(name, value) {
@@ -71,6 +74,11 @@ func (m *masker) learn(traffic []*exchange) []string {
 			}
 		}
 	}
+	if len(traffic) > 0 {
+		for _, cookie := range cookies {
+			likely = append(likely, cookieCredentials(cookie, traffic[0].request.URL)...)
+		}
+	}
 	var learnt []string
 	for _, value := range slices.Concat(certain, likely) {
 		if len(learnt) < maxLearnt && !slices.Contains(learnt, value) {
@@ -80,17 +88,20 @@ func (m *masker) learn(traffic []*exchange) []string {
 	return learnt
 }
 
-// headerCredentials leaves out a cookie that only repeats the entry URL, such as the last product seen.
+// cookieCredentials leaves out a cookie that only repeats the entry URL, such as the last product seen.
+func cookieCredentials(cookie, entryURL string) []string {
+	if cookie = strings.Trim(cookie, `"`); !looksRandom(unescape(cookie)) || strings.Contains(entryURL, cookie) {
+		return nil
+	}
+	return []string{cookie, unescape(cookie)}
+}
+
 func headerCredentials(header http.Header, entryURL string) (found []string) {
 	for name, values := range header {
 		for _, value := range values {
 			switch {
 			case isCookieHeader(name):
-				editCookies(name, value, func(cookie string) {
-					if cookie = strings.Trim(cookie, `"`); looksRandom(unescape(cookie)) && !strings.Contains(entryURL, cookie) {
-						found = append(found, cookie, unescape(cookie))
-					}
-				})
+				editCookies(name, value, func(cookie string) { found = append(found, cookieCredentials(cookie, entryURL)...) })
 			case isAuthorization(name):
 				found = append(found, value[strings.IndexByte(value, ' ')+1:]) // without its scheme
 			case redact.IsSecretName(name) && looksRandom(value):

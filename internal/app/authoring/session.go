@@ -7,7 +7,6 @@ import (
 
 	"github.com/feedwright/feedwright/internal/app/runner"
 	"github.com/feedwright/feedwright/internal/app/scripts"
-	"github.com/feedwright/feedwright/internal/kit/redact"
 	"github.com/feedwright/feedwright/internal/task"
 	"github.com/feedwright/feedwright/script"
 )
@@ -103,7 +102,7 @@ func (s *Session) Try(ctx context.Context, try Try) (Tried, error) {
 	if err != nil {
 		return tried, err
 	}
-	g, trial := &guard{sites: s.sites}, &runner.Trial{UsesProfile: true}
+	g, trial := &guard{sites: s.sites}, &runner.Trial{UsesProfile: true, MasksReport: true}
 	g.confine(trial)
 	tried.Report, err = s.manager.runner.Run(ctx, runner.Request{
 		Program: program, Source: task.MCP, Trial: trial, Files: runner.Uploads{},
@@ -122,35 +121,9 @@ func (s *Session) Try(ctx context.Context, try Try) (Tried, error) {
 		}
 	}
 	if trial.Trace != nil {
-		tried.mask(trial.Trace.Redactor)
+		tried.Outline = trial.Trace.Redactor.Text(tried.Outline)
 	}
 	return tried, nil
-}
-
-// mask hides the cookies and tokens that the task's traffic showed.
-func (t *Tried) mask(redactor *redact.Redactor) {
-	r := t.Report
-	t.Outline, r.Message = redactor.Text(t.Outline), redactor.Text(r.Message)
-	if r.Data != nil {
-		r.Data = redactor.JSON(r.Data)
-	}
-	if r.Error != nil {
-		r.Error.Message, r.Error.Stack = redactor.Text(r.Error.Message), redactor.Text(r.Error.Stack)
-	}
-	if r.Page != nil {
-		r.Page.URL = redactor.Text(r.Page.URL)
-	}
-	for i, warning := range r.Warnings {
-		r.Warnings[i] = redactor.Text(warning)
-	}
-	for i, link := range r.Links {
-		r.Links[i].URL = redactor.Text(link.URL)
-	}
-	for i, line := range r.Logs {
-		if r.Logs[i].Message = redactor.Text(line.Message); line.Data != nil {
-			r.Logs[i].Data = redactor.JSON(line.Data)
-		}
-	}
 }
 
 // Save keeps a script as a draft, for the user to review. The problems are returned with an error too.

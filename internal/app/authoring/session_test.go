@@ -189,3 +189,27 @@ func TestOnlyTheUsersOwnTryHasTheStoredValues(t *testing.T) {
 		t.Errorf("the user's edit counted %s", count)
 	}
 }
+
+// The client can read the history too, with get_report.
+func TestATryKeepsNoRenewedCookieInTheHistory(t *testing.T) {
+	t.Parallel()
+	const cookie = "k3Jd9sLq0PzX7vBn"
+	a := newApp(t)
+	site := serve(t, func(w http.ResponseWriter, _ *http.Request) string {
+		w.Header().Set("Set-Cookie", "session="+cookie)
+		return "<title>Shop</title>"
+	})
+	_, err := a.Logins.Set(t.Context(), "shop", logins.ProfileChange{})
+	check(t, err)
+	tried, err := sessionFor(t, a, site, "shop").Try(t.Context(), authoring.Try{
+		Source: probe(site, `return { message: document.cookie, data: { cookie: document.cookie, title: document.title } };`),
+	})
+	succeeded(t, tried, err)
+	stored, err := a.Runner.Report(t.Context(), tried.Report.TaskID)
+	check(t, err)
+	for _, report := range []*task.Report{tried.Report, stored} {
+		if shown := report.Message + string(report.Data); strings.Contains(shown, cookie) || !strings.Contains(shown, "Shop") {
+			t.Errorf("the report has %s", shown)
+		}
+	}
+}

@@ -59,6 +59,9 @@ func (r *Runner) perform(ctx context.Context, pending *PendingTask, w Watcher) *
 	if report.Error != nil && (report.Error.Code == script.CodeRateLimited || report.Error.Code == script.CodeHTTPError) {
 		report.RetryAfterMs = result.RetryAfter.Milliseconds()
 	}
+	if trial := pending.trial; trial != nil && trial.MasksReport && trial.Trace != nil {
+		trial.Trace.mask(report)
+	}
 	if w.Folder != nil {
 		save(report, w.Folder(report))
 	}

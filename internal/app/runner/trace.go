@@ -47,6 +47,8 @@ type Trial struct {
 	Viewport profiles.Viewport
 	// Secrets are masked in the trace, by name, besides the task's own.
 	Secrets map[string]string
+	// MasksReport hides the trace's secrets in the report too, before the history gets it.
+	MasksReport bool
 	// Trace is set by [Runner.Run] if the task reached the executor.
 	Trace *Trace
 }
@@ -85,11 +87,24 @@ func (r *Runner) runTraced(ctx context.Context, pending *PendingTask, options ex
 		options.Profile.Settings.Viewport = trial.Viewport
 	}
 	result, err := r.executor.Run(ctx, pending.call, options)
-	trial.Trace = t.trace(har.Secrets{Values: pending.call.Secrets(), Fields: pending.call.SecretFields(), Named: trial.Secrets})
+	trial.Trace = t.trace(har.Secrets{
+		Values: pending.call.Secrets(), Fields: pending.call.SecretFields(), Named: trial.Secrets, Cookies: cookieValues(ctx, options.Profile),
+	})
 	if pending.Stored.Params.Trace {
 		result.Evidence = append(result.Evidence, trial.Trace.evidence()...)
 	}
 	return result, err
+}
+
+func cookieValues(ctx context.Context, profile *profiles.Profile) (values []string) {
+	if profile == nil {
+		return nil
+	}
+	login, _ := profile.Store.Load(ctx) // if it fails, the cookies in the traffic are still masked
+	for _, cookie := range login.Cookies {
+		values = append(values, cookie.Value)
+	}
+	return values
 }
 
 func (r *Runner) throwawayProfile(ctx context.Context, pending *PendingTask) (*profiles.Profile, error) {
@@ -149,6 +164,31 @@ func (t *tracer) trace(secrets har.Secrets) *Trace {
 		trace.Notes = append(trace.Notes, executor.Note{Time: task.Now(), Kind: "info", Text: fmt.Sprintf("%d more lines were left out", t.dropped)})
 	}
 	return trace
+}
+
+// mask hides the cookies and tokens that the task's traffic showed.
+func (t *Trace) mask(r *task.Report) {
+	r.Message = t.Redactor.Text(r.Message)
+	if r.Data != nil {
+		r.Data = t.Redactor.JSON(r.Data)
+	}
+	if r.Error != nil {
+		r.Error.Message, r.Error.Stack = t.Redactor.Text(r.Error.Message), t.Redactor.Text(r.Error.Stack)
+	}
+	if r.Page != nil {
+		r.Page.URL = t.Redactor.Text(r.Page.URL)
+	}
+	for i, warning := range r.Warnings {
+		r.Warnings[i] = t.Redactor.Text(warning)
+	}
+	for i, link := range r.Links {
+		r.Links[i].URL = t.Redactor.Text(link.URL)
+	}
+	for i, line := range r.Logs {
+		if r.Logs[i].Message = t.Redactor.Text(line.Message); line.Data != nil {
+			r.Logs[i].Data = t.Redactor.JSON(line.Data)
+		}
+	}
 }
 
 func (t *Trace) evidence() []script.File {
