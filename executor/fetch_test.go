@@ -185,6 +185,23 @@ func TestQuickTasksTakeTurnsInTwoSandboxesThatKeepNothing(t *testing.T) {
 	}
 }
 
+func TestASandboxWaitsLongerForItsNextTaskThanAPageDoes(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, nil)
+	ex := newExecutor(t, executor.Config{})
+	probe{url: s.URL, ex: ex, meta: []string{offscreen}, body: `return { data: [1] };`}.gives(t, `[1]`)
+	sandbox, _ := ex.WaitingTabs()
+	probe{url: s.URL, ex: ex, body: `return { data: [1] };`}.gives(t, `[1]`)
+	var parked []string
+	eventually(t, "the page's tab is closed", func() bool {
+		parked, _ = ex.WaitingTabs()
+		return len(parked) < 2
+	})
+	if len(sandbox) != 1 || !slices.Equal(parked, sandbox) {
+		t.Errorf("the tabs %v wait, and the sandbox was %v", parked, sandbox)
+	}
+}
+
 func TestLeavingTheSandboxFailsTheTaskAndNotTheNext(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, nil)

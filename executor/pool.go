@@ -15,10 +15,15 @@ import (
 const (
 	// parkTime is short, since a parked page's timers still run.
 	parkTime = time.Second
+	// sandboxParkTime is longer, since nothing runs in an emptied sandbox. On a busy worker a slot's
+	// tasks can be over a second apart, and a new sandbox for each would slow them down further.
+	sandboxParkTime = 10 * time.Second
+	// manyParked tabs take enough memory that any more get only the short time.
+	manyParked = 16
 	// responsive is how long a page that was just used may take to answer a simple command.
 	responsive = time.Second
-	// A task is quick if another tab can stay parked while it runs, with time to spare.
-	quickTask = parkTime / 4
+	// A task is quick if emptying its tab takes a part of its time that is worth saving.
+	quickTask = 250 * time.Millisecond
 	// quickStreak such tasks in a row suggest that enough will follow to repay a second tab's start.
 	quickStreak = 5
 )
@@ -28,7 +33,13 @@ func (b *browser) park(t *tab) {
 	b.closePopups(t)
 	emptied := make(chan error, 1)
 	t.emptied = emptied
-	b.background.Go(func() { emptied <- t.empty() })
+	closeIfParked := func() { b.closeParked(func(parked *tab) bool { return parked == t }) }
+	b.background.Go(func() {
+		err := t.empty()
+		if emptied <- err; err != nil { // what is left of the script may be caught in a loop
+			closeIfParked()
+		}
+	})
 
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -37,10 +48,14 @@ func (b *browser) park(t *tab) {
 	}
 	t.kind.identity.users++
 	b.parked = append(b.parked, t)
+	keep := parkTime
+	if t.kind.sandbox && len(b.parked) <= manyParked {
+		keep = sandboxParkTime
+	}
 	b.background.Add(1)
-	t.expiry = time.AfterFunc(parkTime, func() {
+	t.expiry = time.AfterFunc(keep, func() {
 		defer b.background.Done()
-		b.closeParked(func(parked *tab) bool { return parked == t })
+		closeIfParked()
 	})
 }
 
