@@ -14,10 +14,13 @@ demo: browser
 # would cause false reports everywhere.
 UNWATCHED := -gcflags=modernc.org/sqlite/lib=-race=false -gcflags=modernc.org/libc=-race=false
 
-# The cluster's tests go first, so that others run while they wait for leases to run out.
+# The slow packages go first, so that the quick ones fill the time in which these wait.
+SLOW := ./executor ./test/cluster ./internal/console ./cmd/feedwright ./internal/app/authoring ./internal/app/runner
+
+# By default the race detector sleeps a second as each process ends, and the tests start hundreds.
 test: browser
 	@scripts/ensure-xvfb.sh
-	scripts/with-postgres.sh go test -race $(UNWATCHED) ./test/cluster ./...
+	GORACE=atexit_sleep_ms=0 scripts/with-postgres.sh go test -race -p 3 $(UNWATCHED) $(SLOW) ./...
 
 # Runs the executor's tests on the oldest Chromium that Debian offers, which is unpacked beside the installed one.
 test-old-browser:
