@@ -31,6 +31,8 @@ const (
 // park keeps a tab, and with it its identity, for the next task of its kind.
 func (b *browser) park(t *tab) {
 	b.closePopups(t)
+	b.mu.Lock()
+	defer b.mu.Unlock()
 	emptied := make(chan error, 1)
 	t.emptied = emptied
 	closeIfParked := func() { b.closeParked(func(parked *tab) bool { return parked == t }) }
@@ -41,8 +43,6 @@ func (b *browser) park(t *tab) {
 		}
 	})
 
-	b.mu.Lock()
-	defer b.mu.Unlock()
 	if t.quickTasks++; time.Since(t.takenAt) > quickTask {
 		t.quickTasks = 0
 	}
