@@ -34,6 +34,7 @@ func FuzzAllowedSitesCoverNoOtherHost(f *testing.F) {
 func FuzzValuesPlan(f *testing.F) {
 	f.Add("Order", "a\n// @connect *\n", "\"`${1}\u2028</script>", "id")
 	f.Add("x\r// @match *://*/*", "Price", "*/ Feedwright.x /*", "a}{input.b")
+	f.Add("\xb6\xa9\xb5\xa5", "\x80", "\x80", "id")
 	f.Fuzz(func(t *testing.T, name, value, selector, field string) {
 		source, err := ValuesPlan{Name: name, URL: "https://shop.example/123", Part: 1, Field: field, Values: []Value{{Name: value, Label: selector, Selector: selector}}}.Script()
 		if err != nil {

@@ -34,7 +34,7 @@ const headerTemplate = `// ==UserScript==
 `
 
 func (h header) String() string {
-	name := cmp.Or(strings.Join(strings.Fields(h.name), " "), h.sites[0])
+	name := cmp.Or(strings.Join(strings.Fields(strings.ToValidUTF8(h.name, "\uFFFD")), " "), h.sites[0])
 	return fmt.Sprintf(headerTemplate, name, h.description, matchLines(h.sites), h.entry, ToolName(h.verb, name), plainjson.Quote(name), h.input, h.output)
 }
 
