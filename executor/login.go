@@ -52,6 +52,12 @@ func (id *identity) sessionStorage() map[string]map[string]string {
 	return id.login.stored.Session
 }
 
+func (id *identity) heldCookies() []profiles.Cookie {
+	id.mu.Lock()
+	defer id.mu.Unlock()
+	return id.login.held.Cookies
+}
+
 func (id *identity) heldDatabases() map[string]map[string]json.RawMessage {
 	id.mu.Lock()
 	defer id.mu.Unlock()

@@ -13,6 +13,7 @@ import (
 
 	"github.com/feedwright/feedwright/executor/internal/devtools"
 	"github.com/feedwright/feedwright/executor/internal/webclient"
+	"github.com/feedwright/feedwright/profiles"
 )
 
 // Tap watches a task's traffic, that of its page and of SellerFeeds.fetch, and may stand in for
@@ -30,6 +31,9 @@ type Tap struct {
 	OnExchange func(Exchange)
 	// OnNote is told of the page's console and of the script's steps. It must return at once.
 	OnNote func(Note)
+	// OnCookies is told of the cookies that the task leaves, however it ends. An [Exchange] of a page
+	// lacks them, since Chrome hides a reply's Set-Cookie.
+	OnCookies func([]profiles.Cookie)
 	// StepPictures adds to each step a picture of the page as the step began. That makes a task slower.
 	StepPictures bool
 }
@@ -113,6 +117,17 @@ func (p *tapping) end() {
 	p.cancel()
 	p.mu.Unlock()
 	p.working.Wait()
+}
+
+func (p *tapping) tellCookies(id *identity) {
+	if p == nil || p.OnCookies == nil {
+		return
+	}
+	cookies, err := jar{id}.Cookies()
+	if err != nil { // the browser has died
+		cookies = id.heldCookies()
+	}
+	p.OnCookies(cookies)
 }
 
 func (p *tapping) answer(ctx context.Context, request Request) (response *Response, err error) {

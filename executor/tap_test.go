@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/feedwright/feedwright/executor"
+	"github.com/feedwright/feedwright/profiles"
 	"github.com/feedwright/feedwright/script"
 )
 
@@ -113,5 +114,21 @@ func TestAnAnswerThatTheTimeOutCutsShortNeverReachesThePage(t *testing.T) {
 		if strings.Contains(string(f.Content), "cut short") {
 			t.Errorf("the page saw its request fail: %s", f.Content)
 		}
+	}
+}
+
+func TestATapGetsTheCookiesOfACancelledTask(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, routes{"/": reply(200, "<h1>Home</h1>", "Set-Cookie", "session=renewed; HttpOnly")})
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	var cookies []profiles.Cookie
+	call := probe{url: s.URL, body: `SellerFeeds.log('now'); await new Promise(() => {});`}.call(t)
+	_, err := shared.Run(ctx, call, executor.Options{
+		Timeout: time.Minute, OnEvent: func(executor.Event) { cancel() },
+		Tap: &executor.Tap{OnCookies: func(left []profiles.Cookie) { cookies = left }},
+	})
+	if !errors.Is(err, context.Canceled) || len(cookies) != 1 || cookies[0].Value != "renewed" {
+		t.Errorf("the task ended with %v and the cookies %v", err, cookies)
 	}
 }

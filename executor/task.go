@@ -150,6 +150,7 @@ func (t *task) attempt(ctx context.Context, b *browser) error {
 	defer cancel()
 	if err == nil {
 		t.saveLogin(ctx, id, t.tab, lost)
+		t.tap.tellCookies(id)
 		t.releaseTab(b)
 		return nil
 	}
@@ -158,6 +159,7 @@ func (t *task) attempt(ctx context.Context, b *browser) error {
 	}
 	t.tab.close()
 	t.saveLogin(ctx, id, nil, lost)
+	t.tap.tellCookies(id)
 	return err
 }
 

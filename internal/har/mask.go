@@ -21,7 +21,7 @@ type Secrets struct {
 	Values, Fields []string
 	// Named values are masked in replies as ***NAME***, and a replay puts its own in their place.
 	Named map[string]string
-	// Cookies are the values that the profile has afterwards. Chrome hides a reply's Set-Cookie, and so
+	// Cookies are the values that the browser has afterwards. Chrome hides a reply's Set-Cookie, and so
 	// the traffic shows a renewed cookie only if a later request sends it.
 	Cookies []string
 }

@@ -201,15 +201,17 @@ func TestATryKeepsNoRenewedCookieInTheHistory(t *testing.T) {
 	})
 	_, err := a.Logins.Set(t.Context(), "shop", logins.ProfileChange{})
 	check(t, err)
-	tried, err := sessionFor(t, a, site, "shop").Try(t.Context(), authoring.Try{
-		Source: probe(site, `return { message: document.cookie, data: { cookie: document.cookie, title: document.title } };`),
-	})
-	succeeded(t, tried, err)
-	stored, err := a.Runner.Report(t.Context(), tried.Report.TaskID)
-	check(t, err)
-	for _, report := range []*task.Report{tried.Report, stored} {
-		if shown := report.Message + string(report.Data); strings.Contains(shown, cookie) || !strings.Contains(shown, "Shop") {
-			t.Errorf("the report has %s", shown)
+	for _, profile := range []string{"shop", ""} {
+		tried, err := sessionFor(t, a, site, profile).Try(t.Context(), authoring.Try{
+			Source: probe(site, `return { message: document.cookie, data: { cookie: document.cookie, title: document.title } };`),
+		})
+		succeeded(t, tried, err)
+		stored, err := a.Runner.Report(t.Context(), tried.Report.TaskID)
+		check(t, err)
+		for _, report := range []*task.Report{tried.Report, stored} {
+			if shown := report.Message + string(report.Data); strings.Contains(shown, cookie) || !strings.Contains(shown, "Shop") {
+				t.Errorf("with the profile %q, the report has %s", profile, shown)
+			}
 		}
 	}
 }

@@ -69,6 +69,7 @@ type tracer struct {
 
 	mu              sync.Mutex
 	notes           []executor.Note
+	cookies         []string
 	errors, dropped int
 }
 
@@ -87,24 +88,11 @@ func (r *Runner) runTraced(ctx context.Context, pending *PendingTask, options ex
 		options.Profile.Settings.Viewport = trial.Viewport
 	}
 	result, err := r.executor.Run(ctx, pending.call, options)
-	trial.Trace = t.trace(har.Secrets{
-		Values: pending.call.Secrets(), Fields: pending.call.SecretFields(), Named: trial.Secrets, Cookies: cookieValues(ctx, options.Profile),
-	})
+	trial.Trace = t.trace(har.Secrets{Values: pending.call.Secrets(), Fields: pending.call.SecretFields(), Named: trial.Secrets})
 	if pending.Stored.Params.Trace {
 		result.Evidence = append(result.Evidence, trial.Trace.evidence()...)
 	}
 	return result, err
-}
-
-func cookieValues(ctx context.Context, profile *profiles.Profile) (values []string) {
-	if profile == nil {
-		return nil
-	}
-	login, _ := profile.Store.Load(ctx) // if it fails, the cookies in the traffic are still masked
-	for _, cookie := range login.Cookies {
-		values = append(values, cookie.Value)
-	}
-	return values
 }
 
 func (r *Runner) throwawayProfile(ctx context.Context, pending *PendingTask) (*profiles.Profile, error) {
@@ -134,6 +122,15 @@ func (t *tracer) tap(trial *Trial) *executor.Tap {
 		},
 		OnExchange: func(e executor.Exchange) { t.recorder.Answered(e.Request, e.Response, e.Error) },
 		OnNote:     t.note,
+		OnCookies:  t.keepCookies,
+	}
+}
+
+func (t *tracer) keepCookies(cookies []profiles.Cookie) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, cookie := range cookies {
+		t.cookies = append(t.cookies, cookie.Value)
 	}
 }
 
@@ -156,6 +153,7 @@ func (t *tracer) trace(secrets har.Secrets) *Trace {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	trace := &Trace{Notes: t.notes, ConsoleErrors: t.errors}
+	secrets.Cookies = t.cookies
 	trace.Traffic, trace.Redactor = t.recorder.Log(secrets)
 	for i, note := range trace.Notes {
 		trace.Notes[i].Text = clip.Prefix(trace.Redactor.Text(note.Text), maxNoteSize)
