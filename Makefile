@@ -1,4 +1,4 @@
-.PHONY: build browser demo test test-old-browser accessibility oracle wine containers lint cross-compile generate release
+.PHONY: build browser demo test test-long test-old-browser accessibility oracle wine containers lint cross-compile generate release
 
 build:
 	go build -o bin/ ./cmd/feedwright
@@ -9,18 +9,26 @@ browser: build
 demo: browser
 	bin/feedwright demo
 
-# The race detector leaves out SQLite's translated C, which it makes four times slower. The driver
-# above that must stay in: it has copies of sync's generic code, and without the detector those
+# The race detector leaves out libraries that only compute, which it makes several times slower.
+# SQLite's driver must stay in: it has copies of sync's generic code, and without the detector those
 # would cause false reports everywhere.
-UNWATCHED := -gcflags=modernc.org/sqlite/lib=-race=false -gcflags=modernc.org/libc=-race=false
+UNWATCHED := modernc.org/sqlite/lib modernc.org/libc modernc.org/memory regexp/... compress/flate github.com/tdewolff/parse/... \
+	github.com/go-json-experiment/json/jsontext github.com/go-json-experiment/json/internal/jsonwire
+
+# The detector also makes garbage collection slow. By default it sleeps a second as each process ends, and the tests start hundreds.
+RACE_TEST := GOGC=400 GORACE=atexit_sleep_ms=0 scripts/with-postgres.sh go test -race -p 3 $(foreach package,$(UNWATCHED),-gcflags=$(package)=-race=false)
 
 # The slow packages go first, so that the quick ones fill the time in which these wait.
-SLOW := ./executor ./test/cluster ./internal/console ./cmd/feedwright ./internal/app/authoring ./internal/app/runner
+SLOW := ./executor ./cmd/feedwright ./internal/app/authoring ./internal/app/runner ./examples
 
-# By default the race detector sleeps a second as each process ends, and the tests start hundreds.
 test: browser
 	@scripts/ensure-xvfb.sh
-	GORACE=atexit_sleep_ms=0 scripts/with-postgres.sh go test -race -p 3 $(UNWATCHED) $(SLOW) ./...
+	$(RACE_TEST) -short $(SLOW) $$(go list ./... | grep -v /test/cluster)
+
+# Runs what 'make test' leaves out for its length: the console in a browser, servers and workers as processes, and the examples' suites.
+test-long: browser
+	$(RACE_TEST) ./internal/console ./test/cluster
+	$(RACE_TEST) -run TestExampleSuitesPass ./cmd/feedwright
 
 # Runs the executor's tests on the oldest Chromium that Debian offers, which is unpacked beside the installed one.
 test-old-browser:

@@ -45,6 +45,9 @@ func (w *workspace) holdsNone(pattern string, secrets ...string) {
 }
 
 func TestExampleSuitesPass(t *testing.T) {
+	if testing.Short() {
+		t.Skip("'make test-long' runs the examples' suites")
+	}
 	w := setup(t)
 	shop, err := demoshop.Start(demoshop.Config{})
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 	"os"
 	"regexp"
 	"runtime/debug"
+	"sync"
 	"testing"
 
 	"github.com/go-rod/rod"
@@ -28,21 +29,24 @@ const watchForTrouble = `
 	addEventListener('securitypolicyviolation', (event) => note(event.violatedDirective + ' ' + event.blockedURI));
 	window.confirm = () => true;`
 
-func browserPath(t *testing.T) string {
+// browserPath asks only once, since the answer costs a browser's start.
+var browserPath = sync.OnceValues(func() (string, error) {
 	finder, err := executor.New(executor.Config{})
 	if err != nil {
-		t.Fatal(err)
+		return "", err
 	}
 	defer finder.Close()
-	found, err := finder.Start(t.Context())
-	if err != nil {
-		t.Fatal(err)
-	}
-	return found.Path
-}
+	found, err := finder.Start(context.Background())
+	return found.Path, err
+})
 
 func (s *service) person() *person {
-	launch := launcher.New().Bin(browserPath(s.t)).Leakless(false).NoSandbox(os.Geteuid() == 0 || os.Getenv("FEEDWRIGHT_NO_SANDBOX") != "").
+	if testing.Short() {
+		s.t.Skip("'make test-long' runs the console in a browser")
+	}
+	path, err := browserPath()
+	s.check(err)
+	launch := launcher.New().Bin(path).Leakless(false).NoSandbox(os.Geteuid() == 0 || os.Getenv("FEEDWRIGHT_NO_SANDBOX") != "").
 		Delete("disable-features").Delete("disable-site-isolation-trials")
 	life, end := context.WithCancel(context.Background())
 	address, err := launch.Launch()
