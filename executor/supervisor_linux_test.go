@@ -97,6 +97,22 @@ func crashTabAndBrowser(t *testing.T, mode string) {
 	}
 }
 
+func TestATapGetsAProfilesCookiesThoughTheBrowserDied(t *testing.T) {
+	t.Parallel()
+	s, browser := newSite(t, nil), newSpy(t)
+	var cookies []profiles.Cookie
+	p := probe{url: s.URL, ex: newExecutor(t, executor.Config{Browser: browser.path}), body: "SellerFeeds.log('now'); await new Promise(() => {});"}
+	p.options = executor.Options{
+		Profile: profiles.New(t.Name(), profiles.State{Cookies: []profiles.Cookie{{Name: "session", Value: "secret", Domain: "127.0.0.1", Path: "/"}}}),
+		OnEvent: func(executor.Event) { browser.signal("--remote-debugging", syscall.SIGKILL) },
+		Tap:     &executor.Tap{OnCookies: func(left []profiles.Cookie) { cookies = left }},
+	}
+	p.fails(t, script.CodeCrashed, "")
+	if len(cookies) != 1 || cookies[0].Value != "secret" {
+		t.Errorf("the cookies to mask are %v", cookies)
+	}
+}
+
 func TestASpareTabThatDiedWhileItWaitedCostsNoTask(t *testing.T) {
 	t.Parallel()
 	s, browser := newSite(t, nil), newSpy(t)
