@@ -16,19 +16,21 @@ UNWATCHED := modernc.org/sqlite/lib modernc.org/libc modernc.org/memory regexp/.
 	github.com/go-json-experiment/json/jsontext github.com/go-json-experiment/json/internal/jsonwire
 
 # The detector also makes garbage collection slow. By default it sleeps a second as each process ends, and the tests start hundreds.
-RACE_TEST := GOGC=400 GORACE=atexit_sleep_ms=0 scripts/with-postgres.sh go test -race -p 3 $(foreach package,$(UNWATCHED),-gcflags=$(package)=-race=false)
+RACE_TEST := GOGC=400 GORACE=atexit_sleep_ms=0 scripts/with-postgres.sh go test -race -p 3 \
+	$(foreach package,$(UNWATCHED),-gcflags=$(package)=-race=false)
 
 # The slow packages go first, so that the quick ones fill the time in which these wait.
-SLOW := ./executor ./cmd/feedwright ./internal/app/authoring ./internal/app/runner ./examples
+SLOW := ./executor ./cmd/feedwright ./internal/app/runner ./internal/app/authoring
 
 test: browser
 	@scripts/ensure-xvfb.sh
-	$(RACE_TEST) -short $(SLOW) $$(go list ./... | grep -v /test/cluster)
+	$(RACE_TEST) -short $(SLOW) ./...
 
-# Runs what 'make test' leaves out for its length: the console in a browser, servers and workers as processes, and the examples' suites.
+# Runs the tests that -short skips. Name a new one, or its package, here.
 test-long: browser
-	$(RACE_TEST) ./internal/console ./test/cluster
-	$(RACE_TEST) -run TestExampleSuitesPass ./cmd/feedwright
+	$(RACE_TEST) ./internal/console ./test/cluster ./internal/app/authoring ./examples
+	$(RACE_TEST) ./cmd/feedwright \
+		-run 'TestExampleSuitesPass|TestReadmeCommandsWork|TestServeWorksAndStopsWhileNobodyReadsItsLog|TestProfileImportTakesOnlyDatabases'
 
 # Runs the executor's tests on the oldest Chromium that Debian offers, which is unpacked beside the installed one.
 test-old-browser:

@@ -36,6 +36,9 @@ type example struct {
 // setup sends the shop's host, and each of standIns, to a server on loopback.
 func setup(t *testing.T, file string, standIns map[string]string) *example {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("'make test-long' runs the examples")
+	}
 	shop, err := demoshop.Start(demoshop.Config{})
 	if err != nil {
 		t.Fatal(err)

@@ -45,9 +45,7 @@ func (w *workspace) holdsNone(pattern string, secrets ...string) {
 }
 
 func TestExampleSuitesPass(t *testing.T) {
-	if testing.Short() {
-		t.Skip("'make test-long' runs the examples' suites")
-	}
+	skipIfShort(t)
 	w := setup(t)
 	shop, err := demoshop.Start(demoshop.Config{})
 	if err != nil {

@@ -21,6 +21,10 @@ import (
 var program string
 
 func TestMain(m *testing.M) {
+	if flag.Parse(); testing.Short() {
+		fmt.Println("skipped: 'make test-long' runs the cluster")
+		return
+	}
 	dir, err := os.MkdirTemp("", "feedwright-test-")
 	if err != nil {
 		panic(err)

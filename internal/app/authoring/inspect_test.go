@@ -56,6 +56,7 @@ func TestAnInspectionReachesFramesAndHidesSecrets(t *testing.T) {
 }
 
 func TestAnInspectionIsShortAndSaysWhatIsWrong(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	address := serve(t, func(w http.ResponseWriter, r *http.Request) string {
 		if r.URL.Path == "/api" {

@@ -74,6 +74,7 @@ func wantAllOrders(t *testing.T, report *task.Report) {
 }
 
 func TestEveryRecordIsTakenOnce(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	a := newApp(t)
 	for name, c := range map[string]struct{ pager, turn string }{
@@ -104,6 +105,7 @@ func TestEveryRecordIsTakenOnce(t *testing.T) {
 }
 
 func TestAScriptFailsRatherThanReturnLess(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	a := newApp(t)
 	const table = `<table><thead><tr><th>Id<th>Item<tbody></table>`
