@@ -22,15 +22,18 @@ RACE_TEST := GOGC=400 GORACE=atexit_sleep_ms=0 scripts/with-postgres.sh go test 
 # The slow packages go first, so that the quick ones fill the time in which these wait.
 SLOW := ./executor ./cmd/feedwright ./internal/app/runner ./internal/app/authoring
 
+# 'make test' skips these tests and 'make test-long' runs them, so one that is renamed still runs.
+LONG := TestExampleSuitesPass|TestReadmeCommandsWork|TestServeWorksAndStopsWhileNobodyReadsItsLog|TestProfileImportTakesOnlyDatabases
+LONG := $(LONG)|TestAPagesListIsFound|TestEveryRecordIsTakenOnce|TestAScriptFailsRatherThanReturnLess|TestAnInspectionIsShort
+
 test: browser
 	@scripts/ensure-xvfb.sh
-	$(RACE_TEST) -short $(SLOW) ./...
+	$(RACE_TEST) -short -skip '$(LONG)' $(SLOW) ./...
 
-# Runs the tests that -short skips. Name a new one, or its package, here.
+# The first line has the packages whose harness skips under -short.
 test-long: browser
-	$(RACE_TEST) ./internal/console ./test/cluster ./internal/app/authoring ./examples
-	$(RACE_TEST) ./cmd/feedwright \
-		-run 'TestExampleSuitesPass|TestReadmeCommandsWork|TestServeWorksAndStopsWhileNobodyReadsItsLog|TestProfileImportTakesOnlyDatabases'
+	$(RACE_TEST) ./internal/console ./test/cluster ./examples
+	$(RACE_TEST) -run '$(LONG)' ./internal/app/authoring ./cmd/feedwright
 
 # Runs the executor's tests on the oldest Chromium that Debian offers, which is unpacked beside the installed one.
 test-old-browser:

@@ -47,14 +47,6 @@ func setup(t *testing.T) *workspace {
 	return &workspace{t: t, dir: t.TempDir()}
 }
 
-// skipIfShort is for a test that the Makefile names for 'make test-long'.
-func skipIfShort(t *testing.T) {
-	t.Helper()
-	if testing.Short() {
-		t.Skip("'make test-long' runs it")
-	}
-}
-
 func (w *workspace) path(name string) string { return filepath.Join(w.dir, name) }
 
 func (w *workspace) write(name, content string) (path string) {

@@ -55,7 +55,6 @@ func TestEditingAProxyKeepsItsHiddenPassword(t *testing.T) {
 }
 
 func TestProfileImportTakesOnlyDatabasesThatTasksCanLoad(t *testing.T) {
-	skipIfShort(t)
 	w := setup(t)
 	file := func(store string) string {
 		return w.write("state.json", `{"origins":[{"origin":"https://shop.example","sessionStorage":[{"name":"a","value":"1"}],

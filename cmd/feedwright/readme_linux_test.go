@@ -11,7 +11,6 @@ import (
 
 // The README's lines run in order, in one folder, as a reader would type them. Only the ports are others.
 func TestReadmeCommandsWork(t *testing.T) {
-	skipIfShort(t)
 	const shopInReadme = "127.0.0.1:8421"
 	w := setup(t)
 	readme := readPage(t, "../../README.md")

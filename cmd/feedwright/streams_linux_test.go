@@ -33,7 +33,6 @@ func smallPipe(t *testing.T) (reads, writes *os.File) {
 }
 
 func TestServeWorksAndStopsWhileNobodyReadsItsLog(t *testing.T) {
-	skipIfShort(t)
 	w := setup(t)
 	w.run(exitOK, "script", "install", "--yes", w.script(w.site(http.StatusOK, ""), `() => ({message: 'done'})`))
 	reads, writes := smallPipe(t)

@@ -45,7 +45,6 @@ func (w *workspace) holdsNone(pattern string, secrets ...string) {
 }
 
 func TestExampleSuitesPass(t *testing.T) {
-	skipIfShort(t)
 	w := setup(t)
 	shop, err := demoshop.Start(demoshop.Config{})
 	if err != nil {

@@ -28,14 +28,6 @@ func newApp(t *testing.T) *app.App {
 	return a
 }
 
-// skipIfShort is for a test that goes through many kinds of page.
-func skipIfShort(t *testing.T) {
-	t.Helper()
-	if testing.Short() {
-		t.Skip("'make test-long' goes through the many kinds of page")
-	}
-}
-
 func check(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {

@@ -56,7 +56,6 @@ func TestAnInspectionReachesFramesAndHidesSecrets(t *testing.T) {
 }
 
 func TestAnInspectionIsShortAndSaysWhatIsWrong(t *testing.T) {
-	skipIfShort(t)
 	t.Parallel()
 	address := serve(t, func(w http.ResponseWriter, r *http.Request) string {
 		if r.URL.Path == "/api" {

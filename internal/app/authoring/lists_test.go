@@ -13,7 +13,6 @@ import (
 var furniture = `<nav><ul>` + repeat(1, 12, `<li><a href="/section#">Section #</a> <span class="badge">#</span>`) + `</ul></nav>`
 
 func TestAPagesListIsFound(t *testing.T) {
-	skipIfShort(t)
 	t.Parallel()
 	a := newApp(t)
 	for name, c := range map[string]struct{ html, want string }{

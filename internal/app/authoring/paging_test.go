@@ -74,7 +74,6 @@ func wantAllOrders(t *testing.T, report *task.Report) {
 }
 
 func TestEveryRecordIsTakenOnce(t *testing.T) {
-	skipIfShort(t)
 	t.Parallel()
 	a := newApp(t)
 	for name, c := range map[string]struct{ pager, turn string }{
@@ -105,7 +104,6 @@ func TestEveryRecordIsTakenOnce(t *testing.T) {
 }
 
 func TestAScriptFailsRatherThanReturnLess(t *testing.T) {
-	skipIfShort(t)
 	t.Parallel()
 	a := newApp(t)
 	const table = `<table><thead><tr><th>Id<th>Item<tbody></table>`
